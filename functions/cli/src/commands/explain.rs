@@ -1,0 +1,26 @@
+use crate::terminal::{self, BOLD};
+use clap::Args;
+use frameaudit_core::rules::Rule;
+
+#[derive(Args)]
+pub struct Arguments {
+    /// A rule's name; without one, every rule is listed
+    rule: Option<Rule>,
+}
+
+pub fn run(arguments: &Arguments) -> anyhow::Result<u8> {
+    let text = match arguments.rule.map(Rule::definition) {
+        None => Rule::ALL.map(|rule| format!("{BOLD}{:22}{BOLD:#}{}\n", rule.name(), rule.definition().what)).concat(),
+        Some(rule) => format!(
+            "{BOLD}{}{BOLD:#} ({} by default)\n\n{}\n\n{BOLD}Not this:{BOLD:#} {}\n\n{BOLD}How it is found:{BOLD:#} {}\n\n{BOLD}Usual cause:{BOLD:#} {}\n",
+            rule.name,
+            rule.severity.name(),
+            rule.what,
+            rule.not,
+            rule.how,
+            rule.cause
+        ),
+    };
+    terminal::print(text)?;
+    Ok(0)
+}

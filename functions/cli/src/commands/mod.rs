@@ -1,0 +1,6 @@
+//! One module for each subcommand. Each `run` returns the exit code.
+
+pub mod audit;
+pub mod explain;
+pub mod models;
+pub mod script;

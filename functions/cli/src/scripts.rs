@@ -1,0 +1,45 @@
+//! Finding and reading script files.
+
+use anyhow::Context;
+use frameaudit_core::limits::LARGEST_SCRIPT_BYTES;
+use frameaudit_core::script::{self, ReadScript};
+use frameaudit_engine::extraction::Words;
+use std::fs::{self, File};
+use std::io::Read;
+use std::path::{Path, PathBuf};
+
+/// In order of preference: script JSON says the most.
+const EXTENSIONS: [&str; 5] = ["json", "srt", "vtt", "ass", "ssa"];
+
+pub fn read(path: &Path) -> anyhow::Result<ReadScript> {
+    let read = || -> anyhow::Result<ReadScript> {
+        let mut bytes = Vec::new();
+        File::open(path)?.take(LARGEST_SCRIPT_BYTES as u64 + 1).read_to_end(&mut bytes)?;
+        Ok(script::read(&bytes)?)
+    };
+    read().with_context(|| path.display().to_string())
+}
+
+/// The named script, or else the one beside the film, or else the film's own track.
+pub fn words_for(film: &Path, named: Option<&Path>) -> anyhow::Result<Words> {
+    Ok(match named.map(Path::to_owned).or_else(|| beside(film)) {
+        Some(path) => Words::File { read: read(&path)?, name: file_name(&path) },
+        None => Words::Track,
+    })
+}
+
+pub fn file_name(path: &Path) -> String {
+    path.file_name().unwrap_or(path.as_os_str()).to_string_lossy().into_owned()
+}
+
+fn beside(film: &Path) -> Option<PathBuf> {
+    let folder = film.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
+    let names = fs::read_dir(folder).ok()?.filter_map(|entry| Some(film.with_file_name(entry.ok()?.file_name())));
+    let preference = |path: &Path| {
+        EXTENSIONS.iter().position(|known| path.extension().is_some_and(|own| own.eq_ignore_ascii_case(known)))
+    };
+    let ranked = names
+        .filter(|path| path.file_stem() == film.file_stem() && path != film)
+        .filter_map(|path| Some((preference(&path)?, path)));
+    ranked.filter(|(_, path)| path.is_file()).min().map(|(_, path)| path)
+}

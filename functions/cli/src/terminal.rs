@@ -1,0 +1,95 @@
+//! Everything printed for people. Text from films, scripts and models is made printable here.
+
+use anstyle::{AnsiColor, Style};
+use frameaudit_core::policy::Severity;
+use frameaudit_core::verdict::Verdict;
+use frameaudit_core::words::printable;
+use std::io::{self, Write};
+use std::path::Path;
+
+pub const BOLD: Style = Style::new().bold();
+const DIM: Style = Style::new().dimmed();
+const RED: Style = AnsiColor::Red.on_default().bold();
+const YELLOW: Style = AnsiColor::Yellow.on_default().bold();
+const GREEN: Style = AnsiColor::Green.on_default().bold();
+
+/// To standard error. If that is closed, there is nobody to tell.
+pub fn message(text: &str) {
+    let _ = writeln!(io::stderr(), "{}", printable(text));
+}
+
+/// To standard output, without colours unless it is a terminal.
+pub fn print(text: impl AsRef<[u8]>) -> io::Result<()> {
+    write(anstream::stdout(), text.as_ref())
+}
+
+/// To standard output, byte for byte.
+pub fn print_json(json: &[u8]) -> io::Result<()> {
+    write(io::stdout(), json)
+}
+
+/// A reader that has left, as `head` does, is no error.
+fn write(mut out: impl Write, bytes: &[u8]) -> io::Result<()> {
+    match out.write_all(bytes).and_then(|()| out.flush()) {
+        Err(error) if error.kind() == io::ErrorKind::BrokenPipe => Ok(()),
+        other => other,
+    }
+}
+
+pub fn verdict(verdict: &Verdict, out: &Path) -> String {
+    let colour = [GREEN, RED, RED, YELLOW][usize::from(verdict.exit_code())];
+    let score = verdict.score.map_or("no score".into(), |score| format!("score {score}"));
+    let (name, result) = (printable(&verdict.film.name), verdict.result().to_uppercase());
+    let mut lines = vec![
+        format!("{BOLD}{name}{BOLD:#}: {colour}{result}, {score}{colour:#}"),
+        format!("{DIM}{}{DIM:#}", printable(&summary(verdict))),
+    ];
+    for finding in &verdict.findings {
+        let colour = match finding.severity {
+            Severity::Error => RED,
+            Severity::Warning => YELLOW,
+            Severity::Note => DIM,
+        };
+        let images = finding.frames.iter().take(2).filter_map(|id| verdict.frame(id));
+        let images: Vec<String> =
+            images.map(|frame| printable(&out.join(&frame.image).display().to_string())).collect();
+        lines.push(format!(
+            "\n  {colour}{}{colour:#} {BOLD}{}{BOLD:#} {}",
+            finding.severity.name(),
+            finding.rule.name(),
+            finding.span()
+        ));
+        lines.push(format!("    {}", printable(&finding.message)));
+        lines.push(format!("    {DIM}{}; see {}{DIM:#}", finding.basis.name(), images.join(", ")));
+    }
+    lines.push(String::new());
+    for frame in &verdict.frames {
+        lines.extend(frame.reason.iter().map(|reason| {
+            format!("  {YELLOW}unjudged{YELLOW:#} {} at {}: {}", frame.id, frame.time, printable(reason))
+        }));
+    }
+    lines.extend(verdict.warnings.iter().map(|warning| format!("  {YELLOW}warning{YELLOW:#} {}", printable(warning))));
+    for alike in verdict.not_checked.chunk_by(|a, b| a.reason == b.reason) {
+        let rules: Vec<&str> = alike.iter().map(|skipped| skipped.rule.name()).collect();
+        lines.push(format!("  {DIM}not checked: {} ({}){DIM:#}", rules.join(", "), printable(&alike[0].reason)));
+    }
+    lines.join("\n") + "\n"
+}
+
+fn summary(verdict: &Verdict) -> String {
+    let judged = verdict.frames.iter().filter(|frame| frame.score.is_some()).count();
+    let mut parts = vec![
+        format!("{} long", verdict.duration),
+        format!("{judged} of {} frames judged in {:.1} s", verdict.frames.len(), verdict.elapsed.seconds()),
+        format!("judge: {}", verdict.provenance.judge),
+        format!("script: {}", verdict.script.as_ref().map_or("none", |script| &script.name)),
+    ];
+    if verdict.usage.calls + verdict.usage.cached > 0 {
+        parts.push(format!(
+            "{} for {} tokens",
+            verdict.cost_usd,
+            verdict.usage.input_tokens + verdict.usage.output_tokens
+        ));
+    }
+    parts.join(" · ")
+}

@@ -1,0 +1,48 @@
+//! Stored JSON documents. Each carries a version, and one from a later release is refused by name.
+
+use serde::{Deserialize, Serialize, de::DeserializeOwned};
+use sha2::{Digest, Sha256};
+
+#[derive(Debug, thiserror::Error)]
+pub enum DocumentError {
+    #[error("this {kind} is version {found}, and this frameaudit reads up to version {known}: upgrade frameaudit")]
+    Later { kind: &'static str, found: u64, known: u32 },
+    #[error("not a valid {kind}: {cause}")]
+    Invalid { kind: &'static str, cause: serde_json::Error },
+}
+
+pub trait Document: Serialize + DeserializeOwned {
+    /// What messages call it.
+    const KIND: &'static str;
+    /// The version that this release writes.
+    const VERSION: u32 = 1;
+
+    fn from_json(json: &[u8]) -> Result<Self, DocumentError> {
+        #[derive(Deserialize)]
+        struct Header {
+            version: std::num::NonZeroU64,
+        }
+        let invalid = |cause| DocumentError::Invalid { kind: Self::KIND, cause };
+        let found = serde_json::from_slice::<Header>(json).map_err(invalid)?.version.get();
+        if found > u64::from(Self::VERSION) {
+            return Err(DocumentError::Later { kind: Self::KIND, found, known: Self::VERSION });
+        }
+        serde_json::from_slice(json).map_err(invalid)
+    }
+
+    fn to_json(&self) -> Vec<u8> {
+        let mut json = serde_json::to_vec_pretty(self).expect("documents have only string keys");
+        json.push(b'\n');
+        json
+    }
+}
+
+/// SHA-256 in hex of several parts, each with its length, so that no two lists of parts run together.
+pub fn digest(parts: &[&[u8]]) -> String {
+    let mut hasher = Sha256::new();
+    for part in parts {
+        hasher.update((part.len() as u64).to_le_bytes());
+        hasher.update(part);
+    }
+    hex::encode(hasher.finalize())
+}

@@ -1,0 +1,127 @@
+//! Two aligned frames, compared block by block.
+
+use super::alignment::{self, Alignment};
+use super::{Framing, Likeness, Signature};
+use crate::grey::{Correlation, Grey};
+
+/// Side of a block in a sketch's pixels: about one word of a slide.
+const BLOCK: usize = 10;
+/// Spread of fine detail, in levels, under which a block is sky, wall or blur, and proves nothing.
+const LEAST_DETAIL: f32 = 1.5;
+/// Correlation of detail. Unrelated blocks stay under 0.5, and two encodings of one block are over 0.8.
+const AGREES: f32 = 0.7;
+/// Fewer agreeing blocks are a shared logo or border.
+const LEAST_AGREEING: usize = 14;
+/// Levels. Two encodings of one slide never differ this much at a pixel of the sketch; another letter does.
+const OTHER_INK: f32 = 48.0;
+
+/// Whether more than half of the picture is one level.
+pub(super) fn is_graphic(sketch: &Grey) -> bool {
+    let commonest = sketch.histogram().windows(3).map(|counts| counts.iter().sum::<u32>()).max().unwrap_or(0);
+    commonest as usize * 2 > sketch.pixels.len()
+}
+
+/// Counts of the blocks that have detail in either picture.
+#[derive(Debug, Default)]
+struct Tally {
+    agreeing: usize,
+    differing: usize,
+    /// Of the differing blocks, those in which the earlier and the later picture hold marks as strong as lettering.
+    lettered: [usize; 2],
+    /// Pixels that differ by [`OTHER_INK`].
+    other_ink: usize,
+    /// Rows and columns of blocks in which any agrees.
+    extent: [usize; 2],
+}
+
+pub(super) fn compare(earlier: &Signature, later: &Signature) -> Option<(Likeness, Framing)> {
+    let (width, height) = (later.sketch.width, later.sketch.height);
+    let found =
+        [false, true].into_iter().flat_map(|mirrored| alignment::find(earlier.corners(), later.corners(), mirrored));
+    // A hazy picture has too few corners to align, but may still lie straight over its twin.
+    let alignments = [Alignment::NONE, Alignment::mirror(width)].into_iter().chain(found);
+    let details = [earlier, later].map(|signature| (signature.sketch.blurred(1), signature.sketch.blurred(4)));
+    let graphic = earlier.graphic || later.graphic;
+    let judged = alignments.filter_map(|alignment| {
+        let framing = match alignment.mirrored {
+            true => Framing::Mirrored,
+            false if alignment.is_none(width, height) => Framing::Same,
+            false => Framing::Reframed,
+        };
+        let tally = tally([earlier, later], &details, alignment);
+        Some((likeness(&tally, framing, graphic)?, std::cmp::Reverse(tally.agreeing), framing))
+    });
+    judged
+        .min_by_key(|(likeness, agreeing, _)| (*likeness, *agreeing))
+        .map(|(likeness, _, framing)| (likeness, framing))
+}
+
+fn likeness(tally: &Tally, framing: Framing, graphic: bool) -> Option<Likeness> {
+    let share = tally.agreeing as f32 / (tally.agreeing + tally.differing).max(1) as f32;
+    if tally.agreeing < LEAST_AGREEING {
+        return None;
+    }
+    if framing == Framing::Same && tally.other_ink <= 2 && share >= 0.8 {
+        return Some(Likeness::Same);
+    }
+    // A line of text or a border agrees along a strip; a picture agrees over an area.
+    let fills_an_area = tally.extent.iter().all(|&blocks| blocks >= 6) && tally.agreeing >= 3 * LEAST_AGREEING;
+    let is_solid = tally.agreeing * 2 >= tally.extent[0] * tally.extent[1] && tally.agreeing >= 5 * LEAST_AGREEING;
+    let each_has_own_words = tally.lettered.iter().all(|&blocks| blocks >= 3);
+    match framing {
+        _ if !fills_an_area => None,
+        // Slides on one template.
+        Framing::Same if graphic || each_has_own_words => (!graphic && share >= 0.5).then_some(Likeness::Alike),
+        // A photo set on a plain ground is as flat as a slide, but its detail is solid where a slide's is scattered.
+        _ if graphic => (share >= 0.5 && is_solid).then_some(Likeness::Same),
+        // Unmoved, a shared frame or backdrop agrees as well. Moved, nothing agrees by chance.
+        Framing::Same if share >= 0.8 => Some(Likeness::Same),
+        Framing::Reframed | Framing::Mirrored if share >= 0.5 => Some(Likeness::Same),
+        _ => (share >= 0.3).then_some(Likeness::Alike),
+    }
+}
+
+/// `details` holds each picture lightly and heavily blurred; their difference is its detail.
+fn tally([earlier, later]: [&Signature; 2], details: &[(Grey, Grey); 2], alignment: Alignment) -> Tally {
+    let [(earlier_fine, earlier_coarse), (later_fine, later_coarse)] = details;
+    let (across, down) = (later.sketch.width / BLOCK, later.sketch.height / BLOCK);
+    let mut tally = Tally::default();
+    let (mut rows, mut columns) = (vec![false; down], vec![false; across]);
+    for (row, column) in (0..down).flat_map(|row| (0..across).map(move |column| (row, column))) {
+        let mut detail = Correlation::default();
+        // The pictures are blurred, so every second pixel tells as much as all of them.
+        for (x, y) in (0..BLOCK * BLOCK)
+            .step_by(2)
+            .map(|at| (column * BLOCK + (at + at / BLOCK % 2) % BLOCK, row * BLOCK + at / BLOCK))
+        {
+            let (from_x, from_y) = alignment.apply((x as f32, y as f32));
+
+            if later.is_masked(x as f32, y as f32) || earlier.is_masked(from_x, from_y) {
+                continue;
+            }
+            let sample = |picture: &Grey| picture.sample(from_x, from_y);
+            if let (Some(fine), Some(coarse), Some(sharp)) =
+                (sample(earlier_fine), sample(earlier_coarse), sample(&earlier.sketch))
+            {
+                detail.add(fine - coarse, f32::from(later_fine.at(x, y)) - f32::from(later_coarse.at(x, y)));
+                tally.other_ink += usize::from((sharp - f32::from(later.sketch.at(x, y))).abs() > OTHER_INK);
+            }
+        }
+        let spreads = detail.spreads();
+        if detail.count() * 3 < BLOCK * BLOCK || spreads[0].max(spreads[1]) < LEAST_DETAIL {
+            continue;
+        }
+        if detail.coefficient() >= AGREES {
+            tally.agreeing += 1;
+            (rows[row], columns[column]) = (true, true);
+        } else {
+            tally.differing += 1;
+            for side in [0, 1] {
+                tally.lettered[side] +=
+                    usize::from(spreads[side] >= 6.0 * LEAST_DETAIL && spreads[side] * 1.25 >= spreads[1 - side]);
+            }
+        }
+    }
+    tally.extent = [rows, columns].map(|marks| marks.into_iter().filter(|&mark| mark).count());
+    tally
+}

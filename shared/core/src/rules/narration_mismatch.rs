@@ -1,0 +1,103 @@
+use super::{Accusation, Definition, Evidence, Report, Seen, quoted, scene_name};
+use crate::policy::Severity;
+use crate::verdict::Basis;
+use crate::words::shortened;
+
+pub(super) const RULE: Definition = Definition {
+    name: "narration_mismatch",
+    severity: Severity::Warning,
+    what: "The picture has nothing to do with what its scene says.",
+    not: "Loose but fair b-roll, narration that names nothing visible, or a slide.",
+    how: "The picture, with its text painted out, is compared with its own scene's narration. A scene of several \
+          shots is reported only when none of them fits.",
+    cause: "Pictures and sentences that slipped by one scene, or a stock search that found nothing apt.",
+    check,
+};
+
+/// SigLIP2 cosine under which a picture and a sentence are unrelated. Photos made to fit score over 0.085;
+/// the margin is for looser b-roll.
+const UNRELATED: f32 = 0.055;
+/// Sentences that name nothing visible score under -0.4, and most that do, over 0.1.
+const CONCRETE: f32 = 0.1;
+/// A sentence that only mentions a thing in passing is held against a picture only if they are far apart.
+const BARELY_CONCRETE: f32 = -0.2;
+const FAR_APART: f32 = 0.03;
+/// Photos score under 0.013, even of screens, and slides over 0.023.
+const GRAPHIC: f32 = 0.018;
+
+#[derive(Clone, Copy, PartialEq)]
+enum Fit {
+    Fits,
+    Unrelated,
+    CannotTell,
+}
+
+fn fit(seen: &Seen) -> Option<Fit> {
+    let affinity = seen.observation.affinity?;
+    Some(match affinity {
+        _ if affinity.cosine >= UNRELATED => Fit::Fits,
+        _ if affinity.graphic > GRAPHIC => Fit::CannotTell,
+        _ if affinity.concreteness >= CONCRETE => Fit::Unrelated,
+        _ if affinity.concreteness >= BARELY_CONCRETE && affinity.cosine < FAR_APART => Fit::Unrelated,
+        _ => Fit::CannotTell,
+    })
+}
+
+fn check(evidence: &Evidence) -> Report {
+    if evidence.manifest.frames.iter().all(|frame| frame.narration.is_empty()) {
+        return Report::not_checked(if evidence.manifest.script.is_some() {
+            "the script has no narration"
+        } else {
+            "there is no script"
+        });
+    }
+    let judged: Vec<Seen> = evidence.judged().collect();
+    if judged.iter().all(|seen| fit(seen).is_none()) {
+        return Report::not_checked("the judge compared no picture with its narration");
+    }
+    let scenes: Vec<&[Seen]> = judged.chunk_by(|a, b| a.frame.scene == b.frame.scene).collect();
+    let any = |scene: &[Seen], wanted: Fit| scene.iter().any(|seen| fit(seen) == Some(wanted));
+    let mut report = Report::default();
+    let mut unsure = Vec::new();
+    for (at, scene) in scenes.iter().enumerate().filter(|(_, scene)| !any(scene, Fit::Fits)) {
+        // A sentence that runs across a cut need only fit one side.
+        let neighbours = &scenes[at.saturating_sub(1)..(at + 2).min(scenes.len())];
+        if neighbours.iter().any(|other| any(other, Fit::Fits) && share_a_cue(scene, other)) {
+            continue;
+        }
+        if any(scene, Fit::CannotTell) {
+            unsure.push(scene_name(&scene[0].frame.scene));
+        } else if any(scene, Fit::Unrelated) {
+            report.accusations.push(accuse(scene));
+        }
+    }
+    if !unsure.is_empty() {
+        let scenes = shortened(&unsure.join(", "), 200);
+        report.abstentions.push(format!("{scenes}: the narration names nothing visible, or the picture is a slide"));
+    }
+    report
+}
+
+fn share_a_cue(a: &[Seen], b: &[Seen]) -> bool {
+    let runs_into = |from: &[Seen], into: &[Seen]| {
+        let mut cues = from.iter().filter_map(|seen| seen.frame.cue);
+        cues.any(|cue| into.iter().any(|other| cue.overlap(other.frame.piece) * 3 >= cue.length()))
+    };
+    runs_into(a, b) || runs_into(b, a)
+}
+
+fn accuse(scene: &[Seen]) -> Accusation {
+    let first = scene[0].frame;
+    Accusation {
+        span: scene.iter().fold(first.piece, |span, seen| span.union(seen.frame.piece)),
+        frames: scene.iter().map(|seen| seen.index).collect(),
+        area: None,
+        message: format!(
+            "The picture in {} does not fit its narration: {}",
+            scene_name(&first.scene),
+            quoted(&first.narration)
+        ),
+        basis: Basis::Opinion,
+        sure: true,
+    }
+}

@@ -1,0 +1,151 @@
+//! The cheap pass over a whole film: ten small grey pictures a second in, small measurements out.
+
+mod overlay;
+mod shots;
+mod thumbnail;
+
+pub use shots::Shot;
+
+use crate::grey::{Grey, sketch_factor};
+use crate::rect::Rect;
+use crate::time::{Span, Time};
+use std::collections::VecDeque;
+use std::sync::Arc;
+use thumbnail::Thumbnail;
+
+/// The scan's step. A word-by-word caption lasts a quarter of a second, and must be seen twice to be seen steady.
+pub const TICK: Time = Time::from_millis(100);
+
+/// What was measured at one step of the scan.
+#[derive(Clone, Debug)]
+pub struct Tick {
+    /// When this picture was on screen.
+    pub time: Time,
+    /// Its decoded timestamp: earlier than `time` only where a frame is held for more than a tick.
+    pub timestamp: Time,
+    thumbnail: Thumbnail,
+    /// Mean change of level since the tick before, without the rows that changed most.
+    step: f32,
+    /// Where lettering came to rest since the tick before, in the frame's pixels.
+    pub appeared: Option<Rect>,
+    /// Where lettering left since the tick before.
+    pub vanished: Option<Rect>,
+    /// Sharp edges that stayed put in and around the lettering that came or left, per pixel of that box.
+    pub clutter: f32,
+    /// The picture changed enough since the tick before that it may be another shot.
+    pub jumped: bool,
+}
+
+pub struct Scanner {
+    width: usize,
+    height: usize,
+    /// The sketches of the two ticks before the pending one, and of the pending one.
+    recent: VecDeque<Arc<Grey>>,
+    pending: Option<(Time, Time)>,
+    ticks: Vec<Tick>,
+}
+
+impl Scanner {
+    /// For frames of this size.
+    pub fn new(width: usize, height: usize) -> Scanner {
+        Scanner { width, height, recent: VecDeque::new(), pending: None, ticks: Vec::new() }
+    }
+
+    /// Takes the next tick's sketch, and returns the tick before it: telling steady from moving needs one more.
+    pub fn push(&mut self, time: Time, timestamp: Time, sketch: Arc<Grey>) -> Option<&Tick> {
+        let measured = self.measure_pending(&sketch);
+        while self.recent.len() < 3 {
+            self.recent.push_back(sketch.clone());
+        }
+        self.recent.pop_front();
+        self.recent.push_back(sketch);
+        self.pending = Some((time, timestamp));
+        self.ticks.last().filter(|_| measured)
+    }
+
+    /// Measures and returns the film's last tick.
+    pub fn flush(&mut self) -> Option<&Tick> {
+        let last = self.recent.back()?.clone();
+        let measured = self.measure_pending(&last);
+        self.ticks.last().filter(|_| measured)
+    }
+
+    fn measure_pending(&mut self, next: &Grey) -> bool {
+        let Some((time, timestamp)) = self.pending.take() else { return false };
+        let thumbnail = Thumbnail::of(&self.recent[2]);
+        let previous = self.ticks.last();
+        let step = previous.map_or(0.0, |tick| tick.thumbnail.step(&thumbnail));
+        let jumped = previous.is_some_and(|tick| shots::is_jump(tick.step, step, &tick.thumbnail, &thumbnail));
+        let change = overlay::change([&self.recent[0], &self.recent[1], &self.recent[2], next]);
+        let enlarge = |area: Rect| area.scaled(sketch_factor(self.width, self.height) as f32);
+        let (appeared, vanished) = (change.appeared.map(enlarge), change.vanished.map(enlarge));
+        self.ticks.push(Tick { time, timestamp, thumbnail, step, appeared, vanished, clutter: change.clutter, jumped });
+        true
+    }
+
+    /// `end` is when the last frame leaves the screen.
+    pub fn finish(self, end: Time) -> Scan {
+        Scan {
+            bounds: Rect::of_size(self.width, self.height),
+            shots: shots::find(&self.ticks, end),
+            ticks: self.ticks,
+            end,
+        }
+    }
+}
+
+/// The measurements of a whole film.
+pub struct Scan {
+    pub bounds: Rect,
+    /// Tick `n` lies in the film's `n`th tenth of a second.
+    pub ticks: Vec<Tick>,
+    /// They cover the film without gaps.
+    pub shots: Vec<Shot>,
+    pub end: Time,
+}
+
+impl Scan {
+    pub fn ticks_in(&self, span: Span) -> &[Tick] {
+        let index = |time: Time| self.ticks.partition_point(|tick| tick.time < time);
+        &self.ticks[index(span.start)..index(span.end.max(span.start))]
+    }
+
+    pub fn shot_at(&self, time: Time) -> usize {
+        self.shots.partition_point(|shot| shot.span.start <= time).saturating_sub(1)
+    }
+
+    /// Where subtitles are drawn: the rows in which lettering most often comes and goes as `cues` do,
+    /// or, without cues, at any time.
+    pub fn subtitle_zone(&self, cues: &[Span]) -> Option<Rect> {
+        // Renderers round a cue's time to their own frames, and may fade it in.
+        let at_rest = |tick: &&Tick| self.shots[self.shot_at(tick.time)].clear.depth(tick.time) > Time::ZERO;
+        let around = |time: Time| self.ticks_in(Span::new(time - TICK, time + TICK * 3)).iter().filter(at_rest);
+        let arrivals = cues.iter().flat_map(|cue| around(cue.start).filter_map(|tick| tick.appeared));
+        let departures = cues.iter().flat_map(|cue| around(cue.end).filter_map(|tick| tick.vanished));
+        let changes: Vec<Rect> = match cues {
+            [] => self.ticks.iter().filter(at_rest).flat_map(|tick| [tick.appeared, tick.vanished]).flatten().collect(),
+            _ => arrivals.chain(departures).collect(),
+        };
+        let mut votes = vec![0usize; self.bounds.height as usize];
+        changes.iter().flat_map(|area| area.intersection(self.bounds).rows()).for_each(|row| votes[row] += 1);
+        let (row, &most) = votes.iter().enumerate().max_by_key(|(_, votes)| **votes)?;
+        let enough = if cues.is_empty() { 6 } else { cues.len().div_ceil(2) };
+        let mut in_zone: Vec<Rect> = changes.into_iter().filter(|area| area.rows().contains(&row)).collect();
+        // A change of picture that falls on a cue's start is far taller than any subtitle.
+        in_zone.sort_by_key(|area| area.height);
+        let usual = in_zone.get(in_zone.len() / 2)?.height;
+        in_zone
+            .into_iter()
+            .filter(|area| area.height <= usual * 3)
+            .reduce(Rect::union)
+            .filter(|_| most >= enough)
+            .map(|zone| zone.intersection(self.bounds))
+    }
+
+    /// Whether lettering came or left, or the picture moved, between two instants.
+    pub fn changed_during(&self, span: Span) -> bool {
+        let ticks = self.ticks_in(Span::new(span.start + Time::from_millis(1), span.end + Time::from_millis(1)));
+        let moved = ticks.first().zip(ticks.last()).is_some_and(|(a, b)| a.thumbnail.step(&b.thumbnail) > 1.0);
+        moved || ticks.iter().any(|tick| tick.appeared.or(tick.vanished).is_some())
+    }
+}

@@ -1,0 +1,101 @@
+//! From evidence to a verdict: the film's score is the mean of its frames, less a fixed penalty for each repeat.
+
+use crate::document::Document;
+use crate::money::Usage;
+use crate::observation::Judgement;
+use crate::policy::{Policy, Severity};
+use crate::rules::{Accusation, Evidence, Rule};
+use crate::time::Time;
+use crate::verdict::{Finding, NotChecked, Provenance, ScoredFrame, Status, Verdict};
+
+pub fn verdict(evidence: &Evidence, policy: &Policy, provenance: Provenance, elapsed: Time) -> Verdict {
+    let (mut findings, mut not_checked) = (Vec::new(), Vec::new());
+    for rule in Rule::ALL {
+        let report = (rule.definition().check)(evidence);
+        findings.extend(report.accusations.into_iter().map(|accusation| finding(rule, accusation, evidence, policy)));
+        not_checked.extend(report.abstentions.into_iter().map(|reason| NotChecked { rule, reason }));
+    }
+    let heads_the_list = |finding: &Finding| finding.rule == Rule::RepeatedShot && finding.severity != Severity::Note;
+    findings.sort_by_key(|finding| (!heads_the_list(finding), finding.severity, finding.start));
+
+    let frames = scored_frames(evidence, &findings);
+    let judged = frames.iter().filter(|frame| frame.score.is_some()).count();
+    let status = match judged {
+        _ if judged == 0 || judged * 2 < frames.len() => Status::Inconclusive,
+        _ if judged < frames.len() || evidence.repeats.unjudged.is_some() => Status::Partial,
+        _ => Status::Complete,
+    };
+    let usage = evidence.outcomes.iter().map(|outcome| outcome.usage).sum::<Usage>() + evidence.repeats.usage;
+    let manifest = evidence.manifest;
+    let repeat_warning =
+        evidence.repeats.unjudged.iter().map(|reason| format!("the repeat pass is incomplete: {reason}"));
+    let mut verdict = Verdict {
+        version: Verdict::VERSION,
+        status,
+        passed: false,
+        score: None,
+        fail_under: policy.fail_under,
+        repeat_penalty: findings.iter().filter(|finding| heads_the_list(finding)).map(|finding| finding.points).sum(),
+        duration: manifest.film.duration,
+        elapsed,
+        cost_usd: usage.cost_usd,
+        usage,
+        film: manifest.film.clone(),
+        script: manifest.script.clone(),
+        provenance,
+        findings,
+        frames,
+        not_checked,
+        warnings: manifest.warnings.iter().cloned().chain(repeat_warning).collect(),
+    };
+    let mean = verdict.frames_mean().filter(|_| status != Status::Inconclusive);
+    // Rounding must not hide a finding in a long film: only a faultless one scores 100.
+    let rounded = mean.map(|mean| if mean < 100.0 { (mean.round() as u32).min(99) } else { 100 });
+    verdict.score = rounded.map(|mean| mean.saturating_sub(verdict.repeat_penalty));
+    verdict.passed = status == Status::Complete && !verdict.failed();
+    verdict
+}
+
+fn finding(rule: Rule, accusation: Accusation, evidence: &Evidence, policy: &Policy) -> Finding {
+    let severity = if accusation.sure { policy.severity(rule) } else { Severity::Note };
+    Finding {
+        rule,
+        severity,
+        start: accusation.span.start,
+        end: accusation.span.end,
+        message: accusation.message,
+        frames: accusation.frames.iter().map(|&index| evidence.manifest.frames[index].id.clone()).collect(),
+        area: accusation.area,
+        basis: accusation.basis,
+        points: policy.points(rule, severity),
+    }
+}
+
+fn scored_frames(evidence: &Evidence, findings: &[Finding]) -> Vec<ScoredFrame> {
+    let frames = evidence.manifest.frames.iter().zip(evidence.outcomes);
+    frames
+        .map(|(frame, outcome)| {
+            let cited = findings
+                .iter()
+                .filter(|finding| finding.rule != Rule::RepeatedShot && finding.frames.contains(&frame.id));
+            let (score, reason) = match &outcome.result {
+                Judgement::Judged(_) => {
+                    (Some(cited.fold(100u32, |score, finding| score.saturating_sub(finding.points))), None)
+                }
+                Judgement::Unjudged { reason } => (None, Some(reason.clone())),
+            };
+            ScoredFrame {
+                id: frame.id.clone(),
+                scene: frame.scene.clone(),
+                time: frame.time,
+                shown_at: (frame.shown_at != frame.time).then_some(frame.shown_at),
+                image: frame.image.clone(),
+                narration: frame.narration.clone(),
+                subtitle: frame.subtitle.clone(),
+                score,
+                reason,
+                usage: outcome.usage,
+            }
+        })
+        .collect()
+}

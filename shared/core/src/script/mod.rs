@@ -1,0 +1,185 @@
+//! Scripts: what a film is meant to say, and when. Every format is read into one [`Script`].
+
+mod ass;
+mod decode;
+mod markup;
+mod srt;
+mod tidy;
+mod webvtt;
+
+pub use decode::decode_text;
+
+use crate::document::{Document, DocumentError};
+use crate::limits::LARGEST_SCRIPT_BYTES;
+use crate::time::{Span, Time};
+use serde::{Deserialize, Deserializer, Serialize};
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Script {
+    pub version: u32,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub language: Option<String>,
+    /// Ties the script to one render.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub film_sha256: Option<String>,
+    #[serde(default, deserialize_with = "null_as_default", skip_serializing_if = "Vec::is_empty")]
+    pub scenes: Vec<Scene>,
+    #[serde(default, deserialize_with = "null_as_default", skip_serializing_if = "Vec::is_empty")]
+    pub subtitles: Vec<Cue>,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Scene {
+    #[serde(default, deserialize_with = "name_or_number")]
+    pub id: String,
+    pub start: Time,
+    pub end: Time,
+    #[serde(default, deserialize_with = "null_as_default")]
+    pub narration: String,
+    #[serde(default, deserialize_with = "null_as_default", skip_serializing_if = "Vec::is_empty")]
+    pub subtitles: Vec<Cue>,
+}
+
+/// One subtitle.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Cue {
+    pub start: Time,
+    pub end: Time,
+    pub text: String,
+    #[serde(default, deserialize_with = "null_as_default", skip_serializing_if = "Vec::is_empty")]
+    pub words: Vec<Word>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Word {
+    pub text: String,
+    pub start: Time,
+    pub end: Time,
+}
+
+fn null_as_default<'de, D: Deserializer<'de>, T: Deserialize<'de> + Default>(json: D) -> Result<T, D::Error> {
+    Ok(Option::deserialize(json)?.unwrap_or_default())
+}
+
+fn name_or_number<'de, D: Deserializer<'de>>(json: D) -> Result<String, D::Error> {
+    match serde_json::Value::deserialize(json)? {
+        serde_json::Value::String(name) => Ok(name),
+        serde_json::Value::Number(number) => Ok(number.to_string()),
+        serde_json::Value::Null => Ok(String::new()),
+        _ => Err(serde::de::Error::custom("a scene's id must be a string")),
+    }
+}
+
+impl Scene {
+    pub fn span(&self) -> Span {
+        Span::new(self.start, self.end)
+    }
+}
+
+impl Cue {
+    pub fn span(&self) -> Span {
+        Span::new(self.start, self.end)
+    }
+}
+
+impl Word {
+    pub fn span(&self) -> Span {
+        Span::new(self.start, self.end)
+    }
+}
+
+impl Document for Script {
+    const KIND: &'static str = "script";
+}
+
+impl Script {
+    pub fn of_cues(subtitles: Vec<Cue>) -> Script {
+        Script { version: Script::VERSION, language: None, film_sha256: None, scenes: Vec::new(), subtitles }
+    }
+
+    /// The cues of every scene and of the top level, in order, each once.
+    pub fn cues(&self) -> Vec<Cue> {
+        let mut cues: Vec<Cue> =
+            self.scenes.iter().flat_map(|s| &s.subtitles).chain(&self.subtitles).cloned().collect();
+        cues.sort_by_key(|cue| (cue.start, cue.end));
+        cues.dedup_by(|a, b| a.span() == b.span() && a.text == b.text);
+        cues
+    }
+
+    /// When the last scene or cue ends.
+    pub fn end(&self) -> Time {
+        let cues = self.scenes.iter().flat_map(|scene| &scene.subtitles).chain(&self.subtitles);
+        cues.map(|cue| cue.end).chain(self.scenes.iter().map(|scene| scene.end)).max().unwrap_or_default()
+    }
+}
+
+#[derive(Debug, thiserror::Error)]
+pub enum ScriptError {
+    #[error("the script is empty")]
+    Empty,
+    #[error("the script is larger than the limit of {} MiB", LARGEST_SCRIPT_BYTES >> 20)]
+    TooLarge,
+    #[error("line 1: this is not script JSON, SRT, WebVTT or ASS")]
+    Unrecognised,
+    #[error("{0}")]
+    Broken(String),
+    #[error(transparent)]
+    Json(#[from] DocumentError),
+}
+
+/// A script as it was understood, and what had to be skipped or mended on the way.
+#[derive(Clone, Debug)]
+pub struct ReadScript {
+    pub script: Script,
+    pub warnings: Vec<String>,
+}
+
+/// What a subtitle format's reader found.
+#[derive(Default)]
+struct Cues {
+    cues: Vec<Cue>,
+    damage: Vec<String>,
+}
+
+impl Cues {
+    fn damaged(&mut self, line: usize, cause: impl std::fmt::Display) {
+        self.damage.push(format!("line {line}: {cause}"));
+    }
+
+    fn add(&mut self, line: usize, cue: Cue) {
+        match cue.end < cue.start {
+            true => self.damaged(line, "the cue ends before it starts"),
+            false => self.cues.push(cue),
+        }
+    }
+}
+
+/// Reads a script in any supported format and encoding, recognised by its content.
+pub fn read(bytes: &[u8]) -> Result<ReadScript, ScriptError> {
+    if bytes.len() > LARGEST_SCRIPT_BYTES {
+        return Err(ScriptError::TooLarge);
+    }
+    let text = decode_text(bytes);
+    let opening = text.trim_start();
+    if opening.is_empty() {
+        return Err(ScriptError::Empty);
+    }
+    let found = if opening.starts_with("WEBVTT") {
+        webvtt::read(&text)
+    } else if ass::recognises(&text) {
+        ass::read(&text)
+    } else if opening.starts_with(['{', '[']) {
+        return tidy::tidy(Script::from_json(text.as_bytes())?, Vec::new());
+    } else if text.contains("->") {
+        srt::read(&text)
+    } else {
+        return Err(ScriptError::Unrecognised);
+    };
+    match found.damage.first() {
+        Some(first) if found.cues.is_empty() => Err(ScriptError::Broken(format!("{first}; no cue could be read"))),
+        _ => {
+            let warnings = found.damage.into_iter().map(|damage| format!("{damage}; skipped")).collect();
+            tidy::tidy(Script::of_cues(found.cues), warnings)
+        }
+    }
+}

@@ -1,0 +1,66 @@
+//! WebVTT, by the W3C's parsing rules, but for a comma in place of the dot in a time.
+
+use super::Cues;
+use super::markup::{Tags, tagged_cue};
+use crate::time::{Span, Time};
+use crate::words::shortened;
+
+pub(super) fn read(text: &str) -> Cues {
+    let text = text.replace('\0', "\u{fffd}");
+    let lines: Vec<&str> = text.split('\n').collect();
+    let signature = lines.iter().position(|line| !line.trim().is_empty()).unwrap_or(0);
+    let mut found = Cues::default();
+    let mut at = signature + 1;
+    let block_end = |from: usize| (from..lines.len()).find(|&i| lines[i].is_empty() || lines[i].contains("-->"));
+    at = block_end(at).unwrap_or(lines.len());
+    while let Some(line) = lines.get(at) {
+        let end = if line.is_empty() { at + 1 } else { block_end(at + 1).unwrap_or(lines.len()) };
+        let timing_follows = lines.get(end).is_some_and(|next| next.contains("-->"));
+        if line.contains("-->") {
+            let mut payload = &lines[at + 1..end];
+            // A separator line that holds spaces leaves the next cue's identifier in this cue's text.
+            if let [text @ .., gap, _identifier] = payload
+                && timing_follows
+                && gap.trim().is_empty()
+            {
+                payload = text;
+            }
+            match timing(line) {
+                Some(span) => found.add(at + 1, tagged_cue(span, &payload.join("\n"), Tags::All)),
+                None => found.damaged(at + 1, format_args!("`{}` is not a pair of times", shortened(line, 60))),
+            }
+        } else if !timing_follows && !is_aside(line) {
+            found.damaged(at + 1, "this text has no times");
+        }
+        at = end;
+    }
+    found
+}
+
+fn is_aside(line: &str) -> bool {
+    line.trim().is_empty() || ["NOTE", "STYLE", "REGION"].iter().any(|keyword| line.trim_start().starts_with(keyword))
+}
+
+fn timing(line: &str) -> Option<Span> {
+    let spaces = [' ', '\t', '\u{c}'];
+    let (start, rest) = timestamp(line.trim_start_matches(spaces))?;
+    let (end, _settings) = timestamp(rest.trim_start_matches(spaces).strip_prefix("-->")?.trim_start_matches(spaces))?;
+    Some(Span::new(start, end))
+}
+
+fn timestamp(text: &str) -> Option<(Time, &str)> {
+    let digits = |text: &str| text.bytes().take_while(u8::is_ascii_digit).count();
+    let (whole, rest) = text.split_once(['.', ','])?;
+    let (millis, rest) = rest.split_at(digits(rest));
+    let number = |field: &str, length: std::ops::RangeInclusive<usize>| {
+        (digits(field) == field.len() && length.contains(&field.len())).then(|| field.parse::<i64>().ok()).flatten()
+    };
+    let sixtieths = |field: &str| number(field, 2..=2).filter(|&value| value < 60);
+    let (hours, minutes, seconds) = match whole.split(':').collect::<Vec<_>>()[..] {
+        [minutes, seconds] => (0, minutes, seconds),
+        [hours, minutes, seconds] => (number(hours, 1..=6)?, minutes, seconds),
+        _ => return None,
+    };
+    let seconds = hours * 3600 + sixtieths(minutes)? * 60 + sixtieths(seconds)?;
+    Some((Time::from_millis(seconds * 1000 + number(millis, 3..=3)?), rest))
+}

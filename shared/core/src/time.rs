@@ -1,0 +1,143 @@
+//! Instants and spans on a film's timeline.
+
+use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
+use std::fmt;
+use std::ops::{Add, Div, Mul, Sub};
+
+/// Whole milliseconds from the film's first frame, or a length of time. Seconds in JSON.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Time(i64);
+
+impl Time {
+    pub const ZERO: Time = Time(0);
+    /// About 300 years: sums and small multiples of any accepted time stay far from overflow.
+    const LARGEST_SECONDS: f64 = 1e10;
+
+    pub const fn from_millis(millis: i64) -> Time {
+        Time(millis)
+    }
+
+    /// `None` for NaN, infinities and values that no film could have.
+    pub fn from_seconds(seconds: f64) -> Option<Time> {
+        (seconds.abs() < Self::LARGEST_SECONDS).then(|| Time((seconds * 1000.0).round() as i64))
+    }
+
+    pub const fn millis(self) -> i64 {
+        self.0
+    }
+
+    pub fn seconds(self) -> f64 {
+        self.0 as f64 / 1000.0
+    }
+
+    pub fn distance(self, other: Time) -> Time {
+        Time((self.0 - other.0).abs())
+    }
+}
+
+impl Add for Time {
+    type Output = Time;
+    fn add(self, other: Time) -> Time {
+        Time(self.0 + other.0)
+    }
+}
+
+impl Sub for Time {
+    type Output = Time;
+    fn sub(self, other: Time) -> Time {
+        Time(self.0 - other.0)
+    }
+}
+
+impl Mul<i64> for Time {
+    type Output = Time;
+    fn mul(self, factor: i64) -> Time {
+        Time(self.0 * factor)
+    }
+}
+
+impl Div<i64> for Time {
+    type Output = Time;
+    fn div(self, parts: i64) -> Time {
+        Time(self.0 / parts)
+    }
+}
+
+/// As a player shows it: `1:05.2`, or `1:00:05.2`.
+impl fmt::Display for Time {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let tenths = (self.0.max(0) + 50) / 100;
+        let (hours, minutes, seconds) = (tenths / 36_000, tenths / 600 % 60, tenths / 10 % 60);
+        match hours {
+            0 => write!(f, "{minutes}:{seconds:02}.{}", tenths % 10),
+            _ => write!(f, "{hours}:{minutes:02}:{seconds:02}.{}", tenths % 10),
+        }
+    }
+}
+
+impl Serialize for Time {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.serialize_f64(self.seconds())
+    }
+}
+
+impl<'de> Deserialize<'de> for Time {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Time, D::Error> {
+        let seconds = f64::deserialize(deserializer)?;
+        Time::from_seconds(seconds).ok_or_else(|| de::Error::custom(format!("{seconds:e} is not a time in seconds")))
+    }
+}
+
+/// From `start` up to, but not including, `end`.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Span {
+    pub start: Time,
+    pub end: Time,
+}
+
+impl Span {
+    pub const fn new(start: Time, end: Time) -> Span {
+        Span { start, end }
+    }
+
+    pub fn length(self) -> Time {
+        (self.end - self.start).max(Time::ZERO)
+    }
+
+    pub fn middle(self) -> Time {
+        self.start + self.length() / 2
+    }
+
+    pub fn contains(self, time: Time) -> bool {
+        self.start <= time && time < self.end
+    }
+
+    /// The part that both cover; of zero length when there is none.
+    pub fn intersection(self, other: Span) -> Span {
+        let start = self.start.max(other.start);
+        Span::new(start, self.end.min(other.end).max(start))
+    }
+
+    pub fn overlap(self, other: Span) -> Time {
+        self.intersection(other).length()
+    }
+
+    pub fn union(self, other: Span) -> Span {
+        Span::new(self.start.min(other.start), self.end.max(other.end))
+    }
+
+    pub fn widened(self, by: Time) -> Span {
+        Span::new(self.start - by, self.end + by)
+    }
+
+    /// How far `time` is from the nearer end; negative outside.
+    pub fn depth(self, time: Time) -> Time {
+        (time - self.start).min(self.end - time)
+    }
+}
+
+impl fmt::Display for Span {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}–{}", self.start, self.end)
+    }
+}

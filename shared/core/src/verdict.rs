@@ -1,0 +1,177 @@
+//! The result of an audit, as users store and parse it.
+
+use crate::document::Document;
+use crate::manifest::{Film, ScriptSource};
+use crate::money::{Money, Usage};
+use crate::policy::Severity;
+use crate::rect::Rect;
+use crate::rules::Rule;
+use crate::time::{Span, Time};
+use serde::{Deserialize, Serialize};
+use std::collections::BTreeMap;
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Verdict {
+    pub version: u32,
+    pub status: Status,
+    pub passed: bool,
+    pub score: Option<u32>,
+    pub fail_under: u32,
+    pub repeat_penalty: u32,
+    pub duration: Time,
+    pub elapsed: Time,
+    pub cost_usd: Money,
+    pub usage: Usage,
+    pub film: Film,
+    pub script: Option<ScriptSource>,
+    #[serde(flatten)]
+    pub provenance: Provenance,
+    pub findings: Vec<Finding>,
+    pub frames: Vec<ScoredFrame>,
+    pub not_checked: Vec<NotChecked>,
+    pub warnings: Vec<String>,
+}
+
+impl Document for Verdict {
+    const KIND: &'static str = "verdict";
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Status {
+    Complete,
+    /// Some frames, or the repeat pass, went unjudged.
+    Partial,
+    /// Under half the frames were judged, so there is no score.
+    Inconclusive,
+}
+
+impl Status {
+    pub fn name(self) -> &'static str {
+        match self {
+            Status::Complete => "complete",
+            Status::Partial => "partial",
+            Status::Inconclusive => "inconclusive",
+        }
+    }
+}
+
+/// Who judged, and with what.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Provenance {
+    pub judge: String,
+    pub model: Option<String>,
+    pub prompt_hash: Option<String>,
+    /// The SHA-256 of each file of weights.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub weights: BTreeMap<String, String>,
+    pub product_version: String,
+}
+
+impl Provenance {
+    pub fn of(judge: &str) -> Provenance {
+        Provenance {
+            judge: judge.to_owned(),
+            product_version: env!("CARGO_PKG_VERSION").to_owned(),
+            ..Provenance::default()
+        }
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Finding {
+    pub rule: Rule,
+    pub severity: Severity,
+    pub start: Time,
+    pub end: Time,
+    pub message: String,
+    /// Never empty. For a repeat: the earlier showing, then the later.
+    pub frames: Vec<String>,
+    /// Where the fault is in the first of `frames`.
+    #[serde(rename = "box", default, skip_serializing_if = "Option::is_none")]
+    pub area: Option<Rect>,
+    pub basis: Basis,
+    /// What it costs each frame that it cites, or, for a repeat, the film.
+    pub points: u32,
+}
+
+impl Finding {
+    pub fn span(&self) -> Span {
+        Span::new(self.start, self.end)
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Basis {
+    Measured,
+    Opinion,
+}
+
+impl Basis {
+    pub fn name(self) -> &'static str {
+        match self {
+            Basis::Measured => "measured",
+            Basis::Opinion => "a model's opinion",
+        }
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct ScoredFrame {
+    pub id: String,
+    pub scene: String,
+    pub time: Time,
+    /// For a frame held on screen past its own timestamp: the instant that its words belong to.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub shown_at: Option<Time>,
+    pub image: String,
+    pub narration: String,
+    pub subtitle: String,
+    pub score: Option<u32>,
+    /// Why `score` is null.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub reason: Option<String>,
+    pub usage: Usage,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct NotChecked {
+    pub rule: Rule,
+    pub reason: String,
+}
+
+impl Verdict {
+    /// Whether something is known to be wrong, as opposed to unknown.
+    pub fn failed(&self) -> bool {
+        self.score.is_some_and(|score| score < self.fail_under)
+            || self.findings.iter().any(|f| f.severity == Severity::Error)
+    }
+
+    pub fn exit_code(&self) -> u8 {
+        match (self.passed, self.failed()) {
+            (true, _) => 0,
+            (false, true) => 1,
+            (false, false) => 3,
+        }
+    }
+
+    /// In a word.
+    pub fn result(&self) -> &'static str {
+        match (self.passed, self.failed()) {
+            (true, _) => "passed",
+            (false, true) => "failed",
+            (false, false) => self.status.name(),
+        }
+    }
+
+    pub fn frame(&self, id: &str) -> Option<&ScoredFrame> {
+        self.frames.iter().find(|frame| frame.id == id)
+    }
+
+    /// The mean score of the judged frames.
+    pub fn frames_mean(&self) -> Option<f64> {
+        let scores: Vec<u32> = self.frames.iter().filter_map(|frame| frame.score).collect();
+        (!scores.is_empty()).then(|| f64::from(scores.iter().sum::<u32>()) / scores.len() as f64)
+    }
+}

@@ -1,0 +1,84 @@
+//! Comparing what was read in a picture with what a script says.
+
+use unicode_normalization::UnicodeNormalization;
+use unicode_normalization::char::is_combining_mark;
+
+/// The letters and digits of `text`, lower-cased and without accents: what readers agree on.
+pub fn letters(text: &str) -> Vec<char> {
+    let plain = text.nfkd().filter(|&c| !is_combining_mark(c) && c.is_alphanumeric()).flat_map(char::to_lowercase);
+    // Upper-casing turns ß into SS, so the two must compare equal.
+    plain.flat_map(|c| if c == 'ß' { [Some('s'); 2] } else { [Some(c), None] }).flatten().collect()
+}
+
+/// The stretch of a longer text that is closest to a shorter one.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Fit {
+    pub within: std::ops::Range<usize>,
+    pub edits: usize,
+}
+
+/// Where `part` fits best in `whole`, by edit distance with free ends.
+pub fn fit(part: &[char], whole: &[char]) -> Fit {
+    // Each cell holds the edits so far, and where in `whole` that alignment began.
+    let mut row: Vec<(usize, usize)> = (0..=whole.len()).map(|start| (0, start)).collect();
+    for (done, letter) in part.iter().enumerate() {
+        let mut diagonal = std::mem::replace(&mut row[0], (done + 1, 0));
+        for (at, other) in whole.iter().enumerate() {
+            let replaced = (diagonal.0 + usize::from(letter != other), diagonal.1);
+            diagonal = row[at + 1];
+            row[at + 1] = replaced.min((diagonal.0 + 1, diagonal.1)).min((row[at].0 + 1, row[at].1));
+        }
+    }
+    let best = row.iter().enumerate().rev().min_by_key(|(_, cell)| cell.0);
+    best.map_or(Fit { within: 0..0, edits: 0 }, |(end, &(edits, start))| Fit { within: start..end, edits })
+}
+
+/// The share of `part` that stands in `whole`, in order: from 0 to 1, and 0 for an empty `part`.
+pub fn share_within(part: &[char], whole: &[char]) -> f32 {
+    if part.is_empty() { 0.0 } else { 1.0 - fit(part, whole).edits as f32 / part.len() as f32 }
+}
+
+/// From 0 for nothing in common to 1 for the same letters.
+pub fn likeness(a: &[char], b: &[char]) -> f32 {
+    1.0 - strsim::generic_levenshtein(&a.to_vec(), &b.to_vec()) as f32 / a.len().max(b.len()).max(1) as f32
+}
+
+/// One space between words, none at the ends.
+pub fn single_spaced(text: &str) -> String {
+    text.split_whitespace().collect::<Vec<_>>().join(" ")
+}
+
+/// At most `most` characters, with an ellipsis where text was left out.
+pub fn shortened(text: &str, most: usize) -> String {
+    match text.char_indices().nth(most) {
+        Some((cut, _)) => format!("{}…", text[..cut].trim_end()),
+        None => text.to_owned(),
+    }
+}
+
+/// `text` without anything that a terminal would obey or that reorders what follows it.
+pub fn printable(text: &str) -> String {
+    let obeyed = |c: char| c.is_control() || matches!(c, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
+    text.chars().map(|c| if obeyed(c) { ' ' } else { c }).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn case_accents_and_punctuation_do_not_count() {
+        assert_eq!(letters("GRÖSSE, l’Été !"), letters("Größe l'ete"));
+    }
+
+    #[test]
+    fn a_misread_part_is_found_in_the_whole() {
+        let found = fit(&letters("tunnets"), &letters("thirty tunnels south"));
+        assert_eq!(found, Fit { within: 6..13, edits: 1 });
+    }
+
+    #[test]
+    fn escape_sequences_are_defused() {
+        assert_eq!(printable("a\u{1b}[2Jb\u{202e}c"), "a [2Jb c");
+    }
+}

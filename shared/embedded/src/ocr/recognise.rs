@@ -1,0 +1,75 @@
+//! Reading one line: greedy CTC over the recogniser's output.
+
+use crate::weights::{ALPHABET, Models, WeightsError};
+use frameaudit_core::observation::TextLine;
+use frameaudit_engine::picture::{self, Picture};
+use rten::Model;
+use rten_tensor::prelude::*;
+use serde::Deserialize;
+
+const HEIGHT: u32 = 48;
+/// About 130 letters. A longer line is squeezed.
+const WIDEST: u32 = 2400;
+
+/// What each class of the model stands for: the blank first, and the space last.
+pub(super) fn alphabet(model: &Model, models: &Models) -> Result<Vec<String>, WeightsError> {
+    let letters = match model.metadata().get("character") {
+        Some(listed) => listed.split('\n').map(str::to_owned).collect(),
+        None => {
+            let yaml =
+                std::fs::read_to_string(models.path(&ALPHABET)).map_err(|error| models.error(&ALPHABET, error))?;
+            listed_in(&yaml).map_err(|error| models.unusable(&ALPHABET, error))?
+        }
+    };
+    Ok([vec![String::new()], letters, vec![" ".to_owned()]].concat())
+}
+
+fn listed_in(yaml: &str) -> Result<Vec<String>, serde_yaml_ng::Error> {
+    #[derive(Deserialize)]
+    struct Settings {
+        #[serde(rename = "PostProcess")]
+        decoding: Decoding,
+    }
+    #[derive(Deserialize)]
+    struct Decoding {
+        character_dict: Vec<String>,
+    }
+    Ok(serde_yaml_ng::from_str::<Settings>(yaml)?.decoding.character_dict)
+}
+
+/// The line's area is left for the caller.
+pub(super) fn line(model: &Model, alphabet: &[String], picture: &Picture) -> Result<TextLine, String> {
+    let width = (picture.width() * HEIGHT / picture.height().max(1)).clamp(16, WIDEST);
+    let steps = super::run(
+        model,
+        &picture::resize(picture, width, HEIGHT),
+        width.next_multiple_of(8) as usize,
+        HEIGHT as usize,
+    )?;
+    if steps.shape().last() != Some(&alphabet.len()) {
+        return Err("the text recogniser and its alphabet do not belong together".into());
+    }
+    let (mut text, mut chances, mut previous) = (String::new(), Vec::new(), 0);
+    for step in steps.into_data().chunks_exact(alphabet.len()) {
+        let (class, chance) = step
+            .iter()
+            .enumerate()
+            .fold((0, 0.0), |best, (class, &chance)| if chance > best.1 { (class, chance) } else { best });
+        if class != 0 && class != previous {
+            text.push_str(&alphabet[class]);
+            chances.push(chance);
+        }
+        previous = class;
+    }
+    let confidence = chances.iter().sum::<f32>() / chances.len().max(1) as f32;
+    Ok(TextLine { text: text.trim().to_owned(), confidence, ..TextLine::default() })
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn yaml_scalars_that_look_like_other_types_are_letters() {
+        let yaml = "Global:\n  name: x\nPostProcess:\n  name: CTCLabelDecode\n  character_dict:\n  - '!'\n  - ''''\n  - \\\n  - '0'\n  - y\n  - '~'\n  - \u{3000}\n";
+        assert_eq!(super::listed_in(yaml).unwrap(), ["!", "'", "\\", "0", "y", "~", "\u{3000}"]);
+    }
+}

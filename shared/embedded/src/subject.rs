@@ -1,0 +1,60 @@
+//! What is left of a frame for the image-text model: no lettering, and no bars.
+
+use frameaudit_core::grey::{Grey, sketch_factor};
+use frameaudit_core::rect::Rect;
+use frameaudit_engine::picture::{self, Picture};
+
+/// The model reads, so a subtitle left in would make any picture fit its sentence.
+pub(crate) fn isolate(mut frame: Picture, lettering: impl Iterator<Item = Rect>) -> Picture {
+    for area in lettering {
+        paint_out(&mut frame, area);
+    }
+    picture::crop(&frame, inside_bars(&frame))
+}
+
+/// Fills each column with a blend from the pixel above the area to the one below.
+fn paint_out(frame: &mut Picture, area: Rect) {
+    let area = area.intersection(picture::bounds(frame));
+    let (above, below) =
+        (area.y.checked_sub(1).filter(|&y| y >= 0), Some(area.bottom()).filter(|&y| y < frame.height() as i32));
+    let (above, below) = (above.or(below).unwrap_or(0) as u32, below.or(above).unwrap_or(0) as u32);
+    for x in area.columns() {
+        let (top, bottom) = (*frame.get_pixel(x as u32, above), *frame.get_pixel(x as u32, below));
+        for (step, y) in area.rows().enumerate() {
+            let blend = |channel: usize| {
+                i32::from(top[channel])
+                    + (i32::from(bottom[channel]) - i32::from(top[channel])) * step as i32 / area.height
+            };
+            frame.get_pixel_mut(x as u32, y as u32).0 = [0, 1, 2].map(|channel| blend(channel) as u8);
+        }
+    }
+}
+
+/// Without the black or blurred bars around a picture of another shape. Only equal bars on both sides count,
+/// so a sky is kept.
+fn inside_bars(frame: &Picture) -> Rect {
+    let luma = picture::luma(frame);
+    let sketch = Grey::sketch(&luma.pixels, luma.width, luma.height);
+    let (mut rows, mut columns) = (vec![0u32; sketch.height], vec![0u32; sketch.width]);
+    for (y, row) in rows.iter_mut().enumerate() {
+        for (x, run) in sketch.row(y).windows(3).enumerate() {
+            // Curvature, which a blur has none of; two levels are noise.
+            let detail = (u32::from(run[0]) + u32::from(run[2])).abs_diff(2 * u32::from(run[1])).saturating_sub(2);
+            *row += detail;
+            columns[x + 1] += detail;
+        }
+    }
+    let factor = sketch_factor(luma.width, luma.height);
+    picture::bounds(frame).grown(-((bar(&columns) * factor) as i32), -((bar(&rows) * factor) as i32))
+}
+
+fn bar(details: &[u32]) -> usize {
+    let mean = details.iter().sum::<u32>() / details.len().max(1) as u32;
+    let is_bar = |detail: &&u32| **detail * 4 < mean;
+    details
+        .iter()
+        .take_while(is_bar)
+        .count()
+        .min(details.iter().rev().take_while(is_bar).count())
+        .min(details.len() * 35 / 100)
+}

@@ -1,0 +1,108 @@
+//! The files of weights, and the folder that holds them.
+
+use crate::Memo;
+use frameaudit_engine::store::file_sha256;
+use std::io;
+use std::path::PathBuf;
+
+/// A file on the Hugging Face hub, pinned.
+#[derive(Debug)]
+pub struct Weights {
+    pub repository: &'static str,
+    pub revision: &'static str,
+    pub file: &'static str,
+    pub bytes: u64,
+    pub sha256: &'static str,
+}
+
+pub(crate) const SIGLIP: Weights = Weights {
+    repository: "google/siglip2-base-patch16-224",
+    revision: "75de2d55ec2d0b4efc50b3e9ad70dba96a7b2fa2",
+    file: "model.safetensors",
+    bytes: 1_500_800_904,
+    sha256: "612923381c76ec5a9bed335d1c48827e3f2e506ac31b044b63b2031fadee6a0b",
+};
+pub(crate) const TOKENIZER: Weights = Weights {
+    file: "tokenizer.json",
+    bytes: 34_363_039,
+    sha256: "cb9140fae3ac5122c972d37adf83e1248471a38147ad76f8215c8872c6fd8322",
+    ..SIGLIP
+};
+pub(crate) const DETECTOR: Weights = Weights {
+    repository: "PaddlePaddle/PP-OCRv6_small_det_onnx",
+    revision: "28fe5895c24fd108c19eb3e8479f4ab385fbfc62",
+    file: "inference.onnx",
+    bytes: 9_880_512,
+    sha256: "d73e0058b7a8086bbd57f3d10b8bcd4ff95363f67e06e2762b5e814fe9c9410e",
+};
+pub(crate) const RECOGNISER: Weights = Weights {
+    repository: "PaddlePaddle/PP-OCRv6_small_rec_onnx",
+    revision: "b8f84f0b80c529de40b4fbb3544b84fa7233a513",
+    file: "inference.onnx",
+    bytes: 21_159_378,
+    sha256: "5435fd747c9e0efe15a96d0b378d5bd157e9492ed8fd80edf08f30d02fa24634",
+};
+/// Not needed beside a recogniser that carries its alphabet in its metadata.
+pub(crate) const ALPHABET: Weights = Weights {
+    file: "inference.yml",
+    bytes: 150_579,
+    sha256: "ab078671bb49f06228eadccd34f1bb501e157f7a047095ffb943ba81512c77d1",
+    ..RECOGNISER
+};
+
+pub const FOR_PICTURES: [&Weights; 2] = [&TOKENIZER, &SIGLIP];
+/// The alphabet comes before the recogniser, so a folder that has a downloaded recogniser has its alphabet.
+pub const FOR_TEXT: [&Weights; 3] = [&DETECTOR, &ALPHABET, &RECOGNISER];
+
+impl Weights {
+    /// Its place in a folder of models.
+    pub fn name(&self) -> String {
+        format!("{}/{}", self.repository, self.file)
+    }
+}
+
+#[derive(Debug, thiserror::Error)]
+#[error("{}: {cause}", path.display())]
+pub struct WeightsError {
+    pub path: PathBuf,
+    pub cause: String,
+}
+
+/// A folder of models. What a user put there is accepted as it is, and its hash goes into the verdict.
+#[derive(Clone)]
+pub struct Models {
+    pub folder: PathBuf,
+}
+
+impl Models {
+    pub fn path(&self, weights: &Weights) -> PathBuf {
+        self.folder.join(weights.name())
+    }
+
+    pub fn lacks(&self, weights: &Weights) -> bool {
+        let has = |weights| self.path(weights).is_file();
+        !(has(weights) || (weights.name() == ALPHABET.name() && has(&RECOGNISER)))
+    }
+
+    pub fn error(&self, weights: &Weights, cause: impl ToString) -> WeightsError {
+        WeightsError { path: self.path(weights), cause: cause.to_string() }
+    }
+
+    pub(crate) fn unusable(&self, weights: &Weights, cause: impl std::fmt::Display) -> WeightsError {
+        self.error(
+            weights,
+            format!("these weights cannot be used ({cause}). Delete the file, and it is downloaded again"),
+        )
+    }
+
+    /// Hashing 1.5 GB takes over a second, so the hash is remembered for as long as the file's size and date stay.
+    pub(crate) fn sha256(&self, weights: &Weights, memo: &Memo) -> Result<String, WeightsError> {
+        let path = self.path(weights);
+        let hash = || -> io::Result<String> {
+            let about = path.metadata()?;
+            let identity = format!("{path:?} {} {:?}", about.len(), about.modified()?);
+            memo.even_if_fresh().remember(&[b"sha256", identity.as_bytes()], || file_sha256(&path))
+        };
+        hash().map_err(|error| self.error(weights, error))
+    }
+}

@@ -1,0 +1,151 @@
+//! The first stage: one decode of a film gives its measurements and its frames, each bound to its words.
+
+mod pass;
+
+use crate::media::{MediaError, Probe, Tools};
+use crate::picture;
+use crate::store::{Store, StoreError, file_sha256};
+use frameaudit_core::document::{Document, digest};
+use frameaudit_core::manifest::{Film, Manifest, ScriptSource};
+use frameaudit_core::sampling::Sampler;
+use frameaudit_core::script::{self, ReadScript, Script};
+use frameaudit_core::time::Time;
+use frameaudit_core::timeline::Timeline;
+use frameaudit_core::words::printable;
+use std::fs;
+use std::path::Path;
+use tempfile::TempDir;
+
+/// Where a film's words come from.
+pub enum Words {
+    File {
+        name: String,
+        read: ReadScript,
+    },
+    /// The film's own text track, if it has one.
+    Track,
+    None,
+}
+
+pub struct Request {
+    pub film: Probe,
+    /// What the verdict calls the film.
+    pub name: String,
+    pub words: Words,
+}
+
+/// A manifest and its images, laid out in a temporary folder as they will be stored.
+pub struct Extraction {
+    pub manifest: Manifest,
+    pub(crate) folder: TempDir,
+}
+
+/// Refuses what is plainly not a film, before anything slow is done for it.
+pub async fn probe(film: &Path, tools: &Tools) -> Result<Probe, MediaError> {
+    let film = film.to_owned();
+    until_dropped(tools, move |tools| Probe::of(&film, tools)).await
+}
+
+/// `progress` gets the time decoded so far, and the time expected.
+pub async fn extract(
+    request: Request,
+    tools: &Tools,
+    progress: impl Fn(Time, Option<Time>) + Send + 'static,
+) -> Result<Extraction, MediaError> {
+    until_dropped(tools, move |tools| extract_blocking(request, tools, &progress)).await
+}
+
+/// Dropping the future stops ffmpeg, and with it the work.
+async fn until_dropped<T: Send + 'static>(
+    tools: &Tools,
+    work: impl FnOnce(&Tools) -> Result<T, MediaError> + Send + 'static,
+) -> Result<T, MediaError> {
+    let (tools, _cancel) = tools.cancellable();
+    tokio::task::spawn_blocking(move || work(&tools))
+        .await
+        .unwrap_or_else(|panic| Err(MediaError::Damaged(panic.to_string())))
+}
+
+fn extract_blocking(
+    request: Request,
+    tools: &Tools,
+    progress: &dyn Fn(Time, Option<Time>),
+) -> Result<Extraction, MediaError> {
+    let probe = request.film;
+    let mut warnings = Vec::new();
+    let (script, source) = choose_script(request.words, &probe, tools, &mut warnings)?.unzip();
+    let mut pass = pass::run(&probe, script.as_ref(), tools, progress)?;
+    warnings.extend(pass.complaint.take().map(|cause| format!("the film is damaged in places (ffmpeg: {cause})")));
+    let sha256 = file_sha256(&probe.path).map_err(MediaError::Unreadable)?;
+    if script
+        .as_ref()
+        .and_then(|script| script.film_sha256.as_ref())
+        .is_some_and(|named| !named.eq_ignore_ascii_case(&sha256))
+    {
+        warnings.push("the script's film_sha256 is not this film's: it was written for another render".into());
+    }
+
+    let timeline = Timeline::new(script.as_ref(), &pass.scan.shots);
+    let samples =
+        Sampler { scan: &pass.scan, timeline: &timeline, candidates: &pass.candidates }.sample(&mut warnings)?;
+    let folder = tempfile::Builder::new().prefix("frameaudit-").tempdir().map_err(MediaError::Scratch)?;
+    fs::create_dir(folder.path().join("frames")).map_err(MediaError::Scratch)?;
+    for sample in &samples {
+        tools.check_cancelled()?;
+        for (tick, image) in std::iter::once((sample.tick, &sample.frame.image))
+            .chain(sample.bare_tick.zip(sample.frame.bare_image.as_ref()))
+        {
+            let jpeg = picture::encode(&pass.spool.picture(tick).map_err(MediaError::Scratch)?);
+            fs::write(folder.path().join(image), jpeg).map_err(MediaError::Scratch)?;
+        }
+    }
+    let (width, height) = (pass.scan.bounds.width as usize, pass.scan.bounds.height as usize);
+    let manifest = Manifest {
+        version: Manifest::VERSION,
+        film: Film { name: request.name, sha256, duration: pass.scan.end, width, height },
+        script: source,
+        subtitle_zone: pass.scan.subtitle_zone(&timeline.cues.iter().map(|cue| cue.span()).collect::<Vec<_>>()),
+        frames: samples.into_iter().map(|sample| sample.frame).collect(),
+        warnings,
+    };
+    Ok(Extraction { manifest, folder })
+}
+
+fn choose_script(
+    words: Words,
+    probe: &Probe,
+    tools: &Tools,
+    warnings: &mut Vec<String>,
+) -> Result<Option<(Script, ScriptSource)>, MediaError> {
+    let (name, read, is_track) = match words {
+        Words::File { name, read } => (name, read, false),
+        Words::None => return Ok(None),
+        Words::Track => match probe.text_track(tools)?.map(|srt| script::read(&srt)) {
+            Some(Ok(read)) => ("the film's subtitle track".to_owned(), read, true),
+            Some(Err(error)) => {
+                warnings.push(format!("the film's subtitle track was not used: {error}"));
+                return Ok(None);
+            }
+            None => return Ok(None),
+        },
+    };
+    warnings.extend(read.warnings.iter().map(|warning| printable(&format!("{name}: {warning}"))));
+    let source = ScriptSource {
+        name,
+        digest: digest(&[&read.script.to_json()]),
+        language: read.script.language.clone(),
+        is_track,
+    };
+    Ok(Some((read.script, source)))
+}
+
+impl Extraction {
+    /// Writes the images under `folder`, then the manifest, so that a stored manifest always has its images.
+    pub async fn store(&self, store: &dyn Store, folder: &str) -> Result<Manifest, StoreError> {
+        for image in self.manifest.images() {
+            let jpeg = fs::read(self.folder.path().join(image)).map_err(|error| StoreError::new(image, error))?;
+            store.create(&format!("{folder}{image}"), jpeg.into()).await?;
+        }
+        store.create_or_adopt(&format!("{folder}manifest.json"), self.manifest.clone()).await
+    }
+}

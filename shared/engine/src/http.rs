@@ -1,0 +1,17 @@
+//! The one way that frameaudit makes an HTTP client.
+
+use std::time::Duration;
+
+/// Trusts the system's roots. It limits only connecting: each caller sets its own limit on the rest.
+pub fn client() -> reqwest::ClientBuilder {
+    reqwest::Client::builder()
+        .user_agent(concat!("frameaudit/", env!("CARGO_PKG_VERSION")))
+        .connect_timeout(Duration::from_secs(15))
+}
+
+/// An error with its causes and without its URL, which may hold a secret.
+pub fn describe(error: reqwest::Error) -> String {
+    let error = error.without_url();
+    let causes = std::iter::successors(Some(&error as &dyn std::error::Error), |error| error.source());
+    causes.map(ToString::to_string).collect::<Vec<_>>().join(": ")
+}

@@ -1,0 +1,96 @@
+//! What a judge is asked. A question holds one picture and its own words, so a batch cannot be expressed.
+
+use crate::picture::Picture;
+use async_trait::async_trait;
+use bytes::Bytes;
+use frameaudit_core::money::Usage;
+use frameaudit_core::observation::{Observation, TextLine};
+use frameaudit_core::rect::Rect;
+use frameaudit_core::verdict::Provenance;
+use std::sync::{Arc, Mutex, PoisonError};
+
+#[derive(Clone)]
+pub struct FrameQuestion {
+    pub jpeg: Bytes,
+    pub narration: String,
+    /// Empty when the script shows none at this instant.
+    pub subtitle: String,
+    /// Where subtitles are usually drawn in this film.
+    pub subtitle_zone: Option<Rect>,
+    /// False when an earlier frame of this shot and scene answers for the picture.
+    pub leads: bool,
+}
+
+#[derive(Debug, thiserror::Error)]
+pub enum JudgeError {
+    /// This question has no answer, and the next may well have.
+    #[error("{0}")]
+    Unanswered(String),
+    /// No question will be answered until someone acts.
+    #[error("{0}")]
+    Stopped(String),
+}
+
+/// Counts what a judge uses on one question, whether or not it ends in an answer.
+#[derive(Default)]
+pub struct Meter {
+    usage: Mutex<Usage>,
+}
+
+impl Meter {
+    pub fn record(&self, more: Usage) {
+        let mut usage = self.usage.lock().unwrap_or_else(PoisonError::into_inner);
+        *usage = *usage + more;
+    }
+
+    pub fn usage(&self) -> Usage {
+        *self.usage.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+}
+
+#[async_trait]
+pub trait Judge: Send + Sync {
+    fn provenance(&self) -> Provenance;
+
+    async fn judge_frame(&self, question: FrameQuestion, meter: &Meter) -> Result<Observation, JudgeError>;
+
+    /// The reader behind this judge's readings, for looking at what the subtitle covers.
+    fn reader(&self) -> Option<Arc<dyn TextReader>> {
+        None
+    }
+
+    /// What users should know about every verdict of this judge.
+    fn warnings(&self) -> Vec<String> {
+        Vec::new()
+    }
+}
+
+/// Finds and reads the lines of text in a picture. It blocks.
+pub trait TextReader: Send + Sync {
+    /// The lines within `area`, in the picture's pixels. Where there are very many, those in `focus` are read first.
+    fn read(&self, picture: &Picture, area: Rect, focus: Option<Rect>) -> Result<Vec<TextLine>, String>;
+}
+
+/// `--judge none`: it looks at nothing, so only the rules that need no model find anything.
+pub struct NoJudge;
+
+#[async_trait]
+impl Judge for NoJudge {
+    fn provenance(&self) -> Provenance {
+        Provenance::of("none")
+    }
+
+    async fn judge_frame(&self, _: FrameQuestion, _: &Meter) -> Result<Observation, JudgeError> {
+        Ok(Observation::default())
+    }
+}
+
+/// Runs computing work off the async threads. A panic in it costs one frame, not the audit.
+pub async fn blocking<T: Send + 'static>(
+    work: impl FnOnce() -> Result<T, String> + Send + 'static,
+) -> Result<T, JudgeError> {
+    tokio::task::spawn_blocking(work)
+        .await
+        .unwrap_or_else(|panic| Err(panic.to_string()))
+        .map_err(JudgeError::Unanswered)
+}

@@ -1,0 +1,17 @@
+//! The stages of an audit, and what they run on: stores, judges, ffmpeg and reports.
+//!
+//! This crate is internal to frameaudit. Its stable interfaces are the command line, the JSON documents and the HTTP API.
+
+pub mod clock;
+#[cfg(feature = "media")]
+pub mod extraction;
+pub mod http;
+pub mod judge;
+#[cfg(feature = "media")]
+pub mod local;
+#[cfg(feature = "media")]
+pub mod media;
+pub mod picture;
+pub mod report;
+pub mod stages;
+pub mod store;

@@ -1,0 +1,167 @@
+//! Child processes that cannot outlive their time limit, their caller, or Ctrl-C.
+
+use super::MediaError;
+use frameaudit_core::words::{printable, shortened};
+use std::ffi::OsString;
+use std::io::{BufRead, BufReader, Read};
+use std::path::{Path, PathBuf};
+use std::process::{Child, ChildStdout, Command, Stdio};
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::{Arc, mpsc};
+use std::thread::{self, JoinHandle};
+use std::time::{Duration, Instant};
+
+/// Where ffmpeg and ffprobe are, and the switch that stops whatever they are doing.
+#[derive(Clone, Default)]
+pub struct Tools {
+    /// `None` searches the `PATH`.
+    folder: Option<PathBuf>,
+    cancelled: Arc<AtomicBool>,
+}
+
+/// Stops the children of its [`Tools`] when dropped.
+pub(crate) struct CancelOnDrop(Arc<AtomicBool>);
+
+impl Drop for CancelOnDrop {
+    fn drop(&mut self) {
+        self.0.store(true, Ordering::Relaxed);
+    }
+}
+
+impl Tools {
+    pub fn new(folder: Option<PathBuf>) -> Tools {
+        Tools { folder, cancelled: Arc::default() }
+    }
+
+    /// The same tools with a switch of their own.
+    pub(crate) fn cancellable(&self) -> (Tools, CancelOnDrop) {
+        let tools = Tools::new(self.folder.clone());
+        let guard = CancelOnDrop(tools.cancelled.clone());
+        (tools, guard)
+    }
+
+    pub(crate) fn check_cancelled(&self) -> Result<(), MediaError> {
+        if self.cancelled.load(Ordering::Relaxed) { Err(MediaError::Cancelled) } else { Ok(()) }
+    }
+
+    /// A command that reads `film`. It may open nothing but local files in ordinary containers, so a playlist
+    /// named `.mp4` cannot send it anywhere else.
+    pub(super) fn command(&self, tool: &str, input_options: &[&str], film: &Path) -> Command {
+        let mut input = OsString::from("file:");
+        input.push(film);
+        let mut command = Command::new(self.folder.as_ref().map_or(tool.into(), |folder| folder.join(tool)));
+        command.args(["-v", "error", "-protocol_whitelist", "file", "-format_whitelist", "mov,matroska,avi,mpegts"]);
+        command.args(input_options).arg("-i").arg(input).env("AV_LOG_FORCE_NOCOLOR", "1");
+        command
+    }
+
+    /// `take_line` sees each line of standard error, and returns whether it was data rather than a complaint.
+    pub(super) fn spawn(
+        &self,
+        mut command: Command,
+        limit: Duration,
+        mut take_line: impl FnMut(&str) -> bool + Send + 'static,
+    ) -> Result<(Running, ChildStdout), MediaError> {
+        let tool = command.get_program().to_string_lossy().into_owned();
+        let spawned = command.stdin(Stdio::null()).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn();
+        let mut child = spawned.map_err(|cause| MediaError::NoTool { tool: tool.clone(), cause })?;
+        let (stdout, stderr) = child.stdout.take().zip(child.stderr.take()).expect("both were piped");
+        let complaints = thread::spawn(move || {
+            let mut kept: Vec<String> = Vec::new();
+            for line in BufReader::new(stderr).split(b'\n').map_while(Result::ok) {
+                let line = String::from_utf8_lossy(&line);
+                if !take_line(&line) && !line.trim().is_empty() {
+                    // The first complaint is usually the cause, and the last its consequence.
+                    kept.truncate(1);
+                    kept.push(without_source(&line));
+                }
+            }
+            kept
+        });
+        let (orders, received) = mpsc::channel();
+        let cancelled = self.cancelled.clone();
+        let watchdog = thread::spawn(move || watch(child, tool, limit, &cancelled, &received));
+        Ok((Running { orders: Some(orders), threads: Some((watchdog, complaints)) }, stdout))
+    }
+
+    /// Runs a short command, and returns at most `most_bytes` of its output.
+    pub(super) fn output(&self, command: Command, limit: Duration, most_bytes: usize) -> Result<Vec<u8>, MediaError> {
+        let (running, stdout) = self.spawn(command, limit, |_| false)?;
+        let mut output = Vec::new();
+        stdout.take(most_bytes as u64).read_to_end(&mut output).map_err(MediaError::Unreadable)?;
+        running.finish()?;
+        Ok(output)
+    }
+}
+
+/// ffmpeg opens its lines with `[mov @ 0x55d0] ` or with the file's path, which say nothing to users.
+fn without_source(line: &str) -> String {
+    let line = line.rsplit_once("] ").filter(|_| line.starts_with('[')).map_or(line, |(_, rest)| rest);
+    let line = line.rsplit_once(": ").filter(|_| line.starts_with("file:")).map_or(line, |(_, rest)| rest);
+    shortened(printable(line).trim(), 160)
+}
+
+/// A message on `orders` means that the child is about to end by itself; hanging up means that it must.
+fn watch(
+    mut child: Child,
+    tool: String,
+    limit: Duration,
+    cancelled: &AtomicBool,
+    orders: &mpsc::Receiver<()>,
+) -> Result<bool, MediaError> {
+    let started = Instant::now();
+    let mut pause = Duration::from_millis(50);
+    let error = loop {
+        match orders.recv_timeout(pause) {
+            Ok(()) => pause = Duration::from_millis(1),
+            Err(mpsc::RecvTimeoutError::Timeout) => {}
+            Err(mpsc::RecvTimeoutError::Disconnected) => break MediaError::Cancelled,
+        }
+        if cancelled.load(Ordering::Relaxed) {
+            break MediaError::Cancelled;
+        }
+        match child.try_wait() {
+            Ok(Some(status)) => return Ok(status.success()),
+            Ok(None) if started.elapsed() < limit => {}
+            _ => break MediaError::TimedOut { tool, seconds: limit.as_secs() },
+        }
+    };
+    // It may have ended in the meantime, which is what is wanted.
+    let _ = child.kill();
+    let _ = child.wait();
+    Err(error)
+}
+
+type Threads = (JoinHandle<Result<bool, MediaError>>, JoinHandle<Vec<String>>);
+
+/// Kills its child when dropped.
+pub(super) struct Running {
+    orders: Option<mpsc::Sender<()>>,
+    threads: Option<Threads>,
+}
+
+impl Running {
+    /// Waits for the child to succeed, and returns what it complained of on the way.
+    pub fn finish(mut self) -> Result<Option<String>, MediaError> {
+        if let Some(orders) = &self.orders {
+            let _ = orders.send(());
+        }
+        let (watchdog, complaints) = self.threads.take().ok_or(MediaError::Cancelled)?;
+        let succeeded = watchdog.join().map_err(|_| MediaError::Cancelled)??;
+        let complaints = complaints.join().unwrap_or_default();
+        match succeeded {
+            true => Ok(complaints.into_iter().next()),
+            false if complaints.is_empty() => Err(MediaError::Damaged("ffmpeg stopped and gave no reason".into())),
+            false => Err(MediaError::Damaged(format!("ffmpeg: {}", complaints.join("; ")))),
+        }
+    }
+}
+
+impl Drop for Running {
+    fn drop(&mut self) {
+        self.orders = None;
+        if let Some((watchdog, _)) = self.threads.take() {
+            let _ = watchdog.join();
+        }
+    }
+}

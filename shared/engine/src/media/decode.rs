@@ -1,0 +1,153 @@
+//! The one decode of a film: upright frames with square pixels, each with its own timestamp.
+
+use super::child::Running;
+use super::{MediaError, Probe, Tools, Yuv};
+use frameaudit_core::limits::LONGEST_FILM;
+use frameaudit_core::scan::TICK;
+use frameaudit_core::time::Time;
+use std::io::{BufRead, BufReader, Read};
+use std::process::ChildStdout;
+use std::sync::{Arc, Mutex, PoisonError, mpsc};
+use std::time::Duration;
+
+/// Pixels on the long side of a stored frame.
+const LARGEST_FRAME: u32 = 1920;
+
+/// The timestamps of all frames, passed on or not, in microseconds.
+#[derive(Clone, Copy, Default)]
+struct Timestamps {
+    last: Option<i64>,
+    last_gap: i64,
+    longest_gap: i64,
+}
+
+pub(crate) struct Decoder {
+    running: Running,
+    frames: BufReader<ChildStdout>,
+    passed: mpsc::Receiver<i64>,
+    all: Arc<Mutex<Timestamps>>,
+    size: Option<(usize, usize)>,
+    first: Option<i64>,
+    expected_length: Option<Time>,
+}
+
+/// How a decode ended.
+pub(crate) struct Ending {
+    /// When the last frame leaves the screen.
+    pub picture_end: Time,
+    /// Damage that ffmpeg met and got past.
+    pub complaint: Option<String>,
+}
+
+impl Decoder {
+    pub fn start(probe: &Probe, tools: &Tools) -> Result<Decoder, MediaError> {
+        let mut command = tools.command("ffmpeg", &["-nostdin", "-nostats"], &probe.path);
+        command.args(["-map", &format!("0:{}", probe.video_stream), "-vf", &filters(probe.constant_rate)]);
+        command.args(["-fps_mode", "passthrough", "-enc_time_base", "1:90000", "-f", "yuv4mpegpipe", "pipe:1"]);
+
+        let (pass, passed) = mpsc::channel();
+        let all = Arc::<Mutex<Timestamps>>::default();
+        let (shared, mut printed) = (all.clone(), 0_i64);
+        // The `metadata` filter prints two lines a frame: `frame:0 pts:0 pts_time:0`, then `key=value`.
+        let take_line = move |line: &str| {
+            if let Some((_, rest)) = line.split_once(" pts:").filter(|_| line.contains("frame:")) {
+                printed = rest.split(' ').next().and_then(|micros| micros.parse().ok()).unwrap_or(printed);
+            } else if line.ends_with("passed=1") {
+                let _ = pass.send(printed);
+            } else if line.ends_with("decoded=1") {
+                let mut all = shared.lock().unwrap_or_else(PoisonError::into_inner);
+                let gap = all.last.map_or(0, |last| printed.saturating_sub(last));
+                *all = Timestamps { last: Some(printed), last_gap: gap, longest_gap: all.longest_gap.max(gap) };
+            } else {
+                return false;
+            }
+            true
+        };
+        let (running, stdout) = tools.spawn(command, time_limit(probe), take_line)?;
+        // With the usual 64 kB, the two processes trade places twenty times a frame. Failing only costs speed.
+        #[cfg(target_os = "linux")]
+        let _ = rustix::pipe::fcntl_setpipe_size(&stdout, 1 << 20);
+        Ok(Decoder {
+            running,
+            frames: BufReader::new(stdout),
+            passed,
+            all,
+            size: None,
+            first: None,
+            expected_length: probe.expected_length,
+        })
+    }
+
+    /// The next frame and its time from the first; `None` when ffmpeg has no more, for whatever reason.
+    pub fn next(&mut self) -> Result<Option<(Time, Yuv)>, MediaError> {
+        let Some(frame) = self.read_frame() else { return Ok(None) };
+        let micros = self.passed.recv_timeout(Duration::from_secs(10));
+        let micros = micros.map_err(|_| MediaError::Damaged("ffmpeg gave a frame without a timestamp".into()))?;
+        let time = since(*self.first.get_or_insert(micros), micros);
+        if time > LONGEST_FILM {
+            return Err(MediaError::TooLong);
+        }
+        Ok(Some((time, frame)))
+    }
+
+    /// YUV4MPEG2 is a header line with the size, then for each frame a line and its planes.
+    fn read_frame(&mut self) -> Option<Yuv> {
+        let mut line = String::new();
+        self.frames.read_line(&mut line).ok()?;
+        if self.size.is_none() {
+            let field = |letter: char| line.split(' ').find_map(|field| field.strip_prefix(letter)?.parse().ok());
+            self.size = Some((field('W')?, field('H')?));
+            return self.read_frame();
+        }
+        let (width, height) = self.size?;
+        let length = Yuv::length(width, height);
+        let mut planes = Vec::with_capacity(length);
+        let read = self.frames.by_ref().take(length as u64).read_to_end(&mut planes).ok()?;
+        (read == length).then_some(Yuv { width, height, planes })
+    }
+
+    pub fn finish(self) -> Result<Ending, MediaError> {
+        drop(self.frames);
+        let complaint = self.running.finish()?;
+        let all = *self.all.lock().unwrap_or_else(PoisonError::into_inner);
+        let Some((first, last)) = self.first.zip(all.last) else {
+            return Err(MediaError::Damaged(
+                complaint.map_or("no frame could be decoded".into(), |cause| format!("ffmpeg: {cause}")),
+            ));
+        };
+        let decoded = since(first, last) + since(0, all.last_gap).clamp(Time::from_millis(1), TICK);
+        let expected = self.expected_length.unwrap_or(decoded);
+        if complaint.is_some() && expected - decoded > Time::from_millis(500).max(since(0, all.longest_gap) * 2) {
+            return Err(MediaError::Truncated { expected, decoded });
+        }
+        // No timestamp tells how long the last frame is held. The container does, and is believed where frames are
+        // held at all.
+        let holds_frames = first == last || since(0, all.longest_gap) > TICK * 2;
+        let picture_end = if holds_frames && expected > decoded { expected } else { decoded };
+        Ok(Ending { picture_end, complaint })
+    }
+}
+
+fn since(from_micros: i64, to_micros: i64) -> Time {
+    Time::from_millis(to_micros.saturating_sub(from_micros).saturating_add(500).max(0) / 1000)
+}
+
+fn filters(constant_rate: bool) -> String {
+    let print = |key: &str| format!(r"metadata=add:key={key}:value=1,metadata=print:key={key}:direct=1:file='pipe\:2'");
+    // Only at a constant rate is it safe to drop frames here: otherwise a dropped one may be held for seconds.
+    let tick = |pts: &str| format!("floor(({pts}-start_pts+500)/{})", TICK.millis() * 1000);
+    let thin = if constant_rate {
+        format!("select='isnan(prev_pts)+gt({},{})',", tick("pts"), tick("prev_pts"))
+    } else {
+        String::new()
+    };
+    let even = |side: &str| format!("2*max(8,round({side}*min(1,{LARGEST_FRAME}/max(iw*sar,ih))/2))");
+    let scale = format!("scale=w='{}':h='{}':out_range=tv", even("iw*sar"), even("ih"));
+    format!("settb=1/1000000,{},{thin}{scale},format=yuv420p,setsar=1,{}", print("decoded"), print("passed"))
+}
+
+/// Generous: one slow core decodes 1080p in real time.
+fn time_limit(probe: &Probe) -> Duration {
+    let seconds = probe.expected_length.unwrap_or(LONGEST_FILM).seconds() * (probe.pixels as f64 / 2e6).max(1.0);
+    Duration::from_secs(120 + 4 * seconds as u64)
+}

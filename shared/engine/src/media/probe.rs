@@ -1,0 +1,179 @@
+//! What a film's container says about it, and whether it is worth decoding.
+
+use super::yuv::Colour;
+use super::{MediaError, Tools};
+use frameaudit_core::limits::{LARGEST_SCRIPT_BYTES, LARGEST_SIDE, LONGEST_FILM, SMALLEST_SIDE};
+use frameaudit_core::time::Time;
+use serde::Deserialize;
+use std::collections::HashMap;
+use std::io::{self, Read};
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+const TIME_LIMIT: Duration = Duration::from_secs(120);
+const TEXT_SUBTITLE_CODECS: [&str; 6] = ["subrip", "ass", "ssa", "webvtt", "mov_text", "text"];
+
+#[derive(Deserialize)]
+struct Listing {
+    #[serde(default)]
+    streams: Vec<Stream>,
+    #[serde(default)]
+    format: Container,
+}
+
+#[derive(Default, Deserialize)]
+struct Container {
+    start_time: Option<String>,
+    duration: Option<String>,
+}
+
+#[derive(Clone, Default, Deserialize)]
+#[serde(default)]
+struct Stream {
+    index: usize,
+    codec_type: String,
+    codec_name: String,
+    width: u32,
+    height: u32,
+    r_frame_rate: String,
+    nb_frames: String,
+    start_time: Option<String>,
+    duration: Option<String>,
+    color_space: String,
+    color_transfer: String,
+    disposition: HashMap<String, u8>,
+    tags: HashMap<String, String>,
+}
+
+impl Stream {
+    fn is(&self, disposition: &str) -> bool {
+        self.disposition.get(disposition) == Some(&1)
+    }
+
+    fn length(&self) -> Option<Time> {
+        // Matroska keeps a stream's end in a tag, as `00:01:02.345000000`.
+        let tagged = || {
+            let seconds = self
+                .tags
+                .get("DURATION")?
+                .split(':')
+                .try_fold(0.0, |sum, part| Some(sum * 60.0 + part.parse::<f64>().ok()?));
+            Some(Time::from_seconds(seconds?)? - seconds_of(&self.start_time).unwrap_or_default())
+        };
+        seconds_of(&self.duration).or_else(tagged)
+    }
+
+    /// Known only where the container counts the frames.
+    fn frames_and_rate(&self) -> Option<(f64, f64)> {
+        let (frames, per) = self.r_frame_rate.split_once('/')?;
+        let rate = frames.parse::<f64>().ok()? / per.parse::<f64>().ok()?;
+        Some((self.nb_frames.parse().ok()?, rate)).filter(|_| rate.is_normal())
+    }
+}
+
+fn seconds_of(text: &Option<String>) -> Option<Time> {
+    Time::from_seconds(text.as_ref()?.parse().ok()?)
+}
+
+pub struct Probe {
+    pub(crate) path: PathBuf,
+    pub(super) video_stream: usize,
+    pub(super) pixels: u64,
+    /// What the container claims, which may be absent or absurd.
+    pub(crate) expected_length: Option<Time>,
+    /// Whether the frames are known to come evenly.
+    pub(super) constant_rate: bool,
+    pub(crate) colour: Colour,
+    text_track: Option<usize>,
+    /// From the container's first packet to the first frame.
+    picture_delay: Time,
+}
+
+impl Probe {
+    /// Refuses what is plainly not a usable film. It blocks.
+    pub(crate) fn of(film: &Path, tools: &Tools) -> Result<Probe, MediaError> {
+        refuse_disguises(film)?;
+        let mut command = tools.command("ffprobe", &[], film);
+        command.args(["-of", "json", "-show_streams", "-show_entries", "format=start_time,duration"]);
+        let json = tools.output(command, TIME_LIMIT, 16 << 20)?;
+        let Listing { streams, format } = serde_json::from_str(&String::from_utf8_lossy(&json))
+            .map_err(|error| MediaError::Damaged(format!("ffprobe: {error}")))?;
+        let of_type = |kind: &'static str| streams.iter().filter(move |stream| stream.codec_type == kind);
+        let pictures = of_type("video").filter(|stream| !stream.is("attached_pic") && !stream.is("timed_thumbnails"));
+        // A cover may also be a plain stream of one frame.
+        let best =
+            pictures.rev().max_by_key(|stream| (stream.width > 0, stream.nb_frames != "1", stream.is("default")));
+        let Some(video) = best else {
+            return Err(if of_type("audio").next().is_some() { MediaError::SoundOnly } else { MediaError::NoPicture });
+        };
+        match (video.width, video.height) {
+            (0, _) | (_, 0) => return Err(MediaError::Damaged("its video stream has no picture size".into())),
+            (width, height) if width.min(height) < SMALLEST_SIDE => return Err(MediaError::TooSmall(width, height)),
+            (width, height) if width.max(height) > LARGEST_SIDE => return Err(MediaError::TooLarge(width, height)),
+            _ => {}
+        }
+        let claimed = video.length().or(seconds_of(&format.duration).filter(|_| streams.len() == 1));
+        let constant_rate = claimed
+            .zip(video.frames_and_rate())
+            .is_some_and(|(length, (frames, rate))| (length.seconds() * rate - frames).abs() <= 2.0);
+        // Only a frame count that bears it out proves a length: some short files claim days.
+        if constant_rate && claimed.is_some_and(|length| length > LONGEST_FILM) {
+            return Err(MediaError::TooLong);
+        }
+        let text_tracks =
+            of_type("subtitle").filter(|stream| TEXT_SUBTITLE_CODECS.contains(&stream.codec_name.as_str()));
+        let start = |text: &Option<String>| seconds_of(text).unwrap_or_default();
+        Ok(Probe {
+            path: film.to_owned(),
+            video_stream: video.index,
+            pixels: u64::from(video.width) * u64::from(video.height),
+            expected_length: claimed
+                .or(seconds_of(&format.duration))
+                .filter(|length| (Time::ZERO..=LONGEST_FILM).contains(length)),
+            constant_rate,
+            colour: Colour::from_tags(&video.color_space, &video.color_transfer),
+            text_track: text_tracks
+                .rev()
+                .max_by_key(|stream| (!stream.is("forced"), stream.is("default")))
+                .map(|stream| stream.index),
+            picture_delay: (start(&video.start_time) - start(&format.start_time)).max(Time::ZERO),
+        })
+    }
+
+    /// The film's own text subtitles as SRT, timed from its first frame. It blocks.
+    pub(crate) fn text_track(&self, tools: &Tools) -> Result<Option<Vec<u8>>, MediaError> {
+        let Some(track) = self.text_track else { return Ok(None) };
+        let shift = (-self.picture_delay.seconds()).to_string();
+        let mut command = tools.command("ffmpeg", &["-nostdin", "-itsoffset", &shift], &self.path);
+        command.args(["-map", &format!("0:{track}"), "-f", "srt", "pipe:1"]);
+        Ok(Some(tools.output(command, TIME_LIMIT, LARGEST_SCRIPT_BYTES)?).filter(|srt| !srt.trim_ascii().is_empty()))
+    }
+}
+
+/// Names the things that failed downloads and renders leave under a film's name.
+fn refuse_disguises(film: &Path) -> Result<(), MediaError> {
+    let kind = film.metadata().map_err(MediaError::Unreadable)?.file_type();
+    if !kind.is_file() {
+        return Err(MediaError::Disguised(if kind.is_dir() { "a folder" } else { "a pipe or a device" }));
+    }
+    let mut opening = Vec::new();
+    let read = std::fs::File::open(film).and_then(|file| io::copy(&mut file.take(256), &mut opening));
+    if read.map_err(MediaError::Unreadable)? == 0 {
+        return Err(MediaError::Empty);
+    }
+    let text = String::from_utf8_lossy(&opening).trim_start_matches('\u{feff}').trim_start().to_ascii_lowercase();
+    let disguises = [
+        ("#extm3u", "a playlist"),
+        ("ffconcat", "a playlist"),
+        ("[playlist]", "a playlist"),
+        ("<!doctype", "a web page"),
+        ("<html", "a web page"),
+        ("<?xml", "an XML document, such as a playlist or a server's error"),
+        ("{\"", "a JSON document"),
+        ("version https://git-lfs", "a Git LFS pointer"),
+    ];
+    disguises
+        .iter()
+        .find(|(mark, _)| text.starts_with(mark))
+        .map_or(Ok(()), |(_, what)| Err(MediaError::Disguised(what)))
+}

@@ -1,0 +1,55 @@
+//! The frames kept during a decode. They wait on disk, so that memory does not grow with the film.
+
+use super::Yuv;
+use super::yuv::Colour;
+use crate::picture::{self, Picture};
+use std::collections::BTreeMap;
+use std::fs::File;
+use std::io::{self, Read, Seek, SeekFrom, Write};
+
+/// Writing a frame raw is twenty times cheaper than encoding it, and most kept frames are never used.
+/// Past this many bytes, disk space matters more.
+const RAW_BYTES: u64 = 512 << 20;
+
+struct Entry {
+    offset: u64,
+    length: usize,
+    /// `None` for a JPEG.
+    raw_size: Option<(usize, usize)>,
+}
+
+pub(crate) struct Spool {
+    /// It has no name, so it cannot be left behind.
+    file: File,
+    written: u64,
+    entries: BTreeMap<usize, Entry>,
+    colour: Colour,
+}
+
+impl Spool {
+    pub fn new(colour: Colour) -> io::Result<Spool> {
+        Ok(Spool { file: tempfile::tempfile()?, written: 0, entries: BTreeMap::new(), colour })
+    }
+
+    /// Every frame must be kept before any is read.
+    pub fn keep(&mut self, tick: usize, frame: &Yuv) -> io::Result<()> {
+        let jpeg = (self.written >= RAW_BYTES).then(|| picture::encode(&frame.to_picture(self.colour)));
+        let bytes = jpeg.as_deref().unwrap_or(&frame.planes);
+        self.file.write_all(bytes)?;
+        let raw_size = jpeg.is_none().then_some((frame.width, frame.height));
+        self.entries.insert(tick, Entry { offset: self.written, length: bytes.len(), raw_size });
+        self.written += bytes.len() as u64;
+        Ok(())
+    }
+
+    pub fn picture(&mut self, tick: usize) -> io::Result<Picture> {
+        let entry = self.entries.get(&tick).ok_or_else(|| io::Error::other("that frame was not kept"))?;
+        let mut bytes = vec![0; entry.length];
+        self.file.seek(SeekFrom::Start(entry.offset))?;
+        self.file.read_exact(&mut bytes)?;
+        match entry.raw_size {
+            Some((width, height)) => Ok(Yuv { width, height, planes: bytes }.to_picture(self.colour)),
+            None => picture::decode(&bytes).map_err(io::Error::other),
+        }
+    }
+}

@@ -1,0 +1,115 @@
+//! Decoded frames, and their conversion to the colours that a viewer sees.
+
+use crate::picture::Picture;
+
+/// Planar 4:2:0, 8 bits, limited range, with even sides.
+pub(crate) struct Yuv {
+    pub width: usize,
+    pub height: usize,
+    pub planes: Vec<u8>,
+}
+
+#[derive(Clone, Copy)]
+pub(crate) struct Colour {
+    /// The shares of red and of blue in luma.
+    weights: (f32, f32),
+    hdr: Option<Transfer>,
+}
+
+#[derive(Clone, Copy)]
+enum Transfer {
+    Pq,
+    Hlg,
+}
+
+impl Colour {
+    pub(super) fn from_tags(matrix: &str, transfer: &str) -> Colour {
+        let hdr = match transfer {
+            "smpte2084" => Some(Transfer::Pq),
+            "arib-std-b67" => Some(Transfer::Hlg),
+            _ => None,
+        };
+        let weights = match matrix {
+            _ if hdr.is_some() || matrix.starts_with("bt2020") => (0.2627, 0.0593),
+            "bt709" => (0.2126, 0.0722),
+            // An untagged film from ffmpeg is BT.601 at any size.
+            _ => (0.299, 0.114),
+        };
+        Colour { weights, hdr }
+    }
+}
+
+impl Yuv {
+    pub fn length(width: usize, height: usize) -> usize {
+        width * height * 3 / 2
+    }
+
+    pub fn luma(&self) -> &[u8] {
+        &self.planes[..self.width * self.height]
+    }
+
+    pub fn to_picture(&self, colour: Colour) -> Picture {
+        let (red, blue) = colour.weights;
+        let green = 1.0 - red - blue;
+        // In 16.16 fixed point, from the limited range to the full one.
+        let fixed = |factor: f32| (factor * 255.0 / 224.0 * 65536.0) as i32;
+        let (red_v, blue_u) = (fixed(2.0 * (1.0 - red)), fixed(2.0 * (1.0 - blue)));
+        let (green_u, green_v) = (fixed(2.0 * blue * (1.0 - blue) / green), fixed(2.0 * red * (1.0 - red) / green));
+        let (us, vs) = self.planes[self.width * self.height..].split_at(self.width * self.height / 4);
+        let mut picture = Picture::new(self.width as u32, self.height as u32);
+        for (row, (out, lumas)) in
+            picture.chunks_exact_mut(self.width * 3).zip(self.luma().chunks_exact(self.width)).enumerate()
+        {
+            let chroma = us[row / 2 * self.width / 2..].iter().zip(&vs[row / 2 * self.width / 2..]);
+            for ((out, lumas), (&u, &v)) in out.chunks_exact_mut(6).zip(lumas.chunks_exact(2)).zip(chroma) {
+                let (u, v) = (i32::from(u) - 128, i32::from(v) - 128);
+                let tints = [red_v * v, -green_u * u - green_v * v, blue_u * u];
+                for (at, out) in out.iter_mut().enumerate() {
+                    let level = (i32::from(lumas[at / 3]) - 16) * (65536 * 255 / 219) + 32768;
+                    *out = ((level + tints[at % 3]) >> 16).clamp(0, 255) as u8;
+                }
+            }
+        }
+        if let Some(transfer) = colour.hdr {
+            tone_map(&mut picture, transfer);
+        }
+        picture
+    }
+}
+
+/// BT.2100 to BT.709. Done here because many builds of ffmpeg lack `zscale`.
+fn tone_map(picture: &mut Picture, transfer: Transfer) {
+    /// Light, relative to a white page, above which highlights are compressed.
+    const KNEE: f32 = 0.6;
+    const TO_BT709: [[f32; 3]; 3] =
+        [[1.6605, -0.5876, -0.0728], [-0.1246, 1.1329, -0.0083], [-0.0182, -0.1006, 1.1187]];
+    let light: [f32; 256] = std::array::from_fn(|level| relative_light(level as f32 / 255.0, transfer));
+    let encoded: Vec<u8> =
+        (0..=4095u16).map(|step| ((f32::from(step) / 4095.0).powf(1.0 / 2.4) * 255.0).round() as u8).collect();
+    for pixel in picture.pixels_mut() {
+        let wide = pixel.0.map(|level| light[usize::from(level)]);
+        let narrow = TO_BT709.map(|row| (row[0] * wide[0] + row[1] * wide[1] + row[2] * wide[2]).max(0.0));
+        let peak = narrow.into_iter().fold(KNEE, f32::max);
+        let gain = (KNEE + (1.0 - KNEE) * (peak - KNEE) / (peak + 1.0 - 2.0 * KNEE)) / peak;
+        pixel.0 = narrow.map(|light| encoded[((light * gain).min(1.0) * 4095.0) as usize]);
+    }
+}
+
+/// 1 is HDR's reference white of 203 cd/m² (BT.2408).
+fn relative_light(signal: f32, transfer: Transfer) -> f32 {
+    let candelas = match transfer {
+        Transfer::Pq => {
+            let power = signal.powf(1.0 / 78.843_75);
+            10_000.0 * ((power - 0.835_937_5).max(0.0) / (18.851_563 - 18.6875 * power)).powf(1.0 / 0.159_301_76)
+        }
+        Transfer::Hlg => {
+            let scene = if signal <= 0.5 {
+                signal * signal / 3.0
+            } else {
+                (((signal - 0.559_910_7) / 0.178_832_77).exp() + 0.284_668_92) / 12.0
+            };
+            1000.0 * scene.powf(1.2)
+        }
+    };
+    candelas / 203.0
+}

@@ -1,0 +1,51 @@
+//! Frames as pixels: decoding, encoding, cutting and scaling.
+
+use frameaudit_core::grey::Grey;
+use frameaudit_core::rect::Rect;
+use image::imageops::{self, FilterType};
+
+pub use image::RgbImage as Picture;
+
+/// Small interface text stays legible at this quality, and a 720p frame takes about 150 kB.
+const JPEG_QUALITY: u8 = 88;
+
+#[derive(Debug, thiserror::Error)]
+#[error("the frame cannot be read: {0}")]
+pub struct UnreadableFrame(#[from] image::ImageError);
+
+pub fn decode(jpeg: &[u8]) -> Result<Picture, UnreadableFrame> {
+    Ok(image::load_from_memory_with_format(jpeg, image::ImageFormat::Jpeg)?.into_rgb8())
+}
+
+pub fn encode(picture: &Picture) -> Vec<u8> {
+    let mut jpeg = Vec::new();
+    let (width, height) = (picture.width() as u16, picture.height() as u16);
+    let encoder = jpeg_encoder::Encoder::new(&mut jpeg, JPEG_QUALITY);
+    encoder
+        .encode(picture, width, height, jpeg_encoder::ColorType::Rgb)
+        .expect("a frame has from 1 to 65,535 pixels a side");
+    jpeg
+}
+
+pub fn bounds(picture: &Picture) -> Rect {
+    Rect::of_size(picture.width() as usize, picture.height() as usize)
+}
+
+/// The part of `area` that is inside the picture.
+pub fn crop(picture: &Picture, area: Rect) -> Picture {
+    let area = area.intersection(bounds(picture));
+    imageops::crop_imm(picture, area.x as u32, area.y as u32, area.width as u32, area.height as u32).to_image()
+}
+
+pub fn resize(picture: &Picture, width: u32, height: u32) -> Picture {
+    imageops::resize(picture, width.max(1), height.max(1), FilterType::Triangle)
+}
+
+pub fn luma(picture: &Picture) -> Grey {
+    let level = |rgb: &[u8]| ((77 * u32::from(rgb[0]) + 150 * u32::from(rgb[1]) + 29 * u32::from(rgb[2])) >> 8) as u8;
+    Grey {
+        width: picture.width() as usize,
+        height: picture.height() as usize,
+        pixels: picture.chunks_exact(3).map(level).collect(),
+    }
+}

@@ -1,0 +1,46 @@
+//! Scoring and collecting. The command line and the Lambda functions run this same code over different stores.
+
+mod beneath;
+mod collect;
+mod repeats;
+mod score;
+
+use crate::clock::Clock;
+use crate::judge::Judge;
+use crate::store::{Store, StoreError};
+use frameaudit_core::manifest::Manifest;
+use frameaudit_core::policy::Policy;
+use frameaudit_core::time::Time;
+
+#[derive(Debug, thiserror::Error)]
+pub enum StageError {
+    #[error(transparent)]
+    Store(#[from] StoreError),
+    /// The judge will answer nothing until someone acts. No frame is to blame, so none is marked.
+    #[error("{0}")]
+    JudgeStopped(String),
+}
+
+/// One judging of one film's stored frames.
+pub struct Run<'a> {
+    pub store: &'a dyn Store,
+    pub judge: &'a dyn Judge,
+    pub clock: &'a Clock,
+    /// Where outcomes go. Empty, or ends in `/`.
+    pub folder: &'a str,
+    /// Where the manifest and its images are.
+    pub frames_folder: &'a str,
+    pub manifest: &'a Manifest,
+    pub policy: &'a Policy,
+    pub started: Time,
+}
+
+impl Run<'_> {
+    fn outcome_key(&self, frame: &str) -> String {
+        format!("{}outcomes/{frame}.json", self.folder)
+    }
+
+    async fn image(&self, image: &str) -> Result<bytes::Bytes, StoreError> {
+        self.store.require(&format!("{}{image}", self.frames_folder)).await
+    }
+}

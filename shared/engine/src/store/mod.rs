@@ -1,0 +1,75 @@
+//! Where an audit keeps its state: a folder, memory or S3, behind one contract.
+
+mod files;
+mod memory;
+
+pub use files::{FileStore, file_sha256, write_atomically};
+pub use memory::MemoryStore;
+
+use async_trait::async_trait;
+use bytes::Bytes;
+use frameaudit_core::document::Document;
+
+#[derive(Clone, Debug, thiserror::Error)]
+#[error("{key}: {cause}")]
+pub struct StoreError {
+    pub key: String,
+    pub cause: String,
+}
+
+impl StoreError {
+    pub fn new(key: &str, cause: impl ToString) -> StoreError {
+        StoreError { key: key.to_owned(), cause: cause.to_string() }
+    }
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Object {
+    pub bytes: Bytes,
+    /// Changes whenever the content does.
+    pub tag: String,
+}
+
+/// A failed write may still have happened: callers read back rather than assume.
+#[async_trait]
+pub trait Store: Send + Sync {
+    async fn get(&self, key: &str) -> Result<Option<Object>, StoreError>;
+
+    /// Writes only if the key is absent, and says whether it did.
+    async fn create(&self, key: &str, bytes: Bytes) -> Result<bool, StoreError>;
+
+    /// Writes only if the object still has this tag, and says whether it did.
+    async fn replace(&self, key: &str, bytes: Bytes, tag: &str) -> Result<bool, StoreError>;
+
+    /// Every key under `folder`, which ends in `/`, in order.
+    async fn list(&self, folder: &str) -> Result<Vec<String>, StoreError>;
+
+    /// Succeeds for an absent key too.
+    async fn delete(&self, key: &str) -> Result<(), StoreError>;
+}
+
+impl dyn Store + '_ {
+    pub async fn require(&self, key: &str) -> Result<Bytes, StoreError> {
+        self.get(key).await?.map(|object| object.bytes).ok_or_else(|| StoreError::new(key, "not found"))
+    }
+
+    pub async fn load<D: Document>(&self, key: &str) -> Result<Option<D>, StoreError> {
+        self.get(key).await?.map(|object| parse(key, &object.bytes)).transpose()
+    }
+
+    pub async fn load_required<D: Document>(&self, key: &str) -> Result<D, StoreError> {
+        parse(key, &self.require(key).await?)
+    }
+
+    /// Writes `document` unless one is there, and returns whichever is stored.
+    pub async fn create_or_adopt<D: Document>(&self, key: &str, document: D) -> Result<D, StoreError> {
+        match self.create(key, document.to_json().into()).await? {
+            true => Ok(document),
+            false => self.load_required(key).await,
+        }
+    }
+}
+
+fn parse<D: Document>(key: &str, json: &[u8]) -> Result<D, StoreError> {
+    D::from_json(json).map_err(|error| StoreError::new(key, error))
+}

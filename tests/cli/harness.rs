@@ -1,0 +1,110 @@
+//! A scratch folder in which to run `frameaudit`.
+
+use frameaudit_core::document::Document;
+use frameaudit_core::policy::Severity;
+use frameaudit_core::verdict::Verdict;
+use frameaudit_engine::picture::{self, Picture};
+use std::path::{Path, PathBuf};
+use std::process::Command;
+use tempfile::TempDir;
+
+pub struct Scratch {
+    folder: TempDir,
+    pub environment: Vec<(&'static str, String)>,
+}
+
+pub struct Ran {
+    pub code: i32,
+    pub stdout: String,
+    pub stderr: String,
+}
+
+impl Scratch {
+    pub fn new() -> Scratch {
+        Scratch { folder: tempfile::tempdir().unwrap(), environment: Vec::new() }
+    }
+
+    pub fn root(&self) -> &Path {
+        self.folder.path()
+    }
+
+    pub fn path(&self, name: &str) -> PathBuf {
+        self.root().join(name)
+    }
+
+    pub fn write(&self, name: &str, content: impl AsRef<[u8]>) {
+        std::fs::create_dir_all(self.path(name).parent().unwrap()).unwrap();
+        std::fs::write(self.path(name), content).unwrap();
+    }
+
+    pub fn read(&self, name: &str) -> Vec<u8> {
+        std::fs::read(self.path(name)).unwrap()
+    }
+
+    pub fn ffmpeg(&self, arguments: &str) {
+        frameaudit_tests::ffmpeg(self.root(), arguments);
+    }
+
+    /// With a cache of its own, and no key or hub of the developer's.
+    pub fn command(&self, arguments: &[&str]) -> Command {
+        let mut command = Command::new(env!("CARGO_BIN_EXE_frameaudit"));
+        command.current_dir(self.root()).args(arguments).env_clear();
+        command.envs(
+            ["PATH", "HOME", "XDG_CACHE_HOME", "FRAMEAUDIT_MODELS"]
+                .iter()
+                .filter_map(|name| Some((name, std::env::var_os(name)?))),
+        );
+        command
+            .env("FRAMEAUDIT_CACHE", self.path("cache"))
+            .env("HF_ENDPOINT", "http://127.0.0.1:9")
+            .env("AWS_EC2_METADATA_DISABLED", "true");
+        command.envs(self.environment.iter().cloned());
+        command
+    }
+
+    pub fn run_with(&self, arguments: &[&str]) -> Ran {
+        let output = self.command(arguments).output().unwrap();
+        let text = |bytes| String::from_utf8(bytes).unwrap();
+        Ran { code: output.status.code().unwrap(), stdout: text(output.stdout), stderr: text(output.stderr) }
+    }
+
+    /// `arguments` are split at spaces.
+    pub fn run(&self, arguments: &str) -> Ran {
+        self.run_with(&arguments.split_whitespace().collect::<Vec<_>>())
+    }
+
+    /// Audits into `out`, and checks that the exit code and the stored verdict agree with the printed one.
+    pub fn audit(&self, arguments: &str) -> Verdict {
+        let ran = self.run(&format!("audit {arguments} --out out --json"));
+        let verdict =
+            Verdict::from_json(ran.stdout.as_bytes()).unwrap_or_else(|_| panic!("exit {}: {}", ran.code, ran.stderr));
+        assert_eq!(ran.code, i32::from(verdict.exit_code()));
+        assert_eq!(self.read("out/verdict.json"), ran.stdout.as_bytes());
+        assert!(verdict.frames.iter().all(|frame| self.path("out").join(&frame.image).is_file()));
+        verdict
+    }
+
+    /// A frame of the last audit.
+    pub fn frame(&self, image: &str) -> Picture {
+        picture::decode(&self.read(&format!("out/{image}"))).unwrap()
+    }
+}
+
+impl Ran {
+    #[track_caller]
+    pub fn is_refused_with(&self, words: &[&str]) {
+        assert_eq!((self.code, self.stdout.as_str()), (2, ""), "{}", self.stderr);
+        for word in words {
+            assert!(self.stderr.contains(word), "`{word}` is not in: {}", self.stderr);
+        }
+    }
+}
+
+/// Each finding that costs something, as `rule@scene`.
+pub fn defects(verdict: &Verdict) -> Vec<String> {
+    let counted = verdict.findings.iter().filter(|finding| finding.severity != Severity::Note);
+    let scene = |frames: &[String]| verdict.frame(frames.last().unwrap()).unwrap().scene.clone();
+    counted.map(|finding| format!("{}@{}", finding.rule.name(), scene(&finding.frames))).collect()
+}
+
+pub const NONE: [&str; 0] = [];

@@ -1,0 +1,10 @@
+//! Tests through the real binary, with real ffmpeg and the real models.
+
+mod bad_input;
+mod embedded;
+mod frames;
+mod harness;
+mod interrupts;
+mod output;
+mod stores;
+mod weights;

@@ -1,0 +1,82 @@
+//! Downloading weights, and doing without the OCR ones.
+
+use crate::harness::{Scratch, defects};
+use axum::http::{HeaderMap, StatusCode};
+use frameaudit_embedded::Hub;
+use frameaudit_embedded::weights::{FOR_PICTURES, Models, Weights};
+use frameaudit_tests::films::Style;
+use frameaudit_tests::server::Server;
+use frameaudit_tests::tour::tour;
+use std::path::PathBuf;
+
+const ABC: Weights = Weights {
+    repository: "owner/model",
+    revision: "r1",
+    file: "weights.bin",
+    bytes: 3,
+    sha256: "ba7816bf8f01cfea414140de5dae2223b00361a396177a9cb410ff61f20015ad",
+};
+
+#[tokio::test]
+async fn a_download_resumes_and_is_verified() {
+    // It never gives more than one byte.
+    let hub = Server::start(axum::Router::new().fallback(|headers: HeaderMap| async move {
+        match headers.get("range").map(|range| range.to_str().unwrap()) {
+            None => (StatusCode::OK, "a"),
+            Some("bytes=1-") => (StatusCode::PARTIAL_CONTENT, "b"),
+            Some(_) => (StatusCode::PARTIAL_CONTENT, "c"),
+        }
+    }));
+    let scratch = Scratch::new();
+    let (hub, models) = (Hub { endpoint: hub.url.clone() }, Models { folder: scratch.path("models") });
+
+    scratch.write("models/owner/model/weights.bin.part", "x");
+    assert!(hub.fetch(&ABC, &models, drop).await.unwrap_err().to_string().contains("SHA-256"));
+    assert!(models.lacks(&ABC));
+
+    hub.fetch(&ABC, &models, drop).await.unwrap();
+    assert_eq!(scratch.read("models/owner/model/weights.bin"), b"abc");
+}
+
+#[test]
+fn without_the_ocr_weights_the_audit_still_runs() {
+    let hub = Server::start(axum::Router::new().fallback(|| async { StatusCode::FORBIDDEN }));
+    let mut scratch = Scratch::new();
+    let mut film = tour("en", 2);
+    film.style = Style::Boxed;
+    film.takes[1].narration = "A kitten drinks milk from a saucer.".into();
+    film.render(&scratch.path("film.mp4"));
+    let models = Models { folder: scratch.path("models") };
+    scratch
+        .environment
+        .extend([("HF_ENDPOINT", hub.url.clone()), ("FRAMEAUDIT_MODELS", models.folder.display().to_string())]);
+    scratch.run("audit film.mp4").is_refused_with(&["tokenizer.json", "403", "--judge none"]);
+
+    let installed = std::env::var_os("FRAMEAUDIT_MODELS")
+        .map_or(dirs::cache_dir().unwrap().join("frameaudit/models"), PathBuf::from);
+    for weights in FOR_PICTURES {
+        std::fs::create_dir_all(models.path(weights).parent().unwrap()).unwrap();
+        std::os::unix::fs::symlink(installed.join(weights.name()), models.path(weights)).unwrap();
+    }
+    scratch.run("models fetch").is_refused_with(&["PP-OCRv6", "403"]);
+    let verdict = scratch.audit("film.mp4");
+    assert_eq!(defects(&verdict), ["narration_mismatch@scene-2"]);
+    assert!(verdict.warnings.iter().any(|warning| warning.contains("read with tesseract")));
+
+    std::fs::create_dir(scratch.path("tools")).unwrap();
+    for tool in ["ffmpeg", "ffprobe"] {
+        let mut places = std::env::split_paths(&std::env::var_os("PATH").unwrap())
+            .map(|folder| folder.join(tool))
+            .collect::<Vec<_>>();
+        places.retain(|place| place.exists());
+        std::os::unix::fs::symlink(&places[0], scratch.path("tools").join(tool)).unwrap();
+    }
+    scratch.environment.push(("PATH", scratch.path("tools").display().to_string()));
+    let verdict = scratch.audit("film.mp4");
+    assert_eq!(defects(&verdict), ["narration_mismatch@scene-2"]);
+    assert!(verdict.not_checked.iter().any(|skipped| skipped.rule.name() == "text_under_subtitle"));
+
+    scratch.write("models/PaddlePaddle/PP-OCRv6_small_det_onnx/inference.onnx", "not a model");
+    scratch.write("models/PaddlePaddle/PP-OCRv6_small_rec_onnx/inference.onnx", "not a model");
+    scratch.run("audit film.mp4").is_refused_with(&["det_onnx/inference.onnx", "cannot be used"]);
+}
