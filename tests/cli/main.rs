@@ -4,6 +4,7 @@ mod bad_input;
 mod embedded;
 mod frames;
 mod harness;
+mod hosted;
 mod interrupts;
 mod output;
 mod stores;

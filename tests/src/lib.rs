@@ -1,6 +1,7 @@
 //! What the tests, the demo and the benchmarks share.
 
 pub mod films;
+pub mod provider;
 pub mod server;
 pub mod store_contract;
 pub mod tour;

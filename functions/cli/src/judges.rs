@@ -1,11 +1,24 @@
 //! The options that choose a judge, and making that judge ready.
 
 use crate::{progress, settings, terminal};
-use anyhow::Context;
+use anyhow::{Context, bail};
 use clap::{Args, ValueEnum};
+use frameaudit_aws::Signer;
+use frameaudit_core::money::Price;
+use frameaudit_core::script::decode_text;
+use frameaudit_core::time::Time;
 use frameaudit_embedded::weights::{FOR_PICTURES, FOR_TEXT, Models, Weights, WeightsError};
 use frameaudit_embedded::{EmbeddedJudge, Memo};
+use frameaudit_engine::hosted::{Api, HostedJudge, HttpTransport, Prompts, Settings, key_authoriser};
 use frameaudit_engine::judge::{Judge, NoJudge};
+use frameaudit_engine::store::FileStore;
+use secrecy::SecretString;
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+/// A film of twelve frames then takes two rounds, and stays within the providers' lowest rate limits.
+const CALLS_AT_ONCE: usize = 8;
 
 #[derive(Args, Clone)]
 #[command(next_help_heading = "Judge")]
@@ -13,15 +26,47 @@ pub struct JudgeOptions {
     /// Who looks at the frames
     #[arg(long, value_enum, default_value = "embedded")]
     judge: Kind,
+    /// A hosted judge's model [default: a current low-cost one]
+    #[arg(long, value_name = "ID")]
+    model: Option<String>,
+    /// A hosted judge's address, such as http://localhost:11434/v1 for Ollama
+    #[arg(long, value_name = "URL")]
+    base_url: Option<String>,
+    /// Time limit for one call [default: 60]
+    #[arg(long, value_name = "SECONDS", value_parser = seconds)]
+    timeout: Option<Time>,
+    /// Dollars per million input and output tokens [default: from a built-in table]
+    #[arg(long, value_name = "IN/OUT")]
+    price: Option<Price>,
+    /// A folder of prompts that replace the built-in ones of the same name
+    #[arg(long, value_name = "DIR")]
+    prompts: Option<PathBuf>,
+    /// Frames judged at once [default: 8 calls, or one frame for each core up to 4]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=256))]
+    concurrency: Option<u16>,
     /// Ignore cached answers
     #[arg(long)]
     fresh: bool,
+}
+
+pub fn seconds(text: &str) -> Result<Time, String> {
+    text.parse()
+        .ok()
+        .and_then(Time::from_seconds)
+        .filter(|time| *time > Time::ZERO)
+        .ok_or("give a positive number of seconds".into())
 }
 
 #[derive(Clone, Copy, ValueEnum)]
 enum Kind {
     /// Two small models on this machine; no key
     Embedded,
+    /// Anthropic's Messages API, with ANTHROPIC_API_KEY
+    Anthropic,
+    /// OpenAI with OPENAI_API_KEY, or any compatible server
+    Openai,
+    /// Amazon Bedrock, with your AWS credentials
+    Bedrock,
     /// Only the rules that need no model
     None,
 }
@@ -34,13 +79,60 @@ pub struct ReadyJudge {
 
 impl JudgeOptions {
     pub async fn prepare(&self) -> anyhow::Result<ReadyJudge> {
-        let cores = std::thread::available_parallelism().map_or(1, usize::from);
-        let judge: Box<dyn Judge> = match self.judge {
-            Kind::None => Box::new(NoJudge),
-            Kind::Embedded => Box::new(self.embedded().await?),
+        // Each frame that the embedded judge has in work holds about 100 MB.
+        let cores = std::thread::available_parallelism().map_or(1, usize::from).min(4);
+        let (judge, usual): (Box<dyn Judge>, _) = match (self.judge, self.api()) {
+            (_, Some(api)) => (Box::new(self.hosted(api).await?), CALLS_AT_ONCE),
+            _ if self.model.is_some() || self.base_url.is_some() || self.prompts.is_some() => {
+                bail!(
+                    "--model, --base-url and --prompts are for a hosted judge: add --judge anthropic, openai or bedrock"
+                )
+            }
+            (Kind::None, _) => (Box::new(NoJudge), cores),
+            _ => (Box::new(self.embedded().await?), cores),
         };
-        // Each frame in work holds about 100 MB.
-        Ok(ReadyJudge { judge, concurrency: cores.min(4) })
+        Ok(ReadyJudge { judge, concurrency: self.concurrency.map_or(usual, usize::from) })
+    }
+
+    fn api(&self) -> Option<Api> {
+        match self.judge {
+            Kind::Anthropic => Some(Api::Anthropic),
+            Kind::Openai => Some(Api::OpenAi),
+            Kind::Bedrock => Some(Api::Bedrock),
+            Kind::Embedded | Kind::None => None,
+        }
+    }
+
+    async fn hosted(&self, api: Api) -> anyhow::Result<HostedJudge> {
+        let variable = match api {
+            Api::Anthropic => "ANTHROPIC_API_KEY",
+            Api::OpenAi => "OPENAI_API_KEY",
+            Api::Bedrock => "AWS_BEARER_TOKEN_BEDROCK",
+        };
+        let key = settings::variable(variable).map(SecretString::from);
+        let aws = if api == Api::Bedrock { Some(frameaudit_aws::config().await) } else { None };
+        let authoriser = match (&aws, key) {
+            (Some(aws), None) => Arc::new(Signer::new(aws, "bedrock")),
+            (None, None) if self.base_url.is_none() => bail!("the {} judge needs a key: set {variable}", api.name()),
+            (_, key) => key_authoriser(api, key),
+        };
+        let base_url = self
+            .base_url
+            .clone()
+            .unwrap_or_else(|| api.default_base_url(aws.as_ref().map_or("", frameaudit_aws::region)));
+        let usual = Settings::new(api, self.model.as_deref(), &base_url).map_err(anyhow::Error::msg)?;
+        let prompts = self.prompts.as_deref().map(read_prompts).transpose()?.unwrap_or_default();
+        Ok(HostedJudge {
+            settings: Settings {
+                timeout: self.timeout.unwrap_or(usual.timeout),
+                price: self.price.or(usual.price),
+                prompts,
+                fresh: self.fresh,
+                ..usual
+            },
+            transport: Arc::new(HttpTransport::new(api, authoriser).map_err(anyhow::Error::msg)?),
+            cache: settings::cache_folder().map(|folder| Arc::new(FileStore::new(folder)) as _),
+        })
     }
 
     async fn embedded(&self) -> anyhow::Result<EmbeddedJudge> {
@@ -61,4 +153,21 @@ pub async fn fetch(files: &[&Weights], models: &Models) -> Result<(), WeightsErr
         settings::hub().fetch(weights, models, |bytes| bar.set_position(bytes)).await?;
     }
     Ok(())
+}
+
+fn read_prompts(folder: &Path) -> anyhow::Result<Prompts> {
+    let mut prompts = Prompts::default();
+    let mut replaced = 0;
+    for entry in fs::read_dir(folder).with_context(|| folder.display().to_string())? {
+        let path = entry?.path();
+        if path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("md")) {
+            let name = path.file_stem().unwrap_or_default().to_string_lossy();
+            let text = fs::read(&path).map_err(|error| error.to_string());
+            text.and_then(|text| prompts.replace(&name, decode_text(&text)))
+                .map_err(|cause| anyhow::anyhow!("{}: {cause}", path.display()))?;
+            replaced += 1;
+        }
+    }
+    anyhow::ensure!(replaced > 0, "{}: it holds no prompt (a file such as frame.md)", folder.display());
+    Ok(prompts)
 }

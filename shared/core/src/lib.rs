@@ -21,4 +21,5 @@ pub mod subtitle;
 pub mod time;
 pub mod timeline;
 pub mod verdict;
+pub mod wording;
 pub mod words;

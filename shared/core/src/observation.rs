@@ -3,6 +3,7 @@
 use crate::document::Document;
 use crate::money::Usage;
 use crate::rect::Rect;
+use crate::rules::Rule;
 use serde::{Deserialize, Serialize};
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -11,6 +12,8 @@ pub struct Observation {
     pub text: Option<Reading>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub affinity: Option<Affinity>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub opinion: Option<Opinion>,
 }
 
 /// The text in a frame, as a text reader found it.
@@ -40,6 +43,46 @@ pub struct Affinity {
     pub concreteness: f32,
     /// How much the picture is a slide, chart or screen rather than a scene, as a difference of cosines.
     pub graphic: f32,
+}
+
+/// What a vision model said of a frame.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Opinion {
+    /// The subtitle as the model saw it, and as it saw it again without the script if the first was not the script's.
+    pub sightings: Vec<Sighting>,
+    pub picture: PictureFit,
+    pub covered_text: String,
+    pub claims: Vec<Claim>,
+}
+
+/// A subtitle as it was seen.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Sighting {
+    pub text: String,
+    /// The word that a karaoke highlight is on, or empty.
+    pub highlighted: String,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum PictureFit {
+    Fits,
+    Unrelated,
+    CannotTell,
+}
+
+/// A defect that a model claimed, and whether it claimed it again when asked about that alone.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Claim {
+    pub rule: Rule,
+    pub held: bool,
+}
+
+impl Observation {
+    /// `None` if no model claimed this defect.
+    pub fn claim_held(&self, rule: Rule) -> Option<bool> {
+        self.opinion.as_ref()?.claims.iter().find(|claim| claim.rule == rule).map(|claim| claim.held)
+    }
 }
 
 /// How the judging of one frame ended. Written once.

@@ -61,7 +61,7 @@ impl EmbeddedJudge {
             reader.map(|reader| reader.read(&frame, picture::bounds(&frame), question.subtitle_zone)).transpose()?;
         let text = lines.map(|lines| Reading { lines, beneath: Vec::new(), weak: self.reader.warning.is_some() });
         let affinity = compares.then(|| self.compare(frame, question, text.as_ref())).transpose()?;
-        Ok(Observation { text, affinity })
+        Ok(Observation { text, affinity, opinion: None })
     }
 
     fn compare(&self, frame: Picture, question: &FrameQuestion, reading: Option<&Reading>) -> Result<Affinity, String> {

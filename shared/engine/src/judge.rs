@@ -6,10 +6,11 @@ use bytes::Bytes;
 use frameaudit_core::money::Usage;
 use frameaudit_core::observation::{Observation, TextLine};
 use frameaudit_core::rect::Rect;
+use frameaudit_core::repeats::PairAnswer;
 use frameaudit_core::verdict::Provenance;
 use std::sync::{Arc, Mutex, PoisonError};
 
-#[derive(Clone)]
+#[derive(Clone, Default)]
 pub struct FrameQuestion {
     pub jpeg: Bytes,
     pub narration: String,
@@ -26,9 +27,22 @@ pub enum JudgeError {
     /// This question has no answer, and the next may well have.
     #[error("{0}")]
     Unanswered(String),
+    /// The provider is shedding load. Later, the same question may well have an answer.
+    #[error("{0}")]
+    Busy(String),
     /// No question will be answered until someone acts.
     #[error("{0}")]
     Stopped(String),
+}
+
+impl JudgeError {
+    /// Says which of a frame's calls failed.
+    pub(crate) fn during(self, call: &str) -> JudgeError {
+        match self {
+            JudgeError::Unanswered(cause) => JudgeError::Unanswered(format!("{call} failed: {cause}")),
+            other => other,
+        }
+    }
 }
 
 /// Counts what a judge uses on one question, whether or not it ends in an answer.
@@ -53,6 +67,16 @@ pub trait Judge: Send + Sync {
     fn provenance(&self) -> Provenance;
 
     async fn judge_frame(&self, question: FrameQuestion, meter: &Meter) -> Result<Observation, JudgeError>;
+
+    /// Whether [`Judge::compare_shots`] is worth asking. Otherwise pixels alone decide.
+    fn compares_shots(&self) -> bool {
+        false
+    }
+
+    /// The repeat question, which is asked nothing else.
+    async fn compare_shots(&self, _earlier: Bytes, _later: Bytes, _meter: &Meter) -> Result<PairAnswer, JudgeError> {
+        Ok(PairAnswer::Unsure)
+    }
 
     /// The reader behind this judge's readings, for looking at what the subtitle covers.
     fn reader(&self) -> Option<Arc<dyn TextReader>> {

@@ -5,6 +5,7 @@
 pub mod clock;
 #[cfg(feature = "media")]
 pub mod extraction;
+pub mod hosted;
 pub mod http;
 pub mod judge;
 #[cfg(feature = "media")]

@@ -2,6 +2,7 @@
 
 use crate::clock;
 use crate::extraction::Extraction;
+use crate::http;
 use crate::judge::Judge;
 use crate::report;
 use crate::stages::{Run, StageError};
@@ -35,6 +36,7 @@ impl Judging<'_> {
             manifest: &extraction.manifest,
             policy: self.policy,
             started: self.started,
+            concurrency: self.concurrency,
         };
         let outcomes =
             stream::iter(&run.manifest.frames).map(|frame| run.score(frame)).buffer_unordered(self.concurrency.max(1));
@@ -86,6 +88,6 @@ fn film_link(film: &Path, out: &Path) -> Option<String> {
     let shared = film.components().zip(out.components()).take_while(|(a, b)| a == b).count();
     let up = out.components().skip(shared).map(|_| Component::ParentDir);
     let parts =
-        up.chain(film.components().skip(shared)).map(|part| report::url_segment(part.as_os_str().as_encoded_bytes()));
+        up.chain(film.components().skip(shared)).map(|part| http::url_segment(part.as_os_str().as_encoded_bytes()));
     Some(parts.collect::<Vec<_>>().join("/"))
 }

@@ -17,6 +17,11 @@ pub fn decode(jpeg: &[u8]) -> Result<Picture, UnreadableFrame> {
     Ok(image::load_from_memory_with_format(jpeg, image::ImageFormat::Jpeg)?.into_rgb8())
 }
 
+/// Width and height, from the header alone.
+pub fn size_of(jpeg: &[u8]) -> Result<(u32, u32), UnreadableFrame> {
+    Ok(image::ImageReader::with_format(std::io::Cursor::new(jpeg), image::ImageFormat::Jpeg).into_dimensions()?)
+}
+
 pub fn encode(picture: &Picture) -> Vec<u8> {
     let mut jpeg = Vec::new();
     let (width, height) = (picture.width() as u16, picture.height() as u16);

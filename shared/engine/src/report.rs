@@ -31,9 +31,3 @@ impl Page<'_> {
 pub fn html(verdict: &Verdict, film_link: Option<&str>) -> String {
     Page { verdict, film_link }.to_string()
 }
-
-/// Percent-encodes one segment of a URL's path.
-pub fn url_segment(name: &[u8]) -> String {
-    let plain = |byte: u8| byte.is_ascii_alphanumeric() || b"-._~".contains(&byte);
-    name.iter().map(|&byte| if plain(byte) { char::from(byte).to_string() } else { format!("%{byte:02X}") }).collect()
-}

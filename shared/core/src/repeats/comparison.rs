@@ -62,7 +62,7 @@ fn likeness(tally: &Tally, framing: Framing, graphic: bool) -> Option<Likeness> 
         return None;
     }
     if framing == Framing::Same && tally.other_ink <= 2 && share >= 0.8 {
-        return Some(Likeness::Same);
+        return Some(Likeness::Identical);
     }
     // A line of text or a border agrees along a strip; a picture agrees over an area.
     let fills_an_area = tally.extent.iter().all(|&blocks| blocks >= 6) && tally.agreeing >= 3 * LEAST_AGREEING;

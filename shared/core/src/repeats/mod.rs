@@ -32,18 +32,32 @@ pub struct Pair {
     pub later: usize,
     pub likeness: Likeness,
     pub framing: Framing,
+    /// What a model said, if one was asked.
+    pub answer: Option<PairAnswer>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum PairAnswer {
+    SameShot,
+    /// One template, fixed camera or window, with other content.
+    SameSetting,
+    Different,
+    Unsure,
 }
 
 impl Pair {
     pub fn measured(earlier: usize, later: usize, likeness: Likeness, framing: Framing) -> Pair {
-        Pair { earlier, later, likeness, framing }
+        Pair { earlier, later, likeness, framing, answer: None }
     }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Likeness {
-    /// The pixels leave no doubt.
+    /// Pixel for pixel, subtitle aside.
+    Identical,
+    /// The pixels leave no doubt that it is one picture.
     Same,
     /// They line up, but much differs.
     Alike,
@@ -108,7 +122,7 @@ pub fn shortlist(frames: &[Frame], signatures: &[Option<Signature>]) -> Vec<Pair
     for (position, &(later, signature)) in known.iter().enumerate() {
         let shot = frames[later].shot;
         if pairs.iter().any(|pair| {
-            frames[pair.later].shot == shot && pair.likeness == Likeness::Same && frames[pair.earlier].shot + 1 < shot
+            frames[pair.later].shot == shot && pair.likeness <= Likeness::Same && frames[pair.earlier].shot + 1 < shot
         }) {
             continue;
         }

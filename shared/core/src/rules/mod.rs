@@ -2,6 +2,10 @@
 
 mod narration_mismatch;
 mod repeated_shot;
+mod subtitle_cut_off;
+mod subtitle_missing;
+mod subtitle_unreadable;
+mod subtitle_wrong;
 mod text_under_subtitle;
 
 use crate::manifest::{Frame, Manifest};
@@ -20,16 +24,32 @@ pub enum Rule {
     RepeatedShot,
     NarrationMismatch,
     TextUnderSubtitle,
+    SubtitleMissing,
+    SubtitleWrong,
+    SubtitleCutOff,
+    SubtitleUnreadable,
 }
 
 impl Rule {
-    pub const ALL: [Rule; 3] = [Rule::RepeatedShot, Rule::NarrationMismatch, Rule::TextUnderSubtitle];
+    pub const ALL: [Rule; 7] = [
+        Rule::RepeatedShot,
+        Rule::NarrationMismatch,
+        Rule::TextUnderSubtitle,
+        Rule::SubtitleMissing,
+        Rule::SubtitleWrong,
+        Rule::SubtitleCutOff,
+        Rule::SubtitleUnreadable,
+    ];
 
     pub fn definition(self) -> &'static Definition {
         match self {
             Rule::RepeatedShot => &repeated_shot::RULE,
             Rule::NarrationMismatch => &narration_mismatch::RULE,
             Rule::TextUnderSubtitle => &text_under_subtitle::RULE,
+            Rule::SubtitleMissing => &subtitle_missing::RULE,
+            Rule::SubtitleWrong => &subtitle_wrong::RULE,
+            Rule::SubtitleCutOff => &subtitle_cut_off::RULE,
+            Rule::SubtitleUnreadable => &subtitle_unreadable::RULE,
         }
     }
 
@@ -77,19 +97,32 @@ struct Seen<'a> {
     observation: &'a Observation,
 }
 
+impl Seen<'_> {
+    /// The accusation, if a model claimed this fault in the frame's subtitle.
+    fn claim(self, rule: Rule, message: String) -> Option<Accusation> {
+        Some(Accusation::of_subtitle(self, None, message).by_opinion(self.observation.claim_held(rule)?))
+    }
+}
+
 impl<'a> Evidence<'a> {
     fn judged(&self) -> impl Iterator<Item = Seen<'a>> + use<'a> {
         let frames = self.manifest.frames.iter().zip(self.outcomes).enumerate();
         frames.filter_map(|(index, (frame, outcome))| Some(Seen { index, frame, observation: outcome.observation()? }))
     }
 
+    fn subtitled(&self) -> impl Iterator<Item = Seen<'a>> + use<'a> {
+        self.judged().filter(|seen| !seen.frame.subtitle.is_empty())
+    }
+
     /// Why no rule about the subtitle's looks can be checked, if none can.
     fn why_subtitles_unseen(&self) -> Option<&'static str> {
         if self.manifest.script.is_none() {
             Some("there is no script")
+        } else if self.manifest.script.as_ref().is_some_and(|script| script.is_track) {
+            Some("the subtitles are a separate track")
         } else if self.manifest.frames.iter().all(|frame| frame.subtitle.is_empty()) {
             Some("the script has no subtitles")
-        } else if self.judged().all(|seen| seen.observation.text.is_none()) {
+        } else if self.judged().all(|seen| seen.observation.text.is_none() && seen.observation.opinion.is_none()) {
             Some("the judge read no text")
         } else {
             None
@@ -145,6 +178,13 @@ pub(crate) struct Accusation {
 }
 
 impl Accusation {
+    /// Only a model says so. `held` is whether it said so again on a second look.
+    fn by_opinion(self, held: bool) -> Accusation {
+        let message =
+            if held { self.message } else { format!("{} (This did not hold on a second look.)", self.message) };
+        Accusation { basis: Basis::Opinion, sure: held, message, ..self }
+    }
+
     /// A measured fault in one frame's subtitle.
     fn of_subtitle(seen: Seen, area: Option<Rect>, message: String) -> Accusation {
         Accusation {

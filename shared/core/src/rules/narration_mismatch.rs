@@ -1,4 +1,5 @@
-use super::{Accusation, Definition, Evidence, Report, Seen, quoted, scene_name};
+use super::{Accusation, Definition, Evidence, Report, Rule, Seen, quoted, scene_name};
+use crate::observation::PictureFit as Fit;
 use crate::policy::Severity;
 use crate::verdict::Basis;
 use crate::words::shortened;
@@ -25,14 +26,12 @@ const FAR_APART: f32 = 0.03;
 /// Photos score under 0.013, even of screens, and slides over 0.023.
 const GRAPHIC: f32 = 0.018;
 
-#[derive(Clone, Copy, PartialEq)]
-enum Fit {
-    Fits,
-    Unrelated,
-    CannotTell,
-}
-
 fn fit(seen: &Seen) -> Option<Fit> {
+    if let Some(opinion) = &seen.observation.opinion {
+        // Only a shot's first frame gets a second look, so the others can clear it but not accuse it.
+        return Some(opinion.picture)
+            .filter(|fit| !seen.frame.narration.is_empty() && (seen.frame.leads || *fit == Fit::Fits));
+    }
     let affinity = seen.observation.affinity?;
     Some(match affinity {
         _ if affinity.cosine >= UNRELATED => Fit::Fits,
@@ -88,6 +87,7 @@ fn share_a_cue(a: &[Seen], b: &[Seen]) -> bool {
 
 fn accuse(scene: &[Seen]) -> Accusation {
     let first = scene[0].frame;
+    let held = scene.iter().all(|seen| seen.observation.claim_held(Rule::NarrationMismatch) != Some(false));
     Accusation {
         span: scene.iter().fold(first.piece, |span, seen| span.union(seen.frame.piece)),
         frames: scene.iter().map(|seen| seen.index).collect(),
@@ -100,4 +100,5 @@ fn accuse(scene: &[Seen]) -> Accusation {
         basis: Basis::Opinion,
         sure: true,
     }
+    .by_opinion(held)
 }

@@ -1,6 +1,6 @@
 use super::{Accusation, Definition, Evidence, Report, opening, scene_name};
 use crate::policy::Severity;
-use crate::repeats::{Framing, Likeness, Pair};
+use crate::repeats::{Framing, Likeness, Pair, PairAnswer};
 use crate::verdict::Basis;
 
 pub(super) const RULE: Definition = Definition {
@@ -28,14 +28,21 @@ fn check(evidence: &Evidence) -> Report {
 fn accuse(evidence: &Evidence, pair: &Pair) -> Option<Accusation> {
     let frames = &evidence.manifest.frames;
     let (earlier, later) = (frames.get(pair.earlier)?, frames.get(pair.later)?);
-    if pair.likeness != Likeness::Same {
-        return None;
-    }
+    // Pixels that leave no doubt overrule a model's "different". Pairs that the pixels reject are never asked about.
+    let basis = match (pair.likeness, pair.answer) {
+        (Likeness::Identical | Likeness::Same, _) => Basis::Measured,
+        (Likeness::Alike, Some(PairAnswer::SameShot)) => Basis::Opinion,
+        (Likeness::Alike, _) => return None,
+    };
+    let only_setting = pair.likeness == Likeness::Same
+        && pair.framing == Framing::Same
+        && pair.answer == Some(PairAnswer::SameSetting);
     let (this, that) = (opening(&scene_name(&later.scene)), scene_name(&earlier.scene));
     // A cut to a closer view of the same picture is an editor's device.
     let runs_on = earlier.shot + 1 == later.shot && pair.framing != Framing::Mirrored;
     let message = match pair.framing {
         _ if runs_on => format!("{this} goes on with the shot of {that} after a cut."),
+        _ if only_setting => format!("{this} returns to the setting of {that}."),
         Framing::Same => format!("{this} shows the same shot as {that}."),
         Framing::Reframed => format!("{this} shows the same shot as {that}, reframed."),
         Framing::Mirrored => format!("{this} shows the same shot as {that}, mirrored."),
@@ -47,7 +54,7 @@ fn accuse(evidence: &Evidence, pair: &Pair) -> Option<Accusation> {
         frames: vec![pair.earlier, pair.later],
         area: None,
         message,
-        basis: Basis::Measured,
-        sure: !runs_on,
+        basis,
+        sure: !runs_on && !only_setting,
     })
 }

@@ -1,4 +1,4 @@
-use super::{Accusation, Definition, Evidence, Report, Seen, quoted};
+use super::{Accusation, Definition, Evidence, Report, Rule, Seen, quoted};
 use crate::observation::TextLine;
 use crate::policy::Severity;
 use crate::rect::Rect;
@@ -26,7 +26,21 @@ fn check(evidence: &Evidence) -> Report {
     if let Some(reason) = evidence.why_subtitles_unseen() {
         return Report::not_checked(reason);
     }
-    Report::lasting(evidence, evidence.judged().filter_map(|seen| measured(evidence, seen)))
+    Report::lasting(
+        evidence,
+        evidence.subtitled().filter_map(|seen| measured(evidence, seen).or_else(|| claimed(seen))),
+    )
+}
+
+fn message(covered: &str) -> String {
+    match covered.trim() {
+        "" => "The subtitle is drawn over other text.".into(),
+        _ => format!("The subtitle is drawn over other text: {}", quoted(covered)),
+    }
+}
+
+fn claimed(seen: Seen) -> Option<Accusation> {
+    seen.claim(Rule::TextUnderSubtitle, message(&seen.observation.opinion.as_ref()?.covered_text))
 }
 
 fn measured(evidence: &Evidence, seen: Seen) -> Option<Accusation> {
@@ -36,8 +50,7 @@ fn measured(evidence: &Evidence, seen: Seen) -> Option<Accusation> {
     let mut foreign =
         others.filter(|line| is_legible(line) && !subtitle::is_among(&line.text, &seen.frame.nearby_cues));
     let covered = foreign.find(|line| collides(&drawn, line.area))?;
-    let message = format!("The subtitle is drawn over other text, {}.", quoted(&covered.text));
-    Some(Accusation::of_subtitle(seen, Some(drawn.area.union(covered.area)), message))
+    Some(Accusation::of_subtitle(seen, Some(drawn.area.union(covered.area)), message(&covered.text)))
 }
 
 fn is_legible(line: &TextLine) -> bool {

@@ -33,6 +33,8 @@ pub struct Run<'a> {
     pub manifest: &'a Manifest,
     pub policy: &'a Policy,
     pub started: Time,
+    /// Questions open at once.
+    pub concurrency: usize,
 }
 
 impl Run<'_> {

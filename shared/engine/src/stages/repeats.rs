@@ -1,13 +1,17 @@
 //! The repeat pass over a run's stored frames.
 
 use super::{Run, StageError};
-use crate::judge::blocking;
+use crate::judge::{JudgeError, Meter, blocking};
 use crate::picture;
 use frameaudit_core::grey::{Grey, sketch_factor};
 use frameaudit_core::observation::Outcome;
 use frameaudit_core::rect::Rect;
-use frameaudit_core::repeats::{self, RepeatPass, Signature};
+use frameaudit_core::repeats::{self, Likeness, Pair, PairAnswer, RepeatPass, Signature};
 use frameaudit_core::subtitle;
+use futures::{StreamExt, TryStreamExt, stream};
+
+/// Calls in one film's repeat pass. Pairs beyond it are left to the pixels.
+const MOST_REPEAT_QUESTIONS: usize = 12;
 
 impl Run<'_> {
     pub(super) async fn repeat_pass(&self, outcomes: &[Outcome]) -> Result<RepeatPass, StageError> {
@@ -32,7 +36,41 @@ impl Run<'_> {
             Ok(pairs) => pass.pairs = pairs,
             Err(error) => pass.unjudged = Some(error.to_string()),
         }
+        if self.judge.compares_shots() {
+            self.ask_about(&mut pass).await?;
+        }
         Ok(pass)
+    }
+
+    async fn ask_about(&self, pass: &mut RepeatPass) -> Result<(), StageError> {
+        let meter = Meter::default();
+        // Where the pixels are least sure, an answer is worth most.
+        let mut order: Vec<usize> = (0..pass.pairs.len()).collect();
+        order.sort_by_key(|&at| std::cmp::Reverse(pass.pairs[at].likeness));
+        order.truncate(MOST_REPEAT_QUESTIONS);
+        let questions: Vec<_> = order.iter().map(|&at| self.ask_about_pair(&pass.pairs[at], &meter)).collect();
+        let answers: Vec<_> = stream::iter(questions).buffered(self.concurrency.max(1)).try_collect().await?;
+        for (at, answer) in order.into_iter().zip(answers) {
+            match answer {
+                Ok(answer) => pass.pairs[at].answer = Some(answer),
+                Err(reason) if pass.pairs[at].likeness == Likeness::Alike => pass.unjudged = Some(reason),
+                // The pixels have settled this pair.
+                Err(_) => {}
+            }
+        }
+        pass.usage = meter.usage();
+        Ok(())
+    }
+
+    /// The answer, or why there is none.
+    async fn ask_about_pair(&self, pair: &Pair, meter: &Meter) -> Result<Result<PairAnswer, String>, StageError> {
+        let (earlier, later) = (&self.manifest.frames[pair.earlier], &self.manifest.frames[pair.later]);
+        match self.judge.compare_shots(self.image(&earlier.image).await?, self.image(&later.image).await?, meter).await
+        {
+            Ok(answer) => Ok(Ok(answer)),
+            Err(JudgeError::Stopped(cause)) => Err(StageError::JudgeStopped(cause)),
+            Err(error) => Ok(Err(format!("{} and {}: {error}", earlier.id, later.id))),
+        }
     }
 }
 

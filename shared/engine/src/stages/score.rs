@@ -22,7 +22,7 @@ impl Run<'_> {
         let meter = Meter::default();
         let judgement = match self.observe(frame, jpeg, bare, &meter).await {
             Ok(observation) => Judgement::Judged(observation),
-            Err(JudgeError::Unanswered(reason)) => Judgement::Unjudged { reason },
+            Err(JudgeError::Unanswered(reason) | JudgeError::Busy(reason)) => Judgement::Unjudged { reason },
             Err(JudgeError::Stopped(cause)) => return Err(StageError::JudgeStopped(cause)),
         };
         Ok(self.store.create_or_adopt(&key, Outcome::new(&frame.id, judgement, meter.usage())).await?)

@@ -1,0 +1,41 @@
+#!/usr/bin/env bash
+# Builds a static, decode-only ffmpeg and ffprobe for the extractor's zip, into the folder given.
+# The source is this machine's distribution's, so it carries the distribution's security fixes. No GPL part and no
+# network code is built. Needs x86-64 Debian or Ubuntu, with ffmpeg 5.1 or later in its archive.
+set -euo pipefail
+
+mkdir -p "$1"
+out=$(realpath "$1")
+work=$(mktemp -d)
+trap 'rm -rf "$work"' EXIT
+cd "$work"
+
+# A private copy of apt's sources, turned into source lists, so that the machine's own settings stay as they are.
+mkdir -p parts lists/partial cache
+for file in /etc/apt/sources.list /etc/apt/sources.list.d/*; do
+  if [[ -f $file ]] && grep -q -E '/(debian|ubuntu)' "$file"; then
+    sed -E 's/^deb /deb-src /; s/^Types:.*/Types: deb-src/' "$file" >"parts/$(basename "$file")"
+  fi
+done
+apt=(apt-get -qq -o Dir::Etc::sourcelist=/dev/null -o "Dir::Etc::sourceparts=$work/parts"
+  -o "Dir::State::lists=$work/lists" -o "Dir::Cache=$work/cache" -o "APT::Sandbox::User=$(id -un)")
+"${apt[@]}" update
+"${apt[@]}" source ffmpeg >/dev/null
+cd ffmpeg-*/
+
+video=h264,hevc,vp8,vp9,libaom_av1,mpeg4,mpeg2video,msmpeg4v3,prores,mjpeg,png
+sound=aac,mp3float,mp2float,opus,vorbis,flac,alac,ac3,eac3,pcm_s16le,pcm_s16be,pcm_s24le,pcm_f32le
+./configure --disable-everything --disable-autodetect --disable-network --disable-doc --disable-debug \
+  --disable-avdevice --disable-ffplay --enable-zlib --enable-libaom \
+  --pkg-config-flags=--static --extra-ldexeflags=-static \
+  --enable-protocol=file,pipe --enable-demuxer=mov,matroska,avi,mpegts \
+  --enable-decoder="$video,$sound,subrip,ass,ssa,webvtt,movtext,text" \
+  --enable-parser=h264,hevc,vp8,vp9,av1,mpeg4video,mpegvideo,mjpeg,aac,mpegaudio,opus,vorbis,flac,ac3 \
+  --enable-encoder=wrapped_avframe,pcm_s16le,subrip --enable-muxer=yuv4mpegpipe,pcm_s16le,srt \
+  --enable-filter=settb,metadata,select,scale,format,setsar,transpose,hflip,vflip,rotate,crop,aresample,aformat >/dev/null
+make --silent --jobs "$(nproc)" ffmpeg ffprobe 2>"$work/warnings" || { cat "$work/warnings" >&2; exit 1; }
+
+cp COPYING.LGPLv2.1 "$out/FFMPEG-LICENSE"
+cp /usr/share/doc/libaom-dev/copyright "$out/LIBAOM-LICENSE"
+./ffmpeg -version >"$out/FFMPEG-BUILD"
+cp ffprobe ffmpeg "$out/"

@@ -1,0 +1,193 @@
+//! One question to a model: the cache, the time limit, the retries and the bill.
+
+use super::questions::Question;
+use super::wire::{self, Trouble};
+use super::{HostedJudge, Reply, TransportError, answers};
+use crate::judge::{JudgeError, Meter};
+use bytes::Bytes;
+use frameaudit_core::document::{Document, digest};
+use frameaudit_core::money::{Money, Usage};
+use frameaudit_core::words::{printable, shortened};
+use serde::{Deserialize, Serialize, de::DeserializeOwned};
+use serde_json::Value;
+use std::time::Duration;
+
+/// Attempts at one question, and how many of them may be ones that the provider could bill.
+const ATTEMPTS: u32 = 4;
+const BILLABLE_ATTEMPTS: u32 = 2;
+const FIRST_PAUSE: Duration = Duration::from_millis(400);
+/// A provider that asks for a longer wait is not going to answer this audit.
+const LONGEST_PAUSE: Duration = Duration::from_secs(60);
+/// Tokens that a provider adds around a request, for roles and for describing the schema.
+const OVERHEAD_TOKENS: u64 = 400;
+
+#[derive(Serialize, Deserialize)]
+struct CachedAnswer {
+    version: u32,
+    answer: Value,
+}
+
+impl Document for CachedAnswer {
+    const KIND: &'static str = "cached answer";
+}
+
+/// An attempt that gave no answer.
+struct Failure {
+    error: JudgeError,
+    worth_retrying: bool,
+    retry_after: Option<Duration>,
+}
+
+impl Failure {
+    fn passing(cause: impl Into<String>) -> Failure {
+        Failure { error: JudgeError::Unanswered(cause.into()), worth_retrying: true, retry_after: None }
+    }
+
+    fn lasting(error: JudgeError) -> Failure {
+        Failure { error, worth_retrying: false, retry_after: None }
+    }
+}
+
+/// What the provider can charge for an attempt.
+#[derive(Clone, Copy, PartialEq)]
+enum Charge {
+    Nothing,
+    Tokens(u64, u64),
+    Unknown,
+}
+
+impl HostedJudge {
+    pub(super) async fn ask<T: DeserializeOwned>(&self, question: &Question, meter: &Meter) -> Result<T, JudgeError> {
+        let (url, body) = wire::request(&self.settings, question);
+        let key = cache_key(&url, &body);
+        let answer = match self.cached(&key).await {
+            Some(answer) => {
+                meter.record(Usage { cached: 1, ..Usage::default() });
+                answer
+            }
+            None => {
+                let answer = self.call(question, &url, body.into(), meter).await?;
+                self.remember(&key, &answer).await;
+                answer
+            }
+        };
+        serde_json::from_value(answer)
+            .map_err(|error| JudgeError::Unanswered(format!("the answer cannot be used: {error}")))
+    }
+
+    /// A cache that cannot be read is a miss.
+    async fn cached(&self, key: &str) -> Option<Value> {
+        let cache = self.cache.as_ref().filter(|_| !self.settings.fresh)?;
+        Some(cache.load::<CachedAnswer>(key).await.ok()??.answer)
+    }
+
+    /// A cache that cannot be written costs a later call, and must not cost this answer.
+    async fn remember(&self, key: &str, answer: &Value) {
+        let Some(cache) = &self.cache else { return };
+        let json = Bytes::from(CachedAnswer { version: CachedAnswer::VERSION, answer: answer.clone() }.to_json());
+        if let Ok(false) = cache.create(key, json.clone()).await
+            && let Ok(Some(stale)) = cache.get(key).await
+        {
+            let _ = cache.replace(key, json, &stale.tag).await;
+        }
+    }
+
+    /// The most that one attempt can cost. No token is shorter than a byte.
+    fn worst_cost(&self, question: &Question) -> Money {
+        let text = question.instructions.len() + question.data.len() + question.schema.to_string().len();
+        // Twice the usual count leaves room for models that tile images.
+        let images = 2 * question.images.iter().map(|image| wire::image_tokens(image.size)).sum::<u64>();
+        self.cost(text as u64 + images + OVERHEAD_TOKENS, self.settings.output_limit)
+    }
+
+    fn cost(&self, input_tokens: u64, output_tokens: u64) -> Money {
+        self.settings.price.map_or(Money::ZERO, |price| price.of(input_tokens, output_tokens))
+    }
+
+    async fn call(&self, question: &Question, url: &str, body: Bytes, meter: &Meter) -> Result<Value, JudgeError> {
+        let worst = self.worst_cost(question);
+        let (mut attempts, mut billable) = (0, 0);
+        loop {
+            let (charge, outcome) = self.attempt(question, url, body.clone()).await;
+            let one_call = Usage { calls: 1, ..Usage::default() };
+            meter.record(match charge {
+                Charge::Nothing => one_call,
+                Charge::Tokens(input_tokens, output_tokens) => {
+                    Usage { input_tokens, output_tokens, cost_usd: self.cost(input_tokens, output_tokens), ..one_call }
+                }
+                Charge::Unknown => Usage { unreported_usd: worst, ..one_call },
+            });
+            let failure = match outcome {
+                Ok(answer) => return Ok(answer),
+                Err(failure) => failure,
+            };
+            // Jitter keeps the frames of one film from coming back together.
+            let pause =
+                failure.retry_after.unwrap_or(FIRST_PAUSE.mul_f64(f64::from(1 << attempts) * (0.5 + fastrand::f64())));
+            attempts += 1;
+            billable += u32::from(charge != Charge::Nothing);
+            if !failure.worth_retrying || attempts == ATTEMPTS || billable == BILLABLE_ATTEMPTS || pause > LONGEST_PAUSE
+            {
+                return Err(failure.error);
+            }
+            tokio::time::sleep(pause).await;
+        }
+    }
+
+    async fn attempt(&self, question: &Question, url: &str, body: Bytes) -> (Charge, Result<Value, Failure>) {
+        let limit = Duration::from_millis(self.settings.timeout.millis().max(1) as u64);
+        match tokio::time::timeout(limit, self.transport.post(url, body)).await {
+            Err(_) => {
+                (Charge::Unknown, Err(Failure::passing(format!("the call timed out after {} s", limit.as_secs_f64()))))
+            }
+            Ok(Err(TransportError::Unauthorised(cause))) => {
+                (Charge::Nothing, Err(Failure::lasting(self.stopped(&cause))))
+            }
+            Ok(Err(TransportError::NotSent(cause))) => (Charge::Nothing, Err(Failure::passing(cause))),
+            Ok(Err(TransportError::Broken(cause))) => (Charge::Unknown, Err(Failure::passing(cause))),
+            Ok(Ok(reply)) if (200..300).contains(&reply.status) => self.read_completion(question, &reply),
+            Ok(Ok(reply)) => {
+                let (trouble, words) = wire::trouble(&reply);
+                let (error, worth_retrying) = match trouble {
+                    Trouble::Lasting(cause) => (self.stopped(&format!("{cause} ({words})")), false),
+                    Trouble::Busy => (JudgeError::Busy(words), true),
+                    Trouble::Passing => (JudgeError::Unanswered(words), true),
+                    Trouble::Rejected => (JudgeError::Unanswered(words), false),
+                };
+                let charge = if trouble == Trouble::Passing { Charge::Unknown } else { Charge::Nothing };
+                (charge, Err(Failure { error, worth_retrying, retry_after: reply.retry_after }))
+            }
+        }
+    }
+
+    fn read_completion(&self, question: &Question, reply: &Reply) -> (Charge, Result<Value, Failure>) {
+        let Ok(json) = serde_json::from_str(&reply.body) else {
+            return (Charge::Unknown, Err(Failure::passing("the reply is not JSON; a proxy's error page, perhaps")));
+        };
+        let completion = wire::completion(self.settings.api, &json);
+        let answer = match completion.stopped {
+            // The same request would stop the same way, at the same price.
+            Some(reason) => Err(Failure::lasting(JudgeError::Unanswered(format!(
+                "the model stopped without an answer ({})",
+                shortened(&printable(&reason), 60)
+            )))),
+            None => answers::extract(&completion.text, &question.schema)
+                .map_err(|fault| Failure::passing(format!("the answer cannot be used: {fault}"))),
+        };
+        (completion.tokens.map_or(Charge::Unknown, |(input, output)| Charge::Tokens(input, output)), answer)
+    }
+
+    fn stopped(&self, cause: &str) -> JudgeError {
+        JudgeError::Stopped(format!(
+            "the {} judge with {} cannot go on: {cause}",
+            self.settings.api.name(),
+            self.settings.model
+        ))
+    }
+}
+
+/// Points and severities are not part of a request, so changing them costs nothing.
+fn cache_key(url: &str, body: &[u8]) -> String {
+    let hash = digest(&[url.as_bytes(), body]);
+    format!("answers/{}/{hash}.json", &hash[..2])
+}

@@ -1,0 +1,95 @@
+//! Judges that are vision models behind an HTTP API.
+
+mod answers;
+mod anthropic;
+mod bedrock;
+mod call;
+mod openai;
+mod questions;
+mod settings;
+mod transport;
+mod wire;
+
+pub use settings::{Api, Prompts, Settings};
+pub use transport::{Authoriser, HttpTransport, Reply, Transport, TransportError, key_authoriser};
+
+use crate::judge::{FrameQuestion, Judge, JudgeError, Meter};
+use crate::store::Store;
+use answers::{Choice, FrameAnswer, Transcription};
+use async_trait::async_trait;
+use bytes::Bytes;
+use frameaudit_core::observation::{Claim, Observation, Opinion, PictureFit};
+use frameaudit_core::repeats::PairAnswer;
+use frameaudit_core::rules::Rule;
+use frameaudit_core::verdict::Provenance;
+use frameaudit_core::wording::{self, Wording};
+use questions::SECOND_LOOKS;
+use std::sync::Arc;
+
+pub struct HostedJudge {
+    pub settings: Settings,
+    pub transport: Arc<dyn Transport>,
+    /// Answers, under a hash of the whole request.
+    pub cache: Option<Arc<dyn Store>>,
+}
+
+#[async_trait]
+impl Judge for HostedJudge {
+    fn provenance(&self) -> Provenance {
+        self.settings.provenance()
+    }
+
+    async fn judge_frame(&self, frame: FrameQuestion, meter: &Meter) -> Result<Observation, JudgeError> {
+        if frame.narration.is_empty() && frame.subtitle.is_empty() {
+            return Ok(Observation::default());
+        }
+        let prompts = &self.settings.prompts;
+        let first: FrameAnswer = self.ask(&questions::frame(prompts, &frame).await?, meter).await?;
+        let again = |error: JudgeError| error.during("the second look");
+        let has_subtitle = !frame.subtitle.is_empty();
+        let mut claims = Vec::new();
+        for look in SECOND_LOOKS {
+            let claimed = match look.rule {
+                Rule::NarrationMismatch => {
+                    first.picture == PictureFit::Unrelated && frame.leads && !frame.narration.is_empty()
+                }
+                Rule::TextUnderSubtitle => first.text_under_subtitle && has_subtitle,
+                Rule::SubtitleCutOff => first.subtitle_cut_off && has_subtitle,
+                Rule::SubtitleUnreadable => first.subtitle_unreadable && has_subtitle,
+                _ => false,
+            };
+            if claimed {
+                let second: Choice<String> =
+                    self.ask(&look.question(prompts, &frame).await?, meter).await.map_err(again)?;
+                claims.push(Claim { rule: look.rule, held: second.answer == look.faulty });
+            }
+        }
+        let mut sightings = vec![first.transcription.into()];
+        if has_subtitle && wording::compare(&sightings[0], &frame.subtitle) != Wording::Same {
+            let second: Transcription =
+                self.ask(&questions::transcription(prompts, &frame).await?, meter).await.map_err(again)?;
+            sightings.push(second.into());
+        }
+        let opinion = Opinion { sightings, picture: first.picture, covered_text: first.covered_text, claims };
+        Ok(Observation { opinion: Some(opinion), ..Observation::default() })
+    }
+
+    fn compares_shots(&self) -> bool {
+        true
+    }
+
+    async fn compare_shots(&self, earlier: Bytes, later: Bytes, meter: &Meter) -> Result<PairAnswer, JudgeError> {
+        let choice: Choice<PairAnswer> =
+            self.ask(&questions::repeat(&self.settings.prompts, earlier, later).await?, meter).await?;
+        Ok(choice.answer)
+    }
+
+    fn warnings(&self) -> Vec<String> {
+        let unpriced = self
+            .settings
+            .price
+            .is_none()
+            .then(|| format!("{} has no known price, so its cost shows as 0: give --price", self.settings.model));
+        unpriced.into_iter().collect()
+    }
+}
