@@ -193,7 +193,8 @@ fn an_answer_is_found_in_prose_and_a_broken_one_is_never_a_score() {
         |json| format!("Here is {{my}} answer:\n{json}\nDone."),
         |json| format!("<think>{{\"picture\": 1}}</think>{json}"),
     ];
-    let breakers: [(fn(String) -> String, &str); 4] = [
+    type Alter = fn(String) -> String;
+    let breakers: [(Alter, &str); 4] = [
         (|json| json[..json.len() / 2].to_owned(), "cut short"),
         (|json| json.replace("fits", "superb"), "out of range"),
         (|json| json.replacen("false", "7", 1), "out of range"),

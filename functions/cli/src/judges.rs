@@ -72,7 +72,9 @@ enum Kind {
 }
 
 pub struct ReadyJudge {
-    pub judge: Box<dyn Judge>,
+    pub judge: Arc<dyn Judge>,
+    /// The same judge, if it is a hosted one.
+    pub hosted: Option<HostedJudge>,
     /// Frames to judge at once.
     pub concurrency: usize,
 }
@@ -81,17 +83,21 @@ impl JudgeOptions {
     pub async fn prepare(&self) -> anyhow::Result<ReadyJudge> {
         // Each frame that the embedded judge has in work holds about 100 MB.
         let cores = std::thread::available_parallelism().map_or(1, usize::from).min(4);
-        let (judge, usual): (Box<dyn Judge>, _) = match (self.judge, self.api()) {
-            (_, Some(api)) => (Box::new(self.hosted(api).await?), CALLS_AT_ONCE),
+        let hosted = match self.api() {
+            Some(api) => Some(self.hosted(api).await?),
+            None => None,
+        };
+        let (judge, usual): (Arc<dyn Judge>, _) = match (self.judge, &hosted) {
+            (_, Some(hosted)) => (Arc::new(hosted.clone()), CALLS_AT_ONCE),
             _ if self.model.is_some() || self.base_url.is_some() || self.prompts.is_some() => {
                 bail!(
                     "--model, --base-url and --prompts are for a hosted judge: add --judge anthropic, openai or bedrock"
                 )
             }
-            (Kind::None, _) => (Box::new(NoJudge), cores),
-            _ => (Box::new(self.embedded().await?), cores),
+            (Kind::None, _) => (Arc::new(NoJudge), cores),
+            _ => (Arc::new(self.embedded().await?), cores),
         };
-        Ok(ReadyJudge { judge, concurrency: self.concurrency.map_or(usual, usize::from) })
+        Ok(ReadyJudge { judge, hosted, concurrency: self.concurrency.map_or(usual, usize::from) })
     }
 
     fn api(&self) -> Option<Api> {
@@ -137,13 +143,19 @@ impl JudgeOptions {
 
     async fn embedded(&self) -> anyhow::Result<EmbeddedJudge> {
         let models = settings::models()?;
-        fetch(&FOR_PICTURES, &models).await.context("the embedded judge has no weights (`--judge none` needs none)")?;
-        if let Err(error) = fetch(&FOR_TEXT, &models).await {
-            terminal::message(&error.to_string());
-        }
+        fetch_for_judge(&models).await?;
         let memo = Memo { folder: settings::cache_folder(), fresh: self.fresh };
         Ok(tokio::task::spawn_blocking(move || EmbeddedJudge::load(&models, &memo)).await??)
     }
+}
+
+/// The judge can do without the text reader's weights.
+pub async fn fetch_for_judge(models: &Models) -> anyhow::Result<()> {
+    fetch(&FOR_PICTURES, models).await.context("the embedded judge has no weights (`--judge none` needs none)")?;
+    if let Err(error) = fetch(&FOR_TEXT, models).await {
+        terminal::message(&error.to_string());
+    }
+    Ok(())
 }
 
 /// Downloads whichever of `files` the folder lacks.
@@ -155,7 +167,7 @@ pub async fn fetch(files: &[&Weights], models: &Models) -> Result<(), WeightsErr
     Ok(())
 }
 
-fn read_prompts(folder: &Path) -> anyhow::Result<Prompts> {
+pub fn read_prompts(folder: &Path) -> anyhow::Result<Prompts> {
     let mut prompts = Prompts::default();
     let mut replaced = 0;
     for entry in fs::read_dir(folder).with_context(|| folder.display().to_string())? {

@@ -3,8 +3,11 @@
 mod commands;
 mod judges;
 mod progress;
+#[cfg(feature = "aws")]
+mod remote;
 mod scripts;
 mod settings;
+mod table;
 mod terminal;
 
 use clap::{Parser, Subcommand};
@@ -31,6 +34,11 @@ const EXIT_CODES: &str = "Exit codes:
 enum Command {
     /// Audit one film
     Audit(commands::audit::Arguments),
+    /// Score every film in a folder again, under a hard cost cap
+    Rescore(commands::rescore::Arguments),
+    /// Use a stack that is deployed on AWS
+    #[cfg(feature = "aws")]
+    Stack(commands::stack::Arguments),
     /// Print a script as it was understood, as script JSON
     Script(commands::script::Arguments),
     /// Say what a rule finds, how, and what usually causes it
@@ -44,6 +52,9 @@ impl Command {
     async fn run(self) -> anyhow::Result<u8> {
         match self {
             Command::Audit(arguments) => commands::audit::run(arguments).await,
+            Command::Rescore(arguments) => commands::rescore::run(arguments).await,
+            #[cfg(feature = "aws")]
+            Command::Stack(arguments) => commands::stack::run(arguments).await,
             Command::Script(arguments) => commands::script::run(&arguments),
             Command::Explain(arguments) => commands::explain::run(&arguments),
             Command::Models(action) => commands::models::run(action).await,

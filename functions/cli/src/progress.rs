@@ -2,7 +2,9 @@
 
 use crate::terminal;
 use frameaudit_core::words::printable;
-use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
+use frameaudit_engine::service::bulk::Progress;
+use indicatif::{HumanDuration, ProgressBar, ProgressFinish, ProgressStyle};
+use std::time::Duration;
 
 /// `counter` is an indicatif template. The bar clears itself when dropped.
 fn bar(title: &str, length: u64, counter: &str) -> ProgressBar {
@@ -26,4 +28,32 @@ pub fn share(title: &str) -> ProgressBar {
 
 pub fn count(title: &str, length: usize) -> ProgressBar {
     bar(title, length as u64, "{pos}/{len}")
+}
+
+/// A bulk job's films, money and time left.
+pub struct Job(ProgressBar);
+
+impl Job {
+    pub fn start() -> Job {
+        Job(bar("Re-scoring", 0, "{prefix}"))
+    }
+
+    pub fn show(&self, job: &Progress) {
+        let left =
+            job.seconds_left.map(|seconds| format!(", about {} left", HumanDuration(Duration::from_secs(seconds))));
+        let paused = job.paused.as_ref().map(|cause| format!(", paused ({})", printable(cause)));
+        let line = format!(
+            "{} of {} films, {} spent{}",
+            job.done,
+            job.films,
+            job.spent_usd,
+            paused.or(left).unwrap_or_default()
+        );
+        if self.0.is_hidden() && job.done != self.0.position() {
+            terminal::message(&line);
+        }
+        self.0.set_length(job.films);
+        self.0.set_position(job.done);
+        self.0.set_prefix(line);
+    }
 }

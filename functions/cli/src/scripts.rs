@@ -1,15 +1,13 @@
 //! Finding and reading script files.
 
 use anyhow::Context;
+use frameaudit_core::file_names::script_rank;
 use frameaudit_core::limits::LARGEST_SCRIPT_BYTES;
 use frameaudit_core::script::{self, ReadScript};
 use frameaudit_engine::extraction::Words;
 use std::fs::{self, File};
 use std::io::Read;
 use std::path::{Path, PathBuf};
-
-/// In order of preference: script JSON says the most.
-const EXTENSIONS: [&str; 5] = ["json", "srt", "vtt", "ass", "ssa"];
 
 pub fn read(path: &Path) -> anyhow::Result<ReadScript> {
     let read = || -> anyhow::Result<ReadScript> {
@@ -32,14 +30,11 @@ pub fn file_name(path: &Path) -> String {
     path.file_name().unwrap_or(path.as_os_str()).to_string_lossy().into_owned()
 }
 
-fn beside(film: &Path) -> Option<PathBuf> {
+pub fn beside(film: &Path) -> Option<PathBuf> {
     let folder = film.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
     let names = fs::read_dir(folder).ok()?.filter_map(|entry| Some(film.with_file_name(entry.ok()?.file_name())));
-    let preference = |path: &Path| {
-        EXTENSIONS.iter().position(|known| path.extension().is_some_and(|own| own.eq_ignore_ascii_case(known)))
-    };
     let ranked = names
         .filter(|path| path.file_stem() == film.file_stem() && path != film)
-        .filter_map(|path| Some((preference(&path)?, path)));
+        .filter_map(|path| Some((script_rank(&file_name(&path))?, path)));
     ranked.filter(|(_, path)| path.is_file()).min().map(|(_, path)| path)
 }

@@ -36,7 +36,8 @@ fn write(mut out: impl Write, bytes: &[u8]) -> io::Result<()> {
     }
 }
 
-pub fn verdict(verdict: &Verdict, out: &Path) -> String {
+/// `out` is the folder of its frames, if they are on this machine.
+pub fn verdict(verdict: &Verdict, out: Option<&Path>) -> String {
     let colour = [GREEN, RED, RED, YELLOW][usize::from(verdict.exit_code())];
     let score = verdict.score.map_or("no score".into(), |score| format!("score {score}"));
     let (name, result) = (printable(&verdict.film.name), verdict.result().to_uppercase());
@@ -51,8 +52,9 @@ pub fn verdict(verdict: &Verdict, out: &Path) -> String {
             Severity::Note => DIM,
         };
         let images = finding.frames.iter().take(2).filter_map(|id| verdict.frame(id));
-        let images: Vec<String> =
-            images.map(|frame| printable(&out.join(&frame.image).display().to_string())).collect();
+        let images: Vec<String> = images
+            .map(|frame| out.map_or(frame.id.clone(), |out| printable(&out.join(&frame.image).display().to_string())))
+            .collect();
         lines.push(format!(
             "\n  {colour}{}{colour:#} {BOLD}{}{BOLD:#} {}",
             finding.severity.name(),

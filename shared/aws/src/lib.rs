@@ -3,6 +3,8 @@
 //! This crate is internal to frameaudit, and has no stable API.
 
 mod signing;
+#[cfg(feature = "stack")]
+pub mod stack;
 
 pub use aws_config::SdkConfig;
 pub use signing::Signer;

@@ -7,7 +7,8 @@ use aws_credential_types::provider::ProvideCredentials;
 use aws_sigv4::http_request::{SignableBody, SignableRequest, SigningSettings, sign};
 use aws_sigv4::sign::v4::SigningParams;
 use frameaudit_engine::hosted::Authoriser;
-use secrecy::SecretString;
+use frameaudit_engine::http;
+use secrecy::{ExposeSecret, SecretString};
 use std::time::{Duration, SystemTime};
 use tokio::sync::Mutex;
 
@@ -38,8 +39,30 @@ impl Signer {
         Ok(known.insert(fresh).clone())
     }
 
+    /// A signed request, ready to send.
+    pub async fn request(
+        &self,
+        method: &str,
+        url: &str,
+        headers: &[(&str, &str)],
+        body: String,
+    ) -> Result<reqwest::RequestBuilder, String> {
+        let signature = self.sign(method, url, headers, body.as_bytes()).await?;
+        let client = http::client().redirect(reqwest::redirect::Policy::none()).build().map_err(http::describe)?;
+        let request =
+            client.request(method.parse().map_err(|_| format!("{method} is no HTTP method"))?, url).body(body);
+        let signature = signature.iter().map(|(name, value)| (name.as_str(), value.expose_secret()));
+        Ok(signature.chain(headers.iter().copied()).fold(request, |request, (name, value)| request.header(name, value)))
+    }
+
     /// The headers that sign this request.
-    pub async fn sign(&self, method: &str, url: &str, body: &[u8]) -> Result<Vec<(String, SecretString)>, String> {
+    async fn sign(
+        &self,
+        method: &str,
+        url: &str,
+        headers: &[(&str, &str)],
+        body: &[u8],
+    ) -> Result<Vec<(String, SecretString)>, String> {
         let (identity, region) = (self.credentials().await?.into(), crate::region(&self.config));
         let parameters = SigningParams::builder().identity(&identity).region(region).name(self.service);
         let parameters = parameters
@@ -47,7 +70,7 @@ impl Signer {
             .settings(SigningSettings::default())
             .build()
             .map_err(|error| error.to_string())?;
-        let signed = SignableRequest::new(method, url, std::iter::empty(), SignableBody::Bytes(body))
+        let signed = SignableRequest::new(method, url, headers.iter().copied(), SignableBody::Bytes(body))
             .and_then(|request| sign(request, &parameters.into()));
         let signed = signed.map_err(|error| error.to_string())?;
         Ok(signed.output().headers().map(|(name, value)| (name.to_owned(), value.into())).collect())
@@ -57,6 +80,6 @@ impl Signer {
 #[async_trait]
 impl Authoriser for Signer {
     async fn headers(&self, url: &str, json: &[u8]) -> Result<Vec<(String, SecretString)>, String> {
-        self.sign("POST", url, json).await
+        self.sign("POST", url, &[], json).await
     }
 }

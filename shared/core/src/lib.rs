@@ -2,8 +2,11 @@
 //!
 //! This crate is internal to frameaudit. Its stable interfaces are the command line, the JSON documents and the HTTP API.
 
+pub mod budget;
 pub mod candidates;
+pub mod changes;
 pub mod document;
+pub mod file_names;
 pub mod grey;
 pub mod limits;
 pub mod manifest;

@@ -4,6 +4,7 @@ use crate::document::Document;
 use crate::money::Usage;
 use crate::rect::Rect;
 use crate::rules::Rule;
+use crate::verdict::Provenance;
 use serde::{Deserialize, Serialize};
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -92,6 +93,12 @@ pub struct Outcome {
     pub frame: String,
     pub result: Judgement,
     pub usage: Usage,
+    /// `None` if no judge was asked.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub judged_by: Option<Provenance>,
+    /// What users should know about that judge.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub warnings: Vec<String>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -107,7 +114,18 @@ impl Document for Outcome {
 
 impl Outcome {
     pub fn new(frame: &str, result: Judgement, usage: Usage) -> Outcome {
-        Outcome { version: Outcome::VERSION, frame: frame.to_owned(), result, usage }
+        Outcome {
+            version: Outcome::VERSION,
+            frame: frame.to_owned(),
+            result,
+            usage,
+            judged_by: None,
+            warnings: Vec::new(),
+        }
+    }
+
+    pub fn unjudged(frame: &str, reason: &str) -> Outcome {
+        Outcome::new(frame, Judgement::Unjudged { reason: reason.to_owned() }, Usage::default())
     }
 
     pub fn observation(&self) -> Option<&Observation> {

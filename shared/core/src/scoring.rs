@@ -13,7 +13,11 @@ pub fn verdict(evidence: &Evidence, policy: &Policy, provenance: Provenance, ela
     for rule in Rule::ALL {
         let report = (rule.definition().check)(evidence);
         findings.extend(report.accusations.into_iter().map(|accusation| finding(rule, accusation, evidence, policy)));
-        not_checked.extend(report.abstentions.into_iter().map(|reason| NotChecked { rule, reason }));
+        not_checked.extend(report.abstentions.into_iter().map(|(reason, frames)| NotChecked {
+            rule,
+            reason,
+            frames: ids(&frames, evidence),
+        }));
     }
     let heads_the_list = |finding: &Finding| finding.rule == Rule::RepeatedShot && finding.severity != Severity::Note;
     findings.sort_by_key(|finding| (!heads_the_list(finding), finding.severity, finding.start));
@@ -47,6 +51,7 @@ pub fn verdict(evidence: &Evidence, policy: &Policy, provenance: Provenance, ela
         frames,
         not_checked,
         warnings: manifest.warnings.iter().cloned().chain(repeat_warning).collect(),
+        ..Verdict::default()
     };
     let mean = verdict.frames_mean().filter(|_| status != Status::Inconclusive);
     // Rounding must not hide a finding in a long film: only a faultless one scores 100.
@@ -54,6 +59,10 @@ pub fn verdict(evidence: &Evidence, policy: &Policy, provenance: Provenance, ela
     verdict.score = rounded.map(|mean| mean.saturating_sub(verdict.repeat_penalty));
     verdict.passed = status == Status::Complete && !verdict.failed();
     verdict
+}
+
+fn ids(frames: &[usize], evidence: &Evidence) -> Vec<String> {
+    frames.iter().map(|&index| evidence.manifest.frames[index].id.clone()).collect()
 }
 
 fn finding(rule: Rule, accusation: Accusation, evidence: &Evidence, policy: &Policy) -> Finding {
@@ -64,7 +73,7 @@ fn finding(rule: Rule, accusation: Accusation, evidence: &Evidence, policy: &Pol
         start: accusation.span.start,
         end: accusation.span.end,
         message: accusation.message,
-        frames: accusation.frames.iter().map(|&index| evidence.manifest.frames[index].id.clone()).collect(),
+        frames: ids(&accusation.frames, evidence),
         area: accusation.area,
         basis: accusation.basis,
         points: policy.points(rule, severity),

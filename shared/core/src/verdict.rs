@@ -10,7 +10,7 @@ use crate::time::{Span, Time};
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Verdict {
     pub version: u32,
     pub status: Status,
@@ -30,20 +30,28 @@ pub struct Verdict {
     pub frames: Vec<ScoredFrame>,
     pub not_checked: Vec<NotChecked>,
     pub warnings: Vec<String>,
+    /// Why the status is `failed` or `superseded`.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub error: Option<String>,
 }
 
 impl Document for Verdict {
     const KIND: &'static str = "verdict";
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Status {
     Complete,
     /// Some frames, or the repeat pass, went unjudged.
     Partial,
     /// Under half the frames were judged, so there is no score.
+    #[default]
     Inconclusive,
+    /// The film or its script cannot be used. Only in stored audits.
+    Failed,
+    /// The film or its script was replaced during the audit. Only in stored audits.
+    Superseded,
 }
 
 impl Status {
@@ -52,6 +60,8 @@ impl Status {
             Status::Complete => "complete",
             Status::Partial => "partial",
             Status::Inconclusive => "inconclusive",
+            Status::Failed => "failed",
+            Status::Superseded => "superseded",
         }
     }
 }
@@ -139,9 +149,25 @@ pub struct ScoredFrame {
 pub struct NotChecked {
     pub rule: Rule,
     pub reason: String,
+    /// The frames that this is about. Empty for the whole film.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub frames: Vec<String>,
 }
 
 impl Verdict {
+    /// For an audit that ended before any frame was judged.
+    pub fn without_frames(film: &str, status: Status, cause: &str, provenance: Provenance) -> Verdict {
+        let film = Film { name: film.to_owned(), ..Film::default() };
+        Verdict {
+            version: Verdict::VERSION,
+            status,
+            film,
+            provenance,
+            error: Some(cause.to_owned()),
+            ..Verdict::default()
+        }
+    }
+
     /// Whether something is known to be wrong, as opposed to unknown.
     pub fn failed(&self) -> bool {
         self.score.is_some_and(|score| score < self.fail_under)
@@ -150,6 +176,7 @@ impl Verdict {
 
     pub fn exit_code(&self) -> u8 {
         match (self.passed, self.failed()) {
+            _ if self.error.is_some() => 2,
             (true, _) => 0,
             (false, true) => 1,
             (false, false) => 3,

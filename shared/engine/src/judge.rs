@@ -1,14 +1,15 @@
 //! What a judge is asked. A question holds one picture and its own words, so a batch cannot be expressed.
 
+use crate::meter::Meter;
 use crate::picture::Picture;
+use crate::store::StoreError;
 use async_trait::async_trait;
 use bytes::Bytes;
-use frameaudit_core::money::Usage;
 use frameaudit_core::observation::{Observation, TextLine};
 use frameaudit_core::rect::Rect;
 use frameaudit_core::repeats::PairAnswer;
 use frameaudit_core::verdict::Provenance;
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::Arc;
 
 #[derive(Clone, Default)]
 pub struct FrameQuestion {
@@ -22,6 +23,13 @@ pub struct FrameQuestion {
     pub leads: bool,
 }
 
+impl FrameQuestion {
+    /// Without any, there is nothing to hold the frame against.
+    pub(crate) fn has_words(&self) -> bool {
+        !self.narration.is_empty() || !self.subtitle.is_empty()
+    }
+}
+
 #[derive(Debug, thiserror::Error)]
 pub enum JudgeError {
     /// This question has no answer, and the next may well have.
@@ -33,6 +41,9 @@ pub enum JudgeError {
     /// No question will be answered until someone acts.
     #[error("{0}")]
     Stopped(String),
+    /// The money for a call could not be held.
+    #[error(transparent)]
+    Store(#[from] StoreError),
 }
 
 impl JudgeError {
@@ -42,23 +53,6 @@ impl JudgeError {
             JudgeError::Unanswered(cause) => JudgeError::Unanswered(format!("{call} failed: {cause}")),
             other => other,
         }
-    }
-}
-
-/// Counts what a judge uses on one question, whether or not it ends in an answer.
-#[derive(Default)]
-pub struct Meter {
-    usage: Mutex<Usage>,
-}
-
-impl Meter {
-    pub fn record(&self, more: Usage) {
-        let mut usage = self.usage.lock().unwrap_or_else(PoisonError::into_inner);
-        *usage = *usage + more;
-    }
-
-    pub fn usage(&self) -> Usage {
-        *self.usage.lock().unwrap_or_else(PoisonError::into_inner)
     }
 }
 

@@ -5,6 +5,8 @@
 pub mod clock;
 #[cfg(feature = "media")]
 pub mod extraction;
+#[cfg(feature = "media")]
+pub mod folder;
 pub mod hosted;
 pub mod http;
 pub mod judge;
@@ -12,7 +14,10 @@ pub mod judge;
 pub mod local;
 #[cfg(feature = "media")]
 pub mod media;
+pub mod meter;
 pub mod picture;
 pub mod report;
+pub mod service;
 pub mod stages;
+pub mod stills;
 pub mod store;

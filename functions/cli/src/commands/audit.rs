@@ -72,7 +72,7 @@ pub async fn run(arguments: Arguments) -> anyhow::Result<u8> {
         true => terminal::print_json(&verdict.to_json())?,
         false => {
             let report = printable(&out.join("report.html").display().to_string());
-            terminal::print(format!("{}Report: {report}\n", terminal::verdict(&verdict, &out)))?;
+            terminal::print(format!("{}Report: {report}\n", terminal::verdict(&verdict, Some(&out))))?;
         }
     }
     Ok(verdict.exit_code())

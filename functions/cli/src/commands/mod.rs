@@ -3,4 +3,7 @@
 pub mod audit;
 pub mod explain;
 pub mod models;
+pub mod rescore;
 pub mod script;
+#[cfg(feature = "aws")]
+pub mod stack;

@@ -134,12 +134,13 @@ impl<'a> Evidence<'a> {
 #[derive(Default)]
 pub(crate) struct Report {
     pub accusations: Vec<Accusation>,
-    pub abstentions: Vec<String>,
+    /// Each with the frames that it is about, or none for the whole film.
+    pub abstentions: Vec<(String, Vec<usize>)>,
 }
 
 impl Report {
     fn not_checked(reason: &str) -> Report {
-        Report { accusations: Vec::new(), abstentions: vec![reason.to_owned()] }
+        Report { accusations: Vec::new(), abstentions: vec![(reason.to_owned(), Vec::new())] }
     }
 
     /// From accusations of single frames, in order. One that goes on through a scene's next frame is reported once.

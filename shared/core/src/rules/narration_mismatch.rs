@@ -65,14 +65,18 @@ fn check(evidence: &Evidence) -> Report {
             continue;
         }
         if any(scene, Fit::CannotTell) {
-            unsure.push(scene_name(&scene[0].frame.scene));
+            unsure.push(*scene);
         } else if any(scene, Fit::Unrelated) {
             report.accusations.push(accuse(scene));
         }
     }
     if !unsure.is_empty() {
-        let scenes = shortened(&unsure.join(", "), 200);
-        report.abstentions.push(format!("{scenes}: the narration names nothing visible, or the picture is a slide"));
+        let names: Vec<String> = unsure.iter().map(|scene| scene_name(&scene[0].frame.scene)).collect();
+        let reason = format!(
+            "{}: the narration names nothing visible, or the picture is a slide",
+            shortened(&names.join(", "), 200)
+        );
+        report.abstentions.push((reason, unsure.concat().iter().map(|seen| seen.index).collect()));
     }
     report
 }

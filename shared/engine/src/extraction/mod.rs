@@ -4,7 +4,9 @@ mod pass;
 
 use crate::media::{MediaError, Probe, Tools};
 use crate::picture;
-use crate::store::{Store, StoreError, file_sha256};
+use crate::service::{Order, Unextracted};
+use crate::stills::Stills;
+use crate::store::{FileStore, file_sha256};
 use frameaudit_core::document::{Document, digest};
 use frameaudit_core::manifest::{Film, Manifest, ScriptSource};
 use frameaudit_core::sampling::Sampler;
@@ -14,6 +16,7 @@ use frameaudit_core::timeline::Timeline;
 use frameaudit_core::words::printable;
 use std::fs;
 use std::path::Path;
+use std::sync::Arc;
 use tempfile::TempDir;
 
 /// Where a film's words come from.
@@ -139,13 +142,29 @@ fn choose_script(
     Ok(Some((read.script, source)))
 }
 
-impl Extraction {
-    /// Writes the images under `folder`, then the manifest, so that a stored manifest always has its images.
-    pub async fn store(&self, store: &dyn Store, folder: &str) -> Result<Manifest, StoreError> {
-        for image in self.manifest.images() {
-            let jpeg = fs::read(self.folder.path().join(image)).map_err(|error| StoreError::new(image, error))?;
-            store.create(&format!("{folder}{image}"), jpeg.into()).await?;
+impl From<Extraction> for Stills {
+    fn from(Extraction { manifest, folder }: Extraction) -> Stills {
+        Stills {
+            manifest,
+            store: Arc::new(FileStore::new(folder.path())),
+            folder: String::new(),
+            scratch: Some(folder),
         }
-        store.create_or_adopt(&format!("{folder}manifest.json"), self.manifest.clone()).await
     }
+}
+
+/// Extracts the film at `path` for the service.
+pub async fn fulfil(order: Order<'_>, path: &Path, tools: &Tools) -> Result<Stills, Unextracted> {
+    let blame = |error: MediaError| match error.is_about_the_film() {
+        true => Unextracted::Unusable(error.to_string()),
+        false => Unextracted::Unavailable(format!("{}: {error}", order.film.key)),
+    };
+    let film = probe(path, tools).await.map_err(blame)?;
+    if let Some(named) = order.script.as_ref().and_then(|(_, read)| read.script.film_sha256.as_ref())
+        && !named.eq_ignore_ascii_case(&file_sha256(path).map_err(|error| blame(MediaError::Unreadable(error)))?)
+    {
+        return Err(Unextracted::OtherRender);
+    }
+    let words = order.script.map_or(Words::Track, |(name, read)| Words::File { name, read });
+    Ok(extract(Request { film, name: order.film.key.clone(), words }, tools, |_, _| {}).await.map_err(blame)?.into())
 }

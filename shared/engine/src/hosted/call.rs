@@ -1,10 +1,12 @@
 //! One question to a model: the cache, the time limit, the retries and the bill.
 
-use super::questions::Question;
+use super::questions::{self, Question};
 use super::wire::{self, Trouble};
 use super::{HostedJudge, Reply, TransportError, answers};
-use crate::judge::{JudgeError, Meter};
+use crate::judge::{FrameQuestion, JudgeError};
+use crate::meter::Meter;
 use bytes::Bytes;
+use frameaudit_core::budget::CallQuote;
 use frameaudit_core::document::{Document, digest};
 use frameaudit_core::money::{Money, Usage};
 use frameaudit_core::words::{printable, shortened};
@@ -20,6 +22,8 @@ const FIRST_PAUSE: Duration = Duration::from_millis(400);
 const LONGEST_PAUSE: Duration = Duration::from_secs(60);
 /// Tokens that a provider adds around a request, for roles and for describing the schema.
 const OVERHEAD_TOKENS: u64 = 400;
+/// The answer about a frame is about 200 characters of JSON.
+const USUAL_ANSWER_TOKENS: u64 = 70;
 
 #[derive(Serialize, Deserialize)]
 struct CachedAnswer {
@@ -92,12 +96,27 @@ impl HostedJudge {
         }
     }
 
-    /// The most that one attempt can cost. No token is shorter than a byte.
+    /// What the first question about a frame will cost. It makes no call.
+    pub async fn quote(&self, frame: &FrameQuestion) -> CallQuote {
+        match questions::frame(&self.settings.prompts, frame).await {
+            Ok(question) if frame.has_words() => {
+                let (url, body) = wire::request(&self.settings, &question);
+                CallQuote {
+                    // English has about four bytes to a token.
+                    expected: self.cost(question.text_bytes() / 4 + question.image_tokens(), USUAL_ANSWER_TOKENS),
+                    worst: self.worst_cost(&question),
+                    cached: self.cached(&cache_key(&url, &body)).await.is_some(),
+                }
+            }
+            // Such a frame is never sent.
+            _ => CallQuote::default(),
+        }
+    }
+
+    /// The most that one attempt can cost. No token is shorter than a byte, and twice an image's usual count leaves
+    /// room for models that tile images.
     fn worst_cost(&self, question: &Question) -> Money {
-        let text = question.instructions.len() + question.data.len() + question.schema.to_string().len();
-        // Twice the usual count leaves room for models that tile images.
-        let images = 2 * question.images.iter().map(|image| wire::image_tokens(image.size)).sum::<u64>();
-        self.cost(text as u64 + images + OVERHEAD_TOKENS, self.settings.output_limit)
+        self.cost(question.text_bytes() + 2 * question.image_tokens() + OVERHEAD_TOKENS, self.settings.output_limit)
     }
 
     fn cost(&self, input_tokens: u64, output_tokens: u64) -> Money {
@@ -108,15 +127,17 @@ impl HostedJudge {
         let worst = self.worst_cost(question);
         let (mut attempts, mut billable) = (0, 0);
         loop {
+            let ticket = meter.permit(worst, self.settings.timeout).await?;
             let (charge, outcome) = self.attempt(question, url, body.clone()).await;
             let one_call = Usage { calls: 1, ..Usage::default() };
-            meter.record(match charge {
+            let used = match charge {
                 Charge::Nothing => one_call,
                 Charge::Tokens(input_tokens, output_tokens) => {
                     Usage { input_tokens, output_tokens, cost_usd: self.cost(input_tokens, output_tokens), ..one_call }
                 }
                 Charge::Unknown => Usage { unreported_usd: worst, ..one_call },
-            });
+            };
+            meter.settle(ticket, used).await;
             let failure = match outcome {
                 Ok(answer) => return Ok(answer),
                 Err(failure) => failure,

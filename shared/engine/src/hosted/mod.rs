@@ -13,7 +13,8 @@ mod wire;
 pub use settings::{Api, Prompts, Settings};
 pub use transport::{Authoriser, HttpTransport, Reply, Transport, TransportError, key_authoriser};
 
-use crate::judge::{FrameQuestion, Judge, JudgeError, Meter};
+use crate::judge::{FrameQuestion, Judge, JudgeError};
+use crate::meter::Meter;
 use crate::store::Store;
 use answers::{Choice, FrameAnswer, Transcription};
 use async_trait::async_trait;
@@ -26,6 +27,7 @@ use frameaudit_core::wording::{self, Wording};
 use questions::SECOND_LOOKS;
 use std::sync::Arc;
 
+#[derive(Clone)]
 pub struct HostedJudge {
     pub settings: Settings,
     pub transport: Arc<dyn Transport>,
@@ -40,7 +42,7 @@ impl Judge for HostedJudge {
     }
 
     async fn judge_frame(&self, frame: FrameQuestion, meter: &Meter) -> Result<Observation, JudgeError> {
-        if frame.narration.is_empty() && frame.subtitle.is_empty() {
+        if !frame.has_words() {
             return Ok(Observation::default());
         }
         let prompts = &self.settings.prompts;

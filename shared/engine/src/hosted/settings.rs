@@ -1,7 +1,7 @@
 //! Everything that decides a hosted judge's requests and prices. It holds no secret, so a run's plan can freeze it.
 
 use frameaudit_core::document::digest;
-use frameaudit_core::money::Price;
+use frameaudit_core::money::{Money, Price};
 use frameaudit_core::time::Time;
 use frameaudit_core::verdict::Provenance;
 use serde::{Deserialize, Serialize};
@@ -104,6 +104,17 @@ impl Settings {
             prompts: Prompts::default(),
             fresh: false,
         })
+    }
+
+    /// OpenAI's slower tier, at half the price.
+    pub fn use_flex_tier(&mut self) -> Result<(), String> {
+        if self.api != Api::OpenAi {
+            return Err("only the openai judge has a flex tier".into());
+        }
+        self.options.insert("service_tier".into(), "flex".into());
+        let half = |price: Money| Money::from_nanos(price.nanos().div_ceil(2));
+        self.price = self.price.map(|price| Price { input: half(price.input), output: half(price.output) });
+        Ok(())
     }
 
     pub fn provenance(&self) -> Provenance {

@@ -40,11 +40,6 @@ pub(super) fn token_sum(usage: &Value, required: &str, optional: &[&str]) -> Opt
     Some(optional.iter().filter_map(|name| usage[name].as_u64()).fold(usage[required].as_u64()?, u64::saturating_add))
 }
 
-/// Anthropic's and Bedrock's count: one token for each square of 28 pixels. OpenAI's is a little lower.
-pub(super) fn image_tokens((width, height): (u32, u32)) -> u64 {
-    u64::from(width.div_ceil(28) * height.div_ceil(28))
-}
-
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Trouble {
     /// Every call will fail this way. The text says what to check.

@@ -1,12 +1,17 @@
 //! Scoring and collecting. The command line and the Lambda functions run this same code over different stores.
 
 mod beneath;
+mod claims;
 mod collect;
 mod repeats;
 mod score;
 
+pub use claims::Sharing;
+pub use score::question_about;
+
 use crate::clock::Clock;
 use crate::judge::Judge;
+use crate::meter::Account;
 use crate::store::{Store, StoreError};
 use frameaudit_core::manifest::Manifest;
 use frameaudit_core::policy::Policy;
@@ -19,6 +24,17 @@ pub enum StageError {
     /// The judge will answer nothing until someone acts. No frame is to blame, so none is marked.
     #[error("{0}")]
     JudgeStopped(String),
+    /// The provider is shedding load, and the work is put off.
+    #[error("{0}")]
+    JudgeBusy(String),
+    #[error("another process is doing this work")]
+    Deferred,
+    /// Something that the work needs is missing for now.
+    #[error("{0}")]
+    Unavailable(String),
+    /// What was asked for cannot be done, however often it is asked.
+    #[error("{0}")]
+    Refused(String),
 }
 
 /// One judging of one film's stored frames.
@@ -27,7 +43,7 @@ pub struct Run<'a> {
     pub judge: &'a dyn Judge,
     pub clock: &'a Clock,
     /// Where outcomes go. Empty, or ends in `/`.
-    pub folder: &'a str,
+    pub folder: String,
     /// Where the manifest and its images are.
     pub frames_folder: &'a str,
     pub manifest: &'a Manifest,
@@ -35,6 +51,10 @@ pub struct Run<'a> {
     pub started: Time,
     /// Questions open at once.
     pub concurrency: usize,
+    /// `None` for a run that one process has to itself.
+    pub sharing: Option<Sharing>,
+    /// What its calls draw on, under a cost cap.
+    pub account: Option<Account>,
 }
 
 impl Run<'_> {

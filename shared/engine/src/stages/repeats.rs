@@ -1,20 +1,61 @@
 //! The repeat pass over a run's stored frames.
 
+use super::claims::{Claim, EXHAUSTED, Turn};
 use super::{Run, StageError};
-use crate::judge::{JudgeError, Meter, blocking};
+use crate::judge::{JudgeError, blocking};
+use crate::meter::Meter;
 use crate::picture;
+use frameaudit_core::document::Document;
 use frameaudit_core::grey::{Grey, sketch_factor};
 use frameaudit_core::observation::Outcome;
 use frameaudit_core::rect::Rect;
 use frameaudit_core::repeats::{self, Likeness, Pair, PairAnswer, RepeatPass, Signature};
 use frameaudit_core::subtitle;
-use futures::{StreamExt, TryStreamExt, stream};
+use futures::{StreamExt, stream};
+use serde::{Deserialize, Serialize};
 
 /// Calls in one film's repeat pass. Pairs beyond it are left to the pixels.
 const MOST_REPEAT_QUESTIONS: usize = 12;
 
+/// What the pass is claimed and charged as.
+const UNIT: &str = "repeats";
+
+/// Kept, so that its calls are paid for once.
+#[derive(Serialize, Deserialize)]
+struct StoredPass {
+    version: u32,
+    pass: RepeatPass,
+}
+
+impl Document for StoredPass {
+    const KIND: &'static str = "repeat pass";
+}
+
 impl Run<'_> {
     pub(super) async fn repeat_pass(&self, outcomes: &[Outcome]) -> Result<RepeatPass, StageError> {
+        let mut pass = self.shortlist(outcomes).await?;
+        if pass.pairs.is_empty() || !self.judge.compares_shots() {
+            return Ok(pass);
+        }
+        let key = format!("{}{UNIT}.json", self.folder);
+        let stored = async || self.store.load::<StoredPass>(&key).await;
+        if let Some(StoredPass { pass, .. }) = stored().await? {
+            return Ok(pass);
+        }
+        let turn = self.claim(UNIT).await?;
+        if turn.follows_another()
+            && let Some(StoredPass { pass, .. }) = stored().await?
+        {
+            return Ok(pass);
+        }
+        match turn {
+            Turn::Mine(claim) => self.ask_about(&mut pass, claim.as_ref()).await?,
+            Turn::Exhausted => pass.unjudged = Some(EXHAUSTED.into()),
+        }
+        Ok(self.store.create_or_adopt(&key, StoredPass { version: StoredPass::VERSION, pass }).await?.pass)
+    }
+
+    async fn shortlist(&self, outcomes: &[Outcome]) -> Result<RepeatPass, StageError> {
         let (frames, zone) = (&self.manifest.frames, self.manifest.subtitle_zone);
         let mut pass = RepeatPass::default();
         if frames.windows(2).all(|pair| pair[0].shot == pair[1].shot) {
@@ -36,41 +77,39 @@ impl Run<'_> {
             Ok(pairs) => pass.pairs = pairs,
             Err(error) => pass.unjudged = Some(error.to_string()),
         }
-        if self.judge.compares_shots() {
-            self.ask_about(&mut pass).await?;
-        }
+
         Ok(pass)
     }
 
-    async fn ask_about(&self, pass: &mut RepeatPass) -> Result<(), StageError> {
-        let meter = Meter::default();
+    async fn ask_about(&self, pass: &mut RepeatPass, claim: Option<&Claim>) -> Result<(), StageError> {
+        let meter = Meter::new(self.account.as_ref(), UNIT);
         // Where the pixels are least sure, an answer is worth most.
         let mut order: Vec<usize> = (0..pass.pairs.len()).collect();
         order.sort_by_key(|&at| std::cmp::Reverse(pass.pairs[at].likeness));
         order.truncate(MOST_REPEAT_QUESTIONS);
         let questions: Vec<_> = order.iter().map(|&at| self.ask_about_pair(&pass.pairs[at], &meter)).collect();
-        let answers: Vec<_> = stream::iter(questions).buffered(self.concurrency.max(1)).try_collect().await?;
+        let answers: Vec<_> = stream::iter(questions).buffered(self.concurrency.max(1)).collect().await;
         for (at, answer) in order.into_iter().zip(answers) {
+            let pair = &mut pass.pairs[at];
             match answer {
-                Ok(answer) => pass.pairs[at].answer = Some(answer),
-                Err(reason) if pass.pairs[at].likeness == Likeness::Alike => pass.unjudged = Some(reason),
-                // The pixels have settled this pair.
-                Err(_) => {}
+                Ok(answer) => pair.answer = Some(answer),
+                Err(error) => {
+                    let reason = self.give_up_or_put_off(UNIT, claim, error).await?;
+                    // The pixels have settled any other pair.
+                    if pair.likeness == Likeness::Alike {
+                        let (earlier, later) = (&self.manifest.frames[pair.earlier], &self.manifest.frames[pair.later]);
+                        pass.unjudged = Some(format!("{} and {}: {reason}", earlier.id, later.id));
+                    }
+                }
             }
         }
         pass.usage = meter.usage();
         Ok(())
     }
 
-    /// The answer, or why there is none.
-    async fn ask_about_pair(&self, pair: &Pair, meter: &Meter) -> Result<Result<PairAnswer, String>, StageError> {
+    async fn ask_about_pair(&self, pair: &Pair, meter: &Meter) -> Result<PairAnswer, JudgeError> {
         let (earlier, later) = (&self.manifest.frames[pair.earlier], &self.manifest.frames[pair.later]);
-        match self.judge.compare_shots(self.image(&earlier.image).await?, self.image(&later.image).await?, meter).await
-        {
-            Ok(answer) => Ok(Ok(answer)),
-            Err(JudgeError::Stopped(cause)) => Err(StageError::JudgeStopped(cause)),
-            Err(error) => Ok(Err(format!("{} and {}: {error}", earlier.id, later.id))),
-        }
+        self.judge.compare_shots(self.image(&earlier.image).await?, self.image(&later.image).await?, meter).await
     }
 }
 

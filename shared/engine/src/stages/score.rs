@@ -1,11 +1,19 @@
 //! The second stage: one frame, one question, one outcome.
 
+use super::claims::{EXHAUSTED, Turn};
 use super::{Run, StageError, beneath};
-use crate::judge::{FrameQuestion, JudgeError, Meter, blocking};
+use crate::judge::{FrameQuestion, JudgeError, blocking};
+use crate::meter::Meter;
 use bytes::Bytes;
-use frameaudit_core::manifest::Frame;
+use frameaudit_core::manifest::{Frame, Manifest};
 use frameaudit_core::observation::{Judgement, Observation, Outcome};
 use frameaudit_core::subtitle;
+
+/// All that a judge is told about a frame.
+pub fn question_about(frame: &Frame, manifest: &Manifest, jpeg: Bytes) -> FrameQuestion {
+    let (narration, subtitle) = (frame.narration.clone(), frame.subtitle.clone());
+    FrameQuestion { jpeg, narration, subtitle, subtitle_zone: manifest.subtitle_zone, leads: frame.leads }
+}
 
 impl Run<'_> {
     /// Stores the frame's outcome unless it has one. A question that fails leaves this frame unjudged, and no other.
@@ -14,18 +22,30 @@ impl Run<'_> {
         if let Some(outcome) = self.store.load(&key).await? {
             return Ok(outcome);
         }
+        let turn = self.claim(&frame.id).await?;
+        if turn.follows_another()
+            && let Some(outcome) = self.store.load(&key).await?
+        {
+            return Ok(outcome);
+        }
+        let Turn::Mine(claim) = turn else {
+            return Ok(self.store.create_or_adopt(&key, Outcome::unjudged(&frame.id, EXHAUSTED)).await?);
+        };
         let jpeg = self.image(&frame.image).await?;
         let bare = match frame.bare_image.as_ref().filter(|_| self.judge.reader().is_some()) {
             Some(image) => Some(self.image(image).await?),
             None => None,
         };
-        let meter = Meter::default();
+        let meter = Meter::new(self.account.as_ref(), &frame.id);
         let judgement = match self.observe(frame, jpeg, bare, &meter).await {
             Ok(observation) => Judgement::Judged(observation),
-            Err(JudgeError::Unanswered(reason) | JudgeError::Busy(reason)) => Judgement::Unjudged { reason },
-            Err(JudgeError::Stopped(cause)) => return Err(StageError::JudgeStopped(cause)),
+            Err(error) => {
+                Judgement::Unjudged { reason: self.give_up_or_put_off(&frame.id, claim.as_ref(), error).await? }
+            }
         };
-        Ok(self.store.create_or_adopt(&key, Outcome::new(&frame.id, judgement, meter.usage())).await?)
+        let (judged_by, warnings) = (Some(self.judge.provenance()), self.judge.warnings());
+        let outcome = Outcome { judged_by, warnings, ..Outcome::new(&frame.id, judgement, meter.usage()) };
+        Ok(self.store.create_or_adopt(&key, outcome).await?)
     }
 
     async fn observe(
@@ -36,9 +56,7 @@ impl Run<'_> {
         meter: &Meter,
     ) -> Result<Observation, JudgeError> {
         let subtitle_zone = self.manifest.subtitle_zone;
-        let (narration, subtitle) = (frame.narration.clone(), frame.subtitle.clone());
-        let question = FrameQuestion { jpeg: jpeg.clone(), narration, subtitle, subtitle_zone, leads: frame.leads };
-        let mut observation = self.judge.judge_frame(question, meter).await?;
+        let mut observation = self.judge.judge_frame(question_about(frame, self.manifest, jpeg.clone()), meter).await?;
         if let (Some(reading), Some(bare), Some(reader)) = (&mut observation.text, bare, self.judge.reader())
             && let Some(area) =
                 subtitle::locate_even_garbled(&reading.lines, &frame.subtitle, subtitle_zone).map(|drawn| drawn.area)

@@ -9,6 +9,10 @@ pub use memory::MemoryStore;
 use async_trait::async_trait;
 use bytes::Bytes;
 use frameaudit_core::document::Document;
+use std::time::Duration;
+
+/// Some writer wins every round, so this many writers can share one document.
+const MOST_UPDATE_ROUNDS: u64 = 50;
 
 #[derive(Clone, Debug, thiserror::Error)]
 #[error("{key}: {cause}")]
@@ -55,6 +59,43 @@ impl dyn Store + '_ {
 
     pub async fn load<D: Document>(&self, key: &str) -> Result<Option<D>, StoreError> {
         self.get(key).await?.map(|object| parse(key, &object.bytes)).transpose()
+    }
+
+    pub async fn load_tagged<D: Document>(&self, key: &str) -> Result<Option<(D, String)>, StoreError> {
+        self.get(key).await?.map(|object| Ok((parse(key, &object.bytes)?, object.tag))).transpose()
+    }
+
+    /// Writes only if the object still has this tag or, with no tag, is still absent. Says whether it did.
+    pub async fn write_over<D: Document>(
+        &self,
+        key: &str,
+        document: &D,
+        tag: Option<&str>,
+    ) -> Result<bool, StoreError> {
+        let json = document.to_json().into();
+        match tag {
+            Some(tag) => self.replace(key, json, tag).await,
+            None => self.create(key, json).await,
+        }
+    }
+
+    /// Reads, changes and writes a document as one step. `change` may be given the result of its own earlier try.
+    pub async fn update<D: Document + Clone + PartialEq, T>(
+        &self,
+        key: &str,
+        change: impl Fn(&mut Option<D>) -> T,
+    ) -> Result<T, StoreError> {
+        for round in 0..MOST_UPDATE_ROUNDS {
+            let (stored, tag) = self.load_tagged::<D>(key).await?.unzip();
+            let mut changed = stored.clone();
+            let result = change(&mut changed);
+            match &changed {
+                Some(document) if changed != stored && !self.write_over(key, document, tag.as_deref()).await? => {}
+                _ => return Ok(result),
+            }
+            tokio::time::sleep(Duration::from_millis(fastrand::u64(..=10 * round))).await;
+        }
+        Err(StoreError::new(key, "others kept changing it"))
     }
 
     pub async fn load_required<D: Document>(&self, key: &str) -> Result<D, StoreError> {

@@ -1,0 +1,143 @@
+//! What every function sets up when it starts, from the variables that the template gives it.
+
+use super::notices::{self, Webhook};
+use super::secrets::{Secret, StoredKey};
+use super::{Bucket, MODELS, Stack};
+use crate::{SdkConfig, Signer};
+use async_trait::async_trait;
+use frameaudit_core::policy::Policy;
+use frameaudit_core::time::Time;
+use frameaudit_engine::clock;
+use frameaudit_engine::hosted::{Api, Authoriser, HostedJudge, HttpTransport, Settings, Transport, key_authoriser};
+use frameaudit_engine::service::api::JudgeRequest;
+use frameaudit_engine::service::{Announcement, Defaults, Host, JudgeChoice, Service};
+use frameaudit_engine::store::StoreError;
+use serde_json::json;
+use std::path::PathBuf;
+use std::str::FromStr;
+use std::sync::{Arc, OnceLock};
+
+pub struct Function {
+    pub service: Service,
+    pub stack: Stack,
+}
+
+/// The template leaves a parameter that was not given empty.
+fn variable(name: &str) -> Option<String> {
+    std::env::var(format!("FRAMEAUDIT_{name}")).ok().filter(|value| !value.is_empty())
+}
+
+fn parsed<T: FromStr<Err: std::fmt::Display>>(name: &str) -> Result<Option<T>, String> {
+    variable(name).map(|text| text.parse().map_err(|error| format!("FRAMEAUDIT_{name}: {error}"))).transpose()
+}
+
+fn defaults(region: &str) -> Result<Defaults, String> {
+    let name = variable("JUDGE");
+    let api = Api::ALL.into_iter().find(|api| name.as_deref() == Some(api.name()));
+    let at_own_address = match api.zip(variable("BASE_URL")) {
+        Some((api, url)) => JudgeChoice::Hosted(Box::new(Settings::new(api, None, &url)?)),
+        None => JudgeChoice::Embedded,
+    };
+    let request =
+        JudgeRequest { judge: name, model: variable("MODEL"), price: parsed("PRICE")?, ..JudgeRequest::default() };
+    let usual = Policy::default();
+    Ok(Defaults {
+        judge: request.applied_to(&at_own_address, region)?,
+        policy: Policy { fail_under: parsed("FAIL_UNDER")?.unwrap_or(usual.fail_under), ..usual },
+        grace: Time::from_millis(parsed::<i64>("GRACE_SECONDS")?.unwrap_or_default() * 1000),
+        region: region.to_owned(),
+    })
+}
+
+impl Function {
+    pub async fn start() -> Result<Function, String> {
+        tracing_subscriber::fmt().json().flatten_event(true).with_span_list(false).with_target(false).init();
+        let config = crate::config().await;
+        let stack = Stack::at(&config, &variable("ADDRESSES").ok_or("FRAMEAUDIT_ADDRESSES is not set")?)?;
+        let secret = |name| variable(name).map(|arn| Secret::new(&config, arn));
+        let key = |api, name| secret(name).map(|secret| Arc::new(StoredKey(api, secret)) as Arc<dyn Authoriser>);
+        let providers = Api::ALL.map(|api| Provider {
+            api,
+            authoriser: match api {
+                Api::Anthropic => key(api, "ANTHROPIC_KEY_ARN"),
+                Api::OpenAi => key(api, "OPENAI_KEY_ARN"),
+                Api::Bedrock => Some(Arc::new(Signer::new(&config, "bedrock"))),
+            },
+            transport: OnceLock::new(),
+        });
+        let webhook =
+            variable("WEBHOOK_URL").zip(secret("WEBHOOK_SECRET_ARN")).map(|(url, secret)| Webhook { url, secret });
+        let defaults = defaults(crate::region(&config))?;
+        let host =
+            Aws { config, name: variable("STACK").unwrap_or_default(), cache: stack.state.clone(), providers, webhook };
+        let (store, films) = (Arc::new(stack.state.clone()), Arc::new(stack.films.clone()));
+        Ok(Function {
+            service: Service { store, films, host: Arc::new(host), clock: clock::system(), defaults },
+            stack,
+        })
+    }
+
+    /// Copies those of the named weights that the state bucket has to this function's disk, and gives their folder.
+    pub async fn fetch_weights(&self, names: &[String]) -> Result<PathBuf, StoreError> {
+        let folder = std::env::temp_dir().join(format!("frameaudit-models-{}", std::process::id()));
+        for name in names.iter().filter(|name| !folder.join(name).is_file()) {
+            self.stack.state.download(&format!("{MODELS}{name}"), None, &folder.join(name)).await?;
+        }
+        Ok(folder)
+    }
+}
+
+struct Provider {
+    api: Api,
+    authoriser: Option<Arc<dyn Authoriser>>,
+    /// Made on first use: reading the system's certificates takes tens of milliseconds.
+    transport: OnceLock<Result<Arc<dyn Transport>, String>>,
+}
+
+struct Aws {
+    config: SdkConfig,
+    name: String,
+    cache: Bucket,
+    providers: [Provider; 3],
+    webhook: Option<Webhook>,
+}
+
+#[async_trait]
+impl Host for Aws {
+    fn hosted(&self, settings: &Settings) -> Result<HostedJudge, String> {
+        let api = settings.api;
+        // A server of the deployment's own may need no key.
+        let is_own_server = settings.base_url != api.default_base_url("");
+        let provider =
+            self.providers.iter().find(|known| known.api == api && (known.authoriser.is_some() || is_own_server));
+        let provider = provider.ok_or_else(|| format!("this stack has no key for the {} judge", api.name()))?;
+        let transport = provider.transport.get_or_init(|| {
+            let authoriser = provider.authoriser.clone().unwrap_or_else(|| key_authoriser(api, None));
+            Ok(Arc::new(HttpTransport::new(api, authoriser)?))
+        });
+        Ok(HostedJudge {
+            settings: settings.clone(),
+            transport: transport.clone()?,
+            cache: Some(Arc::new(self.cache.clone())),
+        })
+    }
+
+    async fn announce(&self, verdict: &Announcement) -> Result<(), String> {
+        notices::put_event(&self.config, &self.name, verdict).await?;
+        // Someone else's server must not keep an audit open.
+        if let Some(webhook) = &self.webhook
+            && let Err(error) = webhook.deliver(verdict).await
+        {
+            tracing::error!(audit = verdict.audit, error, "the webhook was not delivered");
+            self.measure("WebhookFailures", 1.0);
+        }
+        Ok(())
+    }
+
+    /// In CloudWatch's embedded metric format, which needs no call.
+    fn measure(&self, metric: &'static str, value: f64) {
+        let metrics = json!([{"Namespace": "frameaudit", "Dimensions": [["Stack"]], "Metrics": [{"Name": metric}]}]);
+        let about = json!({"Timestamp": clock::system()().millis(), "CloudWatchMetrics": metrics});
+        println!("{}", json!({"_aws": about, "Stack": self.name, metric: value}));
+    }
+}

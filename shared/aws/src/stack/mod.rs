@@ -1,0 +1,76 @@
+//! A deployed stack: its buckets, its queues, and what its functions run on.
+
+mod batch;
+mod bucket;
+mod events;
+mod host;
+mod json_api;
+mod notices;
+mod queues;
+mod secrets;
+
+pub use batch::serve_queue;
+pub use bucket::Bucket;
+pub use host::Function;
+pub use queues::{DeadLetter, Queues};
+
+use crate::SdkConfig;
+use async_trait::async_trait;
+use frameaudit_engine::service::api::Links;
+use frameaudit_engine::store::StoreError;
+use serde::Deserialize;
+use serde_json::json;
+
+/// Where a stack's parts are. The template gives this to the functions, and stores it for the command line.
+#[derive(Deserialize)]
+struct Addresses {
+    films_bucket: String,
+    state_bucket: String,
+    dead_letters_url: String,
+    #[serde(default)]
+    api_url: String,
+}
+
+#[derive(Clone)]
+pub struct Stack {
+    pub films: Bucket,
+    pub state: Bucket,
+    pub queues: Queues,
+    pub api_url: String,
+}
+
+/// Where the embedded judge's weights are in the state bucket.
+pub const MODELS: &str = "models/";
+
+impl Stack {
+    fn at(config: &SdkConfig, addresses: &str) -> Result<Stack, String> {
+        let addresses: Addresses = serde_json::from_str(addresses)
+            .map_err(|error| format!("the stack's addresses cannot be read: {error}"))?;
+        let s3 = bucket::client(config);
+        Ok(Stack {
+            films: Bucket::new(&s3, addresses.films_bucket),
+            state: Bucket::new(&s3, addresses.state_bucket),
+            queues: Queues::new(config, addresses.dead_letters_url),
+            api_url: addresses.api_url,
+        })
+    }
+
+    pub async fn named(config: &SdkConfig, name: &str) -> Result<Stack, String> {
+        let request = json!({"Name": format!("/frameaudit/{name}")});
+        let reply = json_api::call(config, "ssm", "AmazonSSM.GetParameter", &request).await;
+        let reply =
+            reply.map_err(|cause| format!("the stack {name} was not found in {}: {cause}", crate::region(config)))?;
+        Stack::at(config, reply["Parameter"]["Value"].as_str().unwrap_or_default())
+    }
+}
+
+#[async_trait]
+impl Links for Stack {
+    async fn to_state(&self, key: &str) -> Result<String, StoreError> {
+        self.state.link(key).await
+    }
+
+    async fn to_film(&self, key: &str) -> Result<String, StoreError> {
+        self.films.link(key).await
+    }
+}

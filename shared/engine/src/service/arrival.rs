@@ -1,0 +1,65 @@
+//! An upload opens an audit of the film and script as they stand. A later upload opens another, which supersedes it.
+
+use super::plan::Origin;
+use super::{Job, Plan, Service, Source, keys};
+use crate::stages::StageError;
+use frameaudit_core::document::Document;
+use frameaudit_core::file_names::{is_film, script_rank};
+use frameaudit_core::time::Time;
+use serde::{Deserialize, Serialize};
+
+/// S3 gives upload times in whole seconds, so two uploads within one cannot be told apart until it is over.
+pub(super) const SETTLING: Time = Time::from_millis(2000);
+
+/// The first film that a script was seen beside.
+#[derive(Serialize, Deserialize)]
+struct Pairing {
+    version: u32,
+    film_tag: String,
+    film_modified: Time,
+}
+
+impl Document for Pairing {
+    const KIND: &'static str = "pairing";
+}
+
+impl Service {
+    pub(super) async fn arrived(&self, key: &str) -> Result<Vec<Job>, StageError> {
+        let mut jobs = Vec::new();
+        if !is_film(key) && script_rank(key).is_none() {
+            return Ok(jobs);
+        }
+        for source in self.sources_around(key).await? {
+            let uploads = source.script.iter().chain([&source.film]).map(|object| object.modified.millis());
+            let id = keys::id(&[&source.content(), &format!("{:?}", uploads.collect::<Vec<_>>())]);
+            let plan = self.plan(id, Origin::Upload, source).await?;
+            jobs.push(self.open(plan).await?.extract());
+        }
+        Ok(jobs)
+    }
+
+    /// With the deployment's judge and policy.
+    pub(super) async fn plan(&self, id: String, origin: Origin, source: Source) -> Result<Plan, StageError> {
+        let (judge, policy) = (self.defaults.judge.clone(), self.defaults.policy.clone());
+        let warnings =
+            if origin == Origin::Upload { self.doubt_about(&source).await?.into_iter().collect() } else { Vec::new() };
+        Ok(Plan { version: Plan::VERSION, id, origin, source, judge, policy, created: self.now(), warnings })
+    }
+
+    /// Why the script may be another render's. It is dropped if the script names the film by its hash.
+    async fn doubt_about(&self, Source { film, script }: &Source) -> Result<Option<String>, StageError> {
+        let Some(script) = script else { return Ok(None) };
+        let key = keys::pairing(&keys::id(&[&film.key, &script.tag, &script.modified.millis().to_string()]));
+        let now = Pairing { version: Pairing::VERSION, film_tag: film.tag.clone(), film_modified: film.modified };
+        let first = self.store.create_or_adopt(&key, now).await?;
+        let gap = script.modified.distance(film.modified);
+        let doubt = if first.film_tag != film.tag && script.modified.distance(first.film_modified) <= gap {
+            "was uploaded with an earlier render".to_owned()
+        } else if gap > self.defaults.grace {
+            format!("was uploaded {gap} {} the film", if script.modified < film.modified { "before" } else { "after" })
+        } else {
+            return Ok(None);
+        };
+        Ok(Some(format!("{} {doubt}, so it may be another render's script; film_sha256 would settle it", script.key)))
+    }
+}

@@ -1,0 +1,224 @@
+//! One wave of a job: settle the films that have ended, admit those that fit, and enrol more.
+//!
+//! A wave takes effect by one conditional write of the ledger. Before it come only writes that any wave would make
+//! alike, and only the wave that wins hands out work. So schedulers may overlap, or die anywhere.
+
+use super::ledger::{Ledger, Slot, Stage, State, WINDOW};
+use super::{Rescore, Row, audit_id, ledger_key};
+use crate::service::preparing::Prepared;
+use crate::service::schedule::{PATIENCE, REMINDERS, RESENDS};
+use crate::service::{Job, Lane, Listed, Plan, Service, Step, keys};
+use crate::stages::StageError;
+use frameaudit_core::budget::{Purse, Quote};
+use frameaudit_core::document::Document;
+use frameaudit_core::file_names::is_film;
+use frameaudit_core::money::Money;
+use frameaudit_core::verdict::{Status, Verdict};
+use futures::{StreamExt, stream};
+use serde::{Deserialize, Serialize};
+
+const FILMS_AT_ONCE: usize = 32;
+/// Pages of up to 1,000 keys listed in one wave.
+const PAGES_A_WAVE: usize = 50;
+
+#[derive(Serialize, Deserialize)]
+struct Page {
+    version: u32,
+    films: Vec<Listed>,
+    last_key: String,
+    more: bool,
+}
+
+impl Document for Page {
+    const KIND: &'static str = "page of films";
+}
+
+/// What has become of a film since the last wave.
+enum News {
+    None,
+    Priced(Quote),
+    Ended { usable: bool, charged: Money },
+}
+
+#[derive(Clone, Copy, Default)]
+pub struct Wave {
+    /// Admit no film: uploads are waiting.
+    pub stand_aside: bool,
+    /// No message is under way, so every film in work needs its jobs again.
+    pub queues_are_empty: bool,
+}
+
+impl Service {
+    /// Moves on the job that an `active/` marker names, and removes a marker that has served.
+    pub(in crate::service) async fn tend(&self, marker: &str, stand_aside: bool) -> Result<Vec<Job>, StageError> {
+        let named =
+            marker[keys::ACTIVE.len()..].split_once('-').and_then(|(id, run)| Some((id, run.parse::<u32>().ok()?)));
+        let Some((id, run)) = named else { return Ok(Vec::new()) };
+        match self.ledger(id).await? {
+            Some(ledger) if ledger.run == run && !ledger.state.is_over() => {
+                return self.wave(id, Wave { stand_aside, ..Wave::default() }).await;
+            }
+            Some(ledger) if ledger.run >= run => self.store.delete(marker).await?,
+            _ => {}
+        }
+        Ok(Vec::new())
+    }
+
+    pub async fn wave(&self, id: &str, wave: Wave) -> Result<Vec<Job>, StageError> {
+        let stored = self.store.load_tagged::<Ledger>(&ledger_key(id)).await?;
+        let Some((mut ledger, tag)) = stored.filter(|(ledger, _)| !ledger.state.is_over()) else {
+            return Ok(Vec::new());
+        };
+        let (rescore, now) = (self.rescore(id).await?, self.now());
+        self.list_more(&rescore, &mut ledger).await?;
+        let moved = self.take_news(&rescore, &mut ledger).await;
+
+        let pause_end = self.last_pause(&rescore.judge).await?.map(|pause| pause.until);
+        let is_paused = pause_end.is_some_and(|end| end > now);
+        let resumes = !is_paused && (wave.queues_are_empty || pause_end.is_some_and(|end| end > ledger.stirred));
+        let is_stalled = !is_paused && !moved && now - ledger.stirred > PATIENCE;
+        let mut due: Vec<usize> = if resumes || is_stalled { (0..ledger.slots.len()).collect() } else { Vec::new() };
+        ledger.reminders = if moved || resumes { 0 } else { ledger.reminders + u32::from(is_stalled) };
+        let closing = ledger.reminders > RESENDS;
+        if ledger.state == State::Running {
+            if !is_paused && !wave.stand_aside {
+                due.extend(ledger.admit());
+            }
+            let enrolled = ledger.slots.len();
+            self.fill_window(id, &mut ledger).await?;
+            due.extend(enrolled..ledger.slots.len());
+        }
+        due.sort_unstable();
+        due.dedup();
+        // Not while paused: the pause's end must come after this time, for the dropped work to be sent again.
+        if !is_paused && (moved || resumes || !due.is_empty()) {
+            ledger.stirred = now;
+        }
+        if let Some(ending) = ledger.ending(rescore.dry_run) {
+            ledger.state = ending;
+            ledger.results = Some(self.write_results(id, &ledger).await?);
+        }
+        if !self.store.write_over(&ledger_key(id), &ledger, Some(&tag)).await? {
+            return Ok(Vec::new());
+        }
+        let starts: Vec<_> = due.iter().map(|&at| self.jobs_for(id, &ledger.slots[at], closing)).collect();
+        let jobs: Vec<_> = stream::iter(starts).buffered(FILMS_AT_ONCE).collect().await;
+        Ok(jobs.into_iter().filter_map(|jobs| self.despite(jobs)).flatten().collect())
+    }
+
+    fn page_key(id: &str, number: u32) -> String {
+        keys::rescore(id, &format!("films/{number}.json"))
+    }
+
+    async fn list_more(&self, rescore: &Rescore, Ledger { listing, .. }: &mut Ledger) -> Result<(), StageError> {
+        for _ in 0..PAGES_A_WAVE {
+            if listing.is_whole {
+                break;
+            }
+            let (mut films, more) = self.films.page(&rescore.prefix, &listing.last_key).await?;
+            let last_key = films.last().map_or(&listing.last_key, |last| &last.key).clone();
+            films.retain(|object| is_film(&object.key));
+            let page = Page { version: Page::VERSION, films, last_key, more };
+            let page = self.store.create_or_adopt(&Self::page_key(&rescore.id, listing.pages), page).await?;
+            listing.pages += 1;
+            listing.films += page.films.len() as u64;
+            (listing.last_key, listing.is_whole) = (page.last_key, !page.more);
+        }
+        Ok(())
+    }
+
+    async fn fill_window(&self, id: &str, Ledger { listing, slots, .. }: &mut Ledger) -> Result<(), StageError> {
+        while slots.len() < WINDOW && listing.next.0 < listing.pages {
+            let (number, from) = listing.next;
+            let Page { films, .. } = self.store.load_required(&Self::page_key(id, number)).await?;
+            let to = films.len().min(from + WINDOW - slots.len());
+            slots.extend(films[from..to].iter().map(|film| Slot { film: film.clone(), stage: Stage::Preparing }));
+            listing.next = if to == films.len() { (number + 1, 0) } else { (number, to) };
+        }
+        Ok(())
+    }
+
+    /// Whether any film has moved on.
+    async fn take_news(&self, rescore: &Rescore, ledger: &mut Ledger) -> bool {
+        let gives_up = ledger.reminders > REMINDERS;
+        let mut slots = std::mem::take(&mut ledger.slots);
+        if ledger.state == State::Cancelling {
+            slots.retain(|slot| matches!(slot.stage, Stage::Admitted(_)));
+        }
+        let asks: Vec<_> = slots.iter().map(|slot| self.news_of(rescore, slot, gives_up)).collect();
+        let news: Vec<_> = stream::iter(asks).buffered(FILMS_AT_ONCE).collect().await;
+        let mut moved = false;
+        for (slot, news) in slots.into_iter().zip(news) {
+            let news = self.despite(news).unwrap_or(News::None);
+            moved |= !matches!(news, News::None);
+            match news {
+                News::None => ledger.slots.push(slot),
+                News::Priced(quote) => {
+                    ledger.quoted += quote;
+                    match rescore.dry_run {
+                        true => ledger.settled += 1,
+                        false => ledger.slots.push(Slot { stage: Stage::Waiting(quote.worst_usd), ..slot }),
+                    }
+                }
+                News::Ended { usable, charged } => {
+                    ledger.spent += charged;
+                    ledger.settled += 1;
+                    *(if usable { &mut ledger.audited } else { &mut ledger.unusable }) += 1;
+                }
+            }
+        }
+        moved
+    }
+
+    async fn news_of(&self, rescore: &Rescore, slot: &Slot, gives_up: bool) -> Result<News, StageError> {
+        let audit = audit_id(&rescore.id, &slot.film.key);
+        match slot.stage {
+            Stage::Waiting(_) => return Ok(News::None),
+            Stage::Preparing => {
+                if let Some(Prepared { quote, .. }) = self.store.load(&keys::prepared(&audit)).await? {
+                    if rescore.dry_run {
+                        self.store_row(&rescore.id, &Row::priced(&audit, &slot.film.key, quote)).await?;
+                    }
+                    return Ok(News::Priced(quote));
+                }
+            }
+            Stage::Admitted(_) => {}
+        }
+        if self.store.get(&keys::done(&audit)).await?.is_none() {
+            if !gives_up {
+                return Ok(News::None);
+            }
+            let plan = self.enrol(&rescore.id, &slot.film).await?;
+            self.end_unjudged(&plan, Status::Failed, "the audit did not finish in time").await?;
+        }
+        // A purse that was never opened is stored closed, so that a slower wave cannot open it afterwards.
+        let close = |stored: &mut Option<Purse>| {
+            let purse = stored.get_or_insert_with(|| Purse::new(Money::ZERO, Default::default()));
+            purse.close();
+            purse.charged()
+        };
+        let charged = self.store.update(&keys::purse(&audit), close).await?;
+        let plan: Plan = self.store.load_required(&keys::plan(&audit)).await?;
+        let verdict: Verdict = self.store.load_required(&keys::verdict(&audit)).await?;
+        self.store_row(&rescore.id, &Row::ended(&plan, &verdict, charged)).await?;
+        Ok(News::Ended { usable: verdict.error.is_none(), charged })
+    }
+
+    async fn jobs_for(&self, rescore: &str, slot: &Slot, closing: bool) -> Result<Vec<Job>, StageError> {
+        let audit = audit_id(rescore, &slot.film.key);
+        let step = match slot.stage {
+            Stage::Waiting(_) => return Ok(Vec::new()),
+            Stage::Preparing => Step::Enrol { rescore: rescore.to_owned(), film: slot.film.clone() },
+            Stage::Admitted(reserved) => {
+                let prepared: Prepared = self.store.load_required(&keys::prepared(&audit)).await?;
+                let purse = Purse::new(reserved, prepared.earmarks.clone());
+                let is_new = self.store.create(&keys::purse(&audit), purse.to_json().into()).await?;
+                if is_new || !closing {
+                    return self.work_left(&audit, Lane::Bulk, &prepared).await;
+                }
+                Step::Collect { audit }
+            }
+        };
+        Ok(vec![Job::new(Lane::Bulk, step)])
+    }
+}

@@ -1,0 +1,138 @@
+//! Audits that many processes share through a store. Each step may be repeated, or cut short, at any point.
+//!
+//! A step returns the work that comes next. The Lambda functions send that to SQS, and `frameaudit rescore` runs it.
+
+pub mod api;
+mod arrival;
+pub mod bulk;
+mod films;
+mod judging;
+mod keys;
+mod pause;
+mod plan;
+mod preparing;
+mod publishing;
+mod schedule;
+mod work;
+
+pub use films::{Films, Listed, Source};
+pub use plan::{JudgeChoice, Plan};
+pub use publishing::{Announcement, Latest};
+pub use work::{Job, Lane, Step};
+
+use crate::clock::Clock;
+use crate::hosted::{HostedJudge, Settings};
+use crate::judge::Judge;
+use crate::stages::StageError;
+use crate::stills::Stills;
+use crate::store::Store;
+use async_trait::async_trait;
+use frameaudit_core::script::ReadScript;
+use frameaudit_core::time::Time;
+use frameaudit_core::verdict::Verdict;
+use std::sync::Arc;
+
+pub struct Service {
+    pub store: Arc<dyn Store>,
+    pub films: Arc<dyn Films>,
+    pub host: Arc<dyn Host>,
+    pub clock: Clock,
+    pub defaults: Defaults,
+}
+
+/// What the deployment decides.
+#[derive(Clone)]
+pub struct Defaults {
+    pub judge: JudgeChoice,
+    pub policy: frameaudit_core::policy::Policy,
+    /// How long a film waits for its script, and a script for its film.
+    pub grace: Time,
+    /// For Bedrock's address.
+    pub region: String,
+}
+
+/// What differs between AWS, one machine and the simulation.
+#[async_trait]
+pub trait Host: Send + Sync {
+    /// It must not need the key until a call is made: pricing a film makes none.
+    fn hosted(&self, settings: &Settings) -> Result<HostedJudge, String>;
+
+    /// May be repeated for one verdict.
+    async fn announce(&self, _verdict: &Announcement) -> Result<(), String> {
+        Ok(())
+    }
+
+    fn measure(&self, _metric: &'static str, _value: f64) {}
+
+    /// A film's address for its stored report, if it has one that lasts.
+    fn lasting_link(&self, _film: &str, _from_folder: &str) -> Option<String> {
+        None
+    }
+
+    /// A verdict on this film that the service did not make.
+    fn outside_verdict(&self, _film: &str) -> Option<Verdict> {
+        None
+    }
+}
+
+/// The heavy parts, which only some functions carry.
+#[async_trait]
+pub trait Worker: Send + Sync {
+    async fn extract(&self, _order: Order<'_>) -> Result<Stills, Unextracted> {
+        Err(Unextracted::Unavailable("this function has no ffmpeg".into()))
+    }
+
+    async fn embedded_judge(&self) -> Result<Arc<dyn Judge>, String> {
+        Err("this function has no embedded judge".into())
+    }
+}
+
+/// For a function that carries neither.
+impl Worker for () {}
+
+pub struct Order<'a> {
+    pub film: &'a Listed,
+    /// With its name. Without one, a text track in the film is used.
+    pub script: Option<(String, ReadScript)>,
+    /// Whether the captions of a film that has no script are to be read.
+    pub reads_captions: bool,
+}
+
+pub enum Unextracted {
+    /// The film is at fault, and the text says how.
+    Unusable(String),
+    /// It changed while it was read.
+    Replaced,
+    /// The script names another film by its hash.
+    OtherRender,
+    /// Worth another try.
+    Unavailable(String),
+}
+
+impl Service {
+    /// Does one job. `lease_until` is when the caller will be over, or `None` to take no claims.
+    pub async fn handle(
+        &self,
+        job: &Job,
+        worker: &dyn Worker,
+        lease_until: Option<Time>,
+    ) -> Result<Vec<Job>, StageError> {
+        let plan = match &job.step {
+            Step::Arrived { key } => return self.arrived(key).await,
+            Step::Enrol { rescore, film } => self.enrol(rescore, film).await?,
+            Step::Extract { audit } | Step::Score { audit, .. } | Step::Collect { audit, .. } => {
+                self.store.load_required(&keys::plan(audit)).await?
+            }
+        };
+        let outcome = match &job.step {
+            Step::Score { frame, .. } => self.score(&plan, frame, worker, lease_until).await,
+            Step::Collect { .. } => self.collect(&plan, lease_until).await,
+            _ => self.prepare(&plan, worker).await,
+        };
+        self.heed(&plan, outcome).await
+    }
+
+    fn now(&self) -> Time {
+        (self.clock)()
+    }
+}

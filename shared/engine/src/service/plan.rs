@@ -1,0 +1,74 @@
+//! An audit's plan. It is written once, so a deployment in mid-audit changes neither judge, prompts nor prices.
+
+use super::{Job, Lane, Source, Step};
+use crate::hosted::Settings;
+use frameaudit_core::changes::Baseline;
+use frameaudit_core::document::Document;
+use frameaudit_core::policy::Policy;
+use frameaudit_core::time::Time;
+use frameaudit_core::verdict::Provenance;
+use serde::{Deserialize, Serialize};
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum JudgeChoice {
+    None,
+    Embedded,
+    Hosted(Box<Settings>),
+}
+
+impl JudgeChoice {
+    pub fn provenance(&self) -> Provenance {
+        match self {
+            JudgeChoice::None => Provenance::of("none"),
+            JudgeChoice::Embedded => Provenance::of("embedded"),
+            JudgeChoice::Hosted(settings) => settings.provenance(),
+        }
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Plan {
+    pub version: u32,
+    pub id: String,
+    pub origin: Origin,
+    pub source: Source,
+    pub judge: JudgeChoice,
+    pub policy: Policy,
+    pub created: Time,
+    /// About the pairing of film and script.
+    pub warnings: Vec<String>,
+}
+
+impl Document for Plan {
+    const KIND: &'static str = "plan";
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(tag = "by", rename_all = "snake_case")]
+pub enum Origin {
+    Upload,
+    /// With a digest of the request, to tell a repeat from another use of its idempotency key.
+    Request {
+        digest: String,
+    },
+    Rescore {
+        id: String,
+        publish: bool,
+        baseline: Option<Baseline>,
+    },
+}
+
+impl Plan {
+    pub(super) fn lane(&self) -> Lane {
+        if matches!(self.origin, Origin::Rescore { .. }) { Lane::Bulk } else { Lane::Live }
+    }
+
+    pub(super) fn extract(&self) -> Job {
+        Job::new(self.lane(), Step::Extract { audit: self.id.clone() })
+    }
+
+    pub(super) fn collect(&self) -> Job {
+        Job::new(self.lane(), Step::Collect { audit: self.id.clone() })
+    }
+}

@@ -1,0 +1,222 @@
+//! The extractor's step: get an audit's frames, by decoding the film only if no audit has, and hand out the work.
+
+use super::arrival::SETTLING;
+use super::plan::Origin;
+use super::{Job, JudgeChoice, Lane, Listed, Order, Plan, Service, Step, Unextracted, Worker, keys};
+use crate::stages::{StageError, question_about};
+use crate::stills::Stills;
+use frameaudit_core::budget::{CallQuote, Quote};
+use frameaudit_core::document::Document;
+use frameaudit_core::limits::LARGEST_SCRIPT_BYTES;
+use frameaudit_core::manifest::Manifest;
+use frameaudit_core::money::Money;
+use frameaudit_core::script::{self, ReadScript, ScriptError};
+use frameaudit_core::time::Time;
+use frameaudit_core::verdict::Status;
+use serde::{Deserialize, Serialize};
+use std::collections::BTreeMap;
+
+/// Older frames are copied rather than shared, so that they cannot expire before the verdict that cites them.
+const SHARED_FOR: Time = Time::from_millis(7 * 24 * 3600 * 1000);
+
+/// Where an audit's frames are and, in a bulk job, what judging them may cost.
+#[derive(Clone, Serialize, Deserialize)]
+pub(super) struct Prepared {
+    version: u32,
+    pub stills: String,
+    pub frames: usize,
+    pub quote: Quote,
+    /// The worst cost of each first call that is not cached.
+    pub earmarks: BTreeMap<String, Money>,
+    pub warnings: Vec<String>,
+}
+
+impl Document for Prepared {
+    const KIND: &'static str = "record of preparation";
+}
+
+/// Where the frames of one film and script were last stored.
+#[derive(Clone, PartialEq, Serialize, Deserialize)]
+struct Decoded {
+    version: u32,
+    stills: String,
+    stored: Time,
+}
+
+impl Document for Decoded {
+    const KIND: &'static str = "record of decoding";
+}
+
+/// Why there is nothing to judge.
+enum Halt {
+    Ends(Status, String),
+    WaitsUntil(Time),
+    Fails(StageError),
+}
+
+impl<E: Into<StageError>> From<E> for Halt {
+    fn from(error: E) -> Halt {
+        Halt::Fails(error.into())
+    }
+}
+
+pub(super) const REPLACED: &str = "the film or its script was replaced during the audit";
+
+impl Service {
+    pub(super) async fn prepare(&self, plan: &Plan, worker: &dyn Worker) -> Result<Vec<Job>, StageError> {
+        if let Some(verdict) = self.store.load(&keys::verdict(&plan.id)).await? {
+            return self.conclude(plan, verdict).await;
+        }
+        let prepared = match self.store.load(&keys::prepared(&plan.id)).await? {
+            Some(prepared) => prepared,
+            None => match self.make_ready(plan, worker).await {
+                Ok(prepared) => self.store.create_or_adopt(&keys::prepared(&plan.id), prepared).await?,
+                Err(Halt::Ends(status, cause)) => return self.end_unjudged(plan, status, &cause).await,
+                Err(Halt::WaitsUntil(time)) => {
+                    let mut again = plan.extract();
+                    again.delay = time - self.now();
+                    return Ok(vec![again]);
+                }
+                Err(Halt::Fails(error)) => return Err(error),
+            },
+        };
+        // A bulk film goes no further until the ledger has admitted it, which gives it a purse.
+        if plan.lane() == Lane::Bulk && self.store.get(&keys::purse(&plan.id)).await?.is_none() {
+            return Ok(Vec::new());
+        }
+        self.work_left(&plan.id, plan.lane(), &prepared).await
+    }
+
+    /// A job for each frame that has no outcome, or else the collection.
+    pub(super) async fn work_left(&self, audit: &str, lane: Lane, prepared: &Prepared) -> Result<Vec<Job>, StageError> {
+        let manifest = self.manifest(prepared).await?;
+        let judged = self.judged_frames(audit).await?;
+        let left = manifest.frames.into_iter().filter(|frame| !judged.contains(&frame.id));
+        let mut steps: Vec<Step> = left.map(|frame| Step::Score { audit: audit.to_owned(), frame: frame.id }).collect();
+        if steps.is_empty() {
+            steps.push(Step::Collect { audit: audit.to_owned() });
+        }
+        Ok(steps.into_iter().map(|step| Job::new(lane, step)).collect())
+    }
+
+    pub(super) async fn manifest(&self, prepared: &Prepared) -> Result<Manifest, StageError> {
+        Ok(self.store.load_required(&format!("{}manifest.json", prepared.stills)).await?)
+    }
+
+    async fn make_ready(&self, plan: &Plan, worker: &dyn Worker) -> Result<Prepared, Halt> {
+        if !self.is_current(&plan.source).await? {
+            return Err(Halt::Ends(Status::Superseded, REPLACED.into()));
+        }
+        let script = match &plan.source.script {
+            Some(listed) => Some(self.read_script(listed).await),
+            None => None,
+        };
+        let names_its_film = matches!(&script, Some(Ok((_, read))) if read.script.film_sha256.is_some());
+        self.wait(plan, if names_its_film { SETTLING } else { self.defaults.grace.max(SETTLING) })?;
+        let mut warnings = if names_its_film { Vec::new() } else { plan.warnings.clone() };
+        let (stills, manifest) = match self.stills(plan, script.transpose()?, worker).await? {
+            Some(stored) => stored,
+            None => {
+                self.wait(plan, self.defaults.grace)?;
+                if self.is_audited_already(plan).await? {
+                    return Err(Halt::Ends(
+                        Status::Superseded,
+                        "the script is waiting for the film that it names".into(),
+                    ));
+                }
+                warnings.push("the script names another render by its film_sha256, so it was not used".into());
+                let alone = self.stills(plan, None, worker).await?;
+                alone.ok_or(StageError::Unavailable("a film with no script was taken for another render".into()))?
+            }
+        };
+        let calls = self.quote(plan, &stills, &manifest).await?;
+        let paid = manifest.frames.iter().zip(&calls).filter(|(_, call)| !call.cached && call.worst > Money::ZERO);
+        let earmarks = paid.map(|(frame, call)| (frame.id.clone(), call.worst)).collect();
+        Ok(Prepared {
+            version: Prepared::VERSION,
+            stills,
+            frames: calls.len(),
+            quote: Quote::of(&calls),
+            earmarks,
+            warnings,
+        })
+    }
+
+    fn wait(&self, plan: &Plan, after_upload: Time) -> Result<(), Halt> {
+        // A store's clock that runs ahead must not hold an audit for longer than the wait itself.
+        let until = plan.source.last_upload().min(plan.created) + after_upload;
+        if plan.origin == Origin::Upload && self.now() < until { Err(Halt::WaitsUntil(until)) } else { Ok(()) }
+    }
+
+    async fn is_audited_already(&self, plan: &Plan) -> Result<bool, StageError> {
+        let latest = self.latest(&plan.source.film.key).await?;
+        Ok(plan.origin == Origin::Upload && latest.is_some_and(|latest| latest.source.film == plan.source.film))
+    }
+
+    async fn read_script(&self, listed: &Listed) -> Result<(String, ReadScript), Halt> {
+        let unusable = |error: ScriptError| Halt::Ends(Status::Failed, format!("{}: {error}", listed.key));
+        if listed.bytes > LARGEST_SCRIPT_BYTES as u64 {
+            return Err(unusable(ScriptError::TooLarge));
+        }
+        let bytes = self.films.read(listed).await?.ok_or(Halt::Ends(Status::Superseded, REPLACED.into()))?;
+        Ok((listed.key.clone(), script::read(&bytes).map_err(unusable)?))
+    }
+
+    /// The folder of the stored frames, and their manifest. `None` if the script is another render's.
+    async fn stills(
+        &self,
+        plan: &Plan,
+        script: Option<(String, ReadScript)>,
+        worker: &dyn Worker,
+    ) -> Result<Option<(String, Manifest)>, Halt> {
+        let (film, own) = (&plan.source.film, keys::stills(&plan.id));
+        let reads_captions = script.is_none() && plan.judge != JudgeChoice::None;
+        let how = format!("{} {} {reads_captions}", env!("CARGO_PKG_VERSION"), script.is_some());
+        let index = keys::decoded(&keys::id(&[&plan.source.content(), &how]));
+        let mut found = None;
+        if let Some(Decoded { stills: folder, stored, .. }) = self.store.load(&index).await?
+            && let Some(manifest) = self.store.load(&format!("{folder}manifest.json")).await?
+        {
+            if self.now() - stored < SHARED_FOR {
+                return Ok(Some((folder, manifest)));
+            }
+            found = Some(Stills { manifest, store: self.store.clone(), folder, scratch: None });
+        }
+        let stills = match found {
+            Some(stills) => stills,
+            None => match worker.extract(Order { film, script, reads_captions }).await {
+                Ok(stills) => stills,
+                Err(Unextracted::OtherRender) => return Ok(None),
+                Err(Unextracted::Replaced) => return Err(Halt::Ends(Status::Superseded, REPLACED.into())),
+                Err(Unextracted::Unusable(cause)) => {
+                    return Err(Halt::Ends(Status::Failed, format!("{}: {cause}", film.key)));
+                }
+                Err(Unextracted::Unavailable(cause)) => return Err(StageError::Unavailable(cause).into()),
+            },
+        };
+        let manifest = match stills.copy_to(self.store.as_ref(), &own).await {
+            Ok(manifest) => manifest,
+            Err(error) => {
+                // The earlier frames may be expiring. The next attempt decodes the film.
+                self.store.delete(&index).await?;
+                return Err(error.into());
+            }
+        };
+        let decoded = Decoded { version: Decoded::VERSION, stills: own.clone(), stored: self.now() };
+        self.store.update(&index, |stored| *stored = Some(decoded.clone())).await?;
+        Ok(Some((own, manifest)))
+    }
+
+    async fn quote(&self, plan: &Plan, stills: &str, manifest: &Manifest) -> Result<Vec<CallQuote>, StageError> {
+        let (JudgeChoice::Hosted(settings), Lane::Bulk) = (&plan.judge, plan.lane()) else {
+            return Ok(vec![CallQuote::default(); manifest.frames.len()]);
+        };
+        let judge = self.host.hosted(settings).map_err(StageError::Unavailable)?;
+        let mut calls = Vec::new();
+        for frame in &manifest.frames {
+            let jpeg = self.store.require(&format!("{stills}{}", frame.image)).await?;
+            calls.push(judge.quote(&question_about(frame, manifest, jpeg)).await);
+        }
+        Ok(calls)
+    }
+}
