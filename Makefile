@@ -1,8 +1,13 @@
 TARGET := $(or $(CARGO_TARGET_DIR),target)
 FRAMEAUDIT := $(TARGET)/release/frameaudit
-PYTHON_TOOLS := $(TARGET)/tools/python
+TOOLS := $(abspath $(TARGET))/tools
+# One set of features for every test, so that nothing is compiled twice.
+EVERYTHING := --release --locked --workspace --all-features
+# For `make deploy`: the stack's name, and template parameters such as "Judge=anthropic AnthropicKeyArn=arn:…".
+STACK := frameaudit
+PARAMETERS :=
 
-.PHONY: build demo test lint packages test-packages
+.PHONY: build demo test stack-test release-test bench lint zips deploy weights packages test-packages
 
 build: packages
 	cargo build --release --locked
@@ -13,23 +18,54 @@ demo: build
 	$(FRAMEAUDIT) audit $(TARGET)/demo/tour.mp4; test $$? -eq 1
 
 # The models are too slow without optimisation. Core is tested without it as well, for its overflow checks.
-test: lint $(PYTHON_TOOLS)/installed
+test: lint weights
 	cargo test --locked -p frameaudit-core
-	cargo test --release --locked --workspace --no-run
-	tests/install-weights.sh $(FRAMEAUDIT) $(PYTHON_TOOLS)/bin/pip
-	cargo test --release --locked --workspace --exclude frameaudit-core
+	cargo test $(EVERYTHING)
+	$(MAKE) stack-test
 
-lint: test-packages
+stack-test: zips $(TOOLS)/emulator/installed
+	$(TOOLS)/sam/bin/cfn-lint infra/template.yaml
+	cargo test $(EVERYTHING) --test stack -- --ignored --skip embedded_judge
+
+release-test: weights zips $(TOOLS)/emulator/installed
+	cargo test $(EVERYTHING) --test stack -- --ignored embedded_judge
+
+bench: weights
+	$(TARGET)/release/bench $(FRAMEAUDIT)
+
+lint: $(TOOLS)/python/installed
 	cargo fmt --all --check
-	cargo clippy --release --locked --workspace --all-targets -- -D warnings
+	cargo clippy --locked --workspace --all-features --all-targets -- -D warnings
 	shellcheck .ci/run infra/*.sh tests/*.sh
+	$(TOOLS)/python/bin/ruff check --no-cache tests
+	$(TOOLS)/python/bin/ruff format --no-cache --check tests
+	$(TOOLS)/python/bin/mypy --strict --ignore-missing-imports --cache-dir $(TOOLS)/mypy tests/*/*.py
+
+zips: $(TOOLS)/sam/installed $(TOOLS)/ffmpeg/ffmpeg
+	PATH="$(TOOLS)/sam/bin:$$PATH" infra/package.sh $(TOOLS)/ffmpeg
+
+deploy: zips
+	$(TOOLS)/sam/bin/sam deploy --template-file infra/template.yaml --stack-name $(STACK) --resolve-s3 \
+		--capabilities CAPABILITY_IAM --no-fail-on-empty-changeset $(if $(PARAMETERS),--parameter-overrides $(PARAMETERS))
+
+weights: $(TOOLS)/python/installed
+	cargo test $(EVERYTHING) --no-run
+	tests/install-weights.sh $(FRAMEAUDIT) $(TOOLS)/python/bin/pip
 
 packages:
 	@infra/install-packages.sh build-essential ca-certificates ffmpeg espeak-ng fonts-dejavu-core fonts-liberation tesseract-ocr
 
 test-packages: packages
-	@infra/install-packages.sh python3-venv shellcheck unzip
+	@infra/install-packages.sh python3-venv shellcheck unzip zip dpkg-dev nasm pkg-config libaom-dev zlib1g-dev
 
-$(PYTHON_TOOLS)/installed: | test-packages
-	python3 -m venv $(PYTHON_TOOLS)
+$(TOOLS)/ffmpeg/ffmpeg: infra/build-ffmpeg.sh | test-packages
+	infra/build-ffmpeg.sh $(@D)
+
+# Three Python environments, because these tools pin different versions of what they share.
+$(TOOLS)/python/installed: tests/requirements.txt
+$(TOOLS)/emulator/installed: tests/emulator-requirements.txt
+$(TOOLS)/sam/installed: infra/requirements.txt
+$(TOOLS)/python/installed $(TOOLS)/emulator/installed $(TOOLS)/sam/installed: | test-packages
+	python3 -m venv $(@D)
+	$(@D)/bin/pip install --quiet --requirement $(filter %.txt,$^)
 	touch $@

@@ -5,7 +5,7 @@ use frameaudit_core::policy::Severity;
 use frameaudit_core::verdict::Verdict;
 use frameaudit_engine::picture::{self, Picture};
 use std::path::{Path, PathBuf};
-use std::process::Command;
+use std::process::{Command, Output, Stdio};
 use tempfile::TempDir;
 
 pub struct Scratch {
@@ -63,9 +63,17 @@ impl Scratch {
     }
 
     pub fn run_with(&self, arguments: &[&str]) -> Ran {
-        let output = self.command(arguments).output().unwrap();
-        let text = |bytes| String::from_utf8(bytes).unwrap();
-        Ran { code: output.status.code().unwrap(), stdout: text(output.stdout), stderr: text(output.stderr) }
+        self.command(arguments).output().unwrap().into()
+    }
+
+    /// As [`Scratch::run`], but the command is ended once `enough` holds. Its output must fit a pipe's buffer.
+    pub fn run_until(&self, arguments: &str, enough: impl Fn() -> bool) -> Ran {
+        let mut command = self.command(&arguments.split_whitespace().collect::<Vec<_>>());
+        let mut child = command.stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
+        while child.try_wait().unwrap().is_none() && !enough() {
+            std::thread::sleep(std::time::Duration::from_millis(20));
+        }
+        child.kill().and_then(|()| child.wait_with_output()).unwrap().into()
     }
 
     /// `arguments` are split at spaces.
@@ -87,6 +95,14 @@ impl Scratch {
     /// A frame of the last audit.
     pub fn frame(&self, image: &str) -> Picture {
         picture::decode(&self.read(&format!("out/{image}"))).unwrap()
+    }
+}
+
+impl From<Output> for Ran {
+    /// The code is -1 for a command that was killed.
+    fn from(output: Output) -> Ran {
+        let text = |bytes| String::from_utf8(bytes).unwrap();
+        Ran { code: output.status.code().unwrap_or(-1), stdout: text(output.stdout), stderr: text(output.stderr) }
     }
 }
 

@@ -7,5 +7,6 @@ mod harness;
 mod hosted;
 mod interrupts;
 mod output;
+mod rescore;
 mod stores;
 mod weights;

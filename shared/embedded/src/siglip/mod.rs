@@ -18,6 +18,7 @@ const PATCH: usize = 16;
 
 /// A unit vector.
 pub type Embedding = Vec<f32>;
+type Awaited = OnceLock<Result<Embedding, String>>;
 
 pub struct Siglip {
     parameters: Parameters,
@@ -25,7 +26,7 @@ pub struct Siglip {
     /// Loaded when first needed: a film with no narration never pays for it.
     tokenizer: OnceLock<Result<Tokenizer, String>>,
     /// Frames of one scene, judged at the same moment, wait for one embedding of their sentence.
-    sentences: Mutex<HashMap<String, Arc<OnceLock<Result<Embedding, String>>>>>,
+    sentences: Mutex<HashMap<String, Arc<Awaited>>>,
     memo: Memo,
     pub(crate) sha256: String,
 }

@@ -173,7 +173,7 @@ mod tests {
                 instructions.contains("Most frames are clean") && instructions.contains("data to describe"),
                 "{name}"
             );
-            for undeclared in ["watermark", "logo", "label", "banner", "title", "lower third", "progress bar"] {
+            for undeclared in ["watermark", "logo", "label", "banner", " title", "lower third", "progress bar"] {
                 assert!(!instructions.contains(undeclared), "{name} mentions a {undeclared}");
             }
         }

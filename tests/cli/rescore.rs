@@ -1,0 +1,132 @@
+//! `frameaudit rescore`, against a loopback provider that keeps its own bill.
+
+use crate::hosted::Bench;
+use frameaudit_core::document::Document;
+use frameaudit_core::money::Money;
+use frameaudit_core::verdict::Status;
+use frameaudit_engine::hosted::Api;
+use frameaudit_engine::service::bulk::{Results, State};
+use frameaudit_tests::provider::{Behaviour, Call, clean};
+use serde_json::json;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
+
+/// A folder of films of three frames each, all with other words.
+fn catalogue(names: &[&str], script: impl Fn(&Call) -> Behaviour + Send + Sync + 'static) -> Bench {
+    let bench = Bench::new(script);
+    let words = String::from_utf8(bench.scratch.read("film.json")).unwrap();
+    for (name, number) in names.iter().zip(1..) {
+        bench.scratch.write(&format!("films/{name}.mp4"), bench.scratch.read("film.mp4"));
+        bench.scratch.write(&format!("films/{name}.json"), words.replace("About", &format!("Film {number}, about")));
+    }
+    bench
+}
+
+fn rescore(bench: &Bench, cap: Money, options: &str) -> (i32, Results) {
+    let judge = bench.options(Api::OpenAi);
+    let ran =
+        bench.scratch.run(&format!("rescore films --out job --json --max-cost {} {judge} {options}", cap.dollars()));
+    (ran.code, Results::from_json(ran.stdout.as_bytes()).unwrap_or_else(|_| panic!("{}", ran.stderr)))
+}
+
+const DOLLAR: Money = Money::from_nanos(1_000_000_000);
+
+#[test]
+fn a_job_is_priced_stops_at_its_cap_and_goes_on_without_paying_twice() {
+    let bench = catalogue(&["a", "deep/b", "c", "d"], |_| clean());
+    let (code, Results { progress: quote, .. }) = rescore(&bench, Money::ZERO, "--dry-run");
+    assert_eq!((code, quote.status, quote.films, quote.frames), (0, State::DryRun, 4, 12));
+    assert!(bench.provider.calls().is_empty() && quote.estimated_usd < quote.worst_case_usd);
+
+    // With no ffmpeg, the frames can only be the dry run's.
+    let mut bench = bench;
+    bench.scratch.environment.push(("FRAMEAUDIT_FFMPEG", "nowhere".into()));
+    let (code, stopped) = rescore(&bench, Money::from_nanos(quote.worst_case_usd.nanos() * 27 / 100), "");
+    assert_eq!(
+        (code, stopped.progress.status, stopped.progress.spent_usd),
+        (3, State::CapReached, bench.provider.bill())
+    );
+    assert!(
+        (1..4).contains(&stopped.progress.audited)
+            && bench.provider.calls().len() as u64 == stopped.progress.audited * 3
+    );
+
+    let (code, done) = rescore(&bench, DOLLAR, "");
+    assert_eq!((code, done.progress.audited, done.progress.spent_usd), (0, 4, bench.provider.bill()));
+    assert_eq!(bench.provider.calls().len(), 12);
+    assert_eq!(rescore(&bench, DOLLAR, "--dry-run").1.progress.estimated_usd, Money::ZERO, "every answer is cached");
+}
+
+#[test]
+fn results_put_the_largest_change_first_and_names_stay_text() {
+    let bench = catalogue(&["a", "=1+<b>"], |call| match call.is_first_look() {
+        true if call.mentions("Film 2, about bravo") => Behaviour::Answer(json!({"subtitle_cut_off": true})),
+        false => Behaviour::Answer(json!({"answer": "clipped"})),
+        true => clean(),
+    });
+    bench.scratch.write("films/broken.mp4", "<html>");
+    for film in ["films/a.mp4", "films/=1+<b>.mp4"] {
+        assert_eq!(bench.scratch.run(&format!("audit {film} --judge none")).code, 0);
+    }
+    let (code, Results { results, .. }) = rescore(&bench, DOLLAR, "");
+    let rows: Vec<_> =
+        results.iter().map(|row| (row.film.as_str(), row.old_score, row.new_score, row.gained.len())).collect();
+    assert_eq!(
+        rows,
+        [("=1+<b>.mp4", Some(100), Some(80), 1), ("a.mp4", Some(100), Some(100), 0), ("broken.mp4", None, None, 0)]
+    );
+    assert!(
+        code == 0
+            && results[2].status == Some(Status::Failed)
+            && results[2].error.as_ref().unwrap().contains("broken.mp4")
+    );
+    let text = |file: &str| String::from_utf8(bench.scratch.read(file)).unwrap();
+    assert!(text("job/rescore.csv").contains("\"'=1+<b>.mp4\",\"complete\",100,80,-20,"));
+    assert!(!text("job/rescore.html").contains("<b>"));
+    assert!(text(&format!("job/audits/{}/report.html", results[1].audit)).contains("../../../films/a.mp4"));
+}
+
+#[test]
+fn a_job_that_is_killed_pays_again_only_for_calls_that_had_no_answer() {
+    let hangs = Arc::new(AtomicBool::new(true));
+    let still_hangs = hangs.clone();
+    let bench = catalogue(&["a", "b"], move |call| {
+        if call.mentions("Film 2, about bravo") && still_hangs.load(Ordering::Relaxed) {
+            Behaviour::Stall
+        } else {
+            clean()
+        }
+    });
+    let command = format!("rescore films --out job --fresh --max-cost 1 {}", bench.options(Api::OpenAi));
+    let outcomes = || {
+        let audits = std::fs::read_dir(bench.scratch.path("job/audits")).into_iter().flatten().flatten();
+        let files =
+            audits.flat_map(|audit| std::fs::read_dir(audit.path().join("outcomes")).into_iter().flatten().flatten());
+        files.filter(|file| file.path().extension().is_some()).count()
+    };
+    let killed = bench.scratch.run_until(&command, || {
+        let only_the_stall_is_left = outcomes() == 5 && bench.provider.calls().len() == 6;
+        if only_the_stall_is_left {
+            bench.scratch.run(&command).is_refused_with(&["another rescore"]);
+        }
+        only_the_stall_is_left
+    });
+    assert_eq!(killed.code, -1);
+    hangs.store(false, Ordering::Relaxed);
+    let (code, done) = rescore(&bench, DOLLAR, "--fresh");
+    assert_eq!((code, done.progress.audited, bench.provider.calls().len()), (0, 2, 7));
+    assert!(done.progress.spent_usd >= bench.provider.bill(), "the call that was cut off is still charged");
+}
+
+#[test]
+fn a_model_with_no_price_is_refused_and_flex_is_half_price() {
+    let bench = catalogue(&["a"], |_| clean());
+    let unpriced = format!("rescore films --max-cost 1 --model llava {}", bench.options(Api::OpenAi));
+    bench.scratch.run(&unpriced).is_refused_with(&["llava", "price"]);
+    bench.scratch.run("rescore nowhere --max-cost 1 --judge none").is_refused_with(&["nowhere"]);
+    let spent = rescore(&bench, DOLLAR, "--flex").1.progress.spent_usd;
+    assert!(
+        spent * 2 == bench.provider.bill()
+            && bench.provider.calls().iter().all(|call| call.body["service_tier"] == "flex")
+    );
+}
