@@ -8,9 +8,9 @@ use frameaudit_core::money::Price;
 use frameaudit_core::script::decode_text;
 use frameaudit_core::time::Time;
 use frameaudit_embedded::weights::{FOR_PICTURES, FOR_TEXT, Models, Weights, WeightsError};
-use frameaudit_embedded::{EmbeddedJudge, Memo};
+use frameaudit_embedded::{EmbeddedJudge, Memo, Reader};
 use frameaudit_engine::hosted::{Api, HostedJudge, HttpTransport, Prompts, Settings, key_authoriser};
-use frameaudit_engine::judge::{Judge, NoJudge};
+use frameaudit_engine::judge::{Judge, NoJudge, TextReader};
 use frameaudit_engine::store::FileStore;
 use secrecy::SecretString;
 use std::fs;
@@ -75,29 +75,37 @@ pub struct ReadyJudge {
     pub judge: Arc<dyn Judge>,
     /// The same judge, if it is a hosted one.
     pub hosted: Option<HostedJudge>,
+    /// For the captions of a film that has no script.
+    pub reader: Option<Arc<dyn TextReader>>,
     /// Frames to judge at once.
     pub concurrency: usize,
 }
 
 impl JudgeOptions {
-    pub async fn prepare(&self) -> anyhow::Result<ReadyJudge> {
+    /// A hosted judge gets a reader only if `reads_captions`, since it costs a download.
+    pub async fn prepare(&self, reads_captions: bool) -> anyhow::Result<ReadyJudge> {
         // Each frame that the embedded judge has in work holds about 100 MB.
         let cores = std::thread::available_parallelism().map_or(1, usize::from).min(4);
         let hosted = match self.api() {
             Some(api) => Some(self.hosted(api).await?),
             None => None,
         };
-        let (judge, usual): (Arc<dyn Judge>, _) = match (self.judge, &hosted) {
-            (_, Some(hosted)) => (Arc::new(hosted.clone()), CALLS_AT_ONCE),
+        let (judge, reader, usual): (Arc<dyn Judge>, _, _) = match (self.judge, &hosted) {
+            (_, Some(hosted)) if reads_captions => (Arc::new(hosted.clone()), self.reader().await, CALLS_AT_ONCE),
+            (_, Some(hosted)) => (Arc::new(hosted.clone()), None, CALLS_AT_ONCE),
             _ if self.model.is_some() || self.base_url.is_some() || self.prompts.is_some() => {
                 bail!(
                     "--model, --base-url and --prompts are for a hosted judge: add --judge anthropic, openai or bedrock"
                 )
             }
-            (Kind::None, _) => (Arc::new(NoJudge), cores),
-            _ => (Arc::new(self.embedded().await?), cores),
+            (Kind::None, _) => (Arc::new(NoJudge), None, cores),
+            _ => {
+                let judge = self.embedded().await?;
+                let reader = judge.reader.for_captions();
+                (Arc::new(judge), reader, cores)
+            }
         };
-        Ok(ReadyJudge { judge, hosted, concurrency: self.concurrency.map_or(usual, usize::from) })
+        Ok(ReadyJudge { judge, hosted, reader, concurrency: self.concurrency.map_or(usual, usize::from) })
     }
 
     fn api(&self) -> Option<Api> {
@@ -141,10 +149,27 @@ impl JudgeOptions {
         })
     }
 
+    fn memo(&self) -> Memo {
+        Memo { folder: settings::cache_folder(), fresh: self.fresh }
+    }
+
+    /// Without one, the audit goes on and lists what it could not check.
+    async fn reader(&self) -> Option<Arc<dyn TextReader>> {
+        let load = async {
+            let (models, memo) = (settings::models()?, self.memo());
+            fetch(&FOR_TEXT, &models).await?;
+            anyhow::Ok(tokio::task::spawn_blocking(move || Reader::load(&models, &memo)).await??)
+        };
+        load.await
+            .inspect_err(|error| terminal::message(&format!("captions cannot be read: {error}")))
+            .ok()?
+            .for_captions()
+    }
+
     async fn embedded(&self) -> anyhow::Result<EmbeddedJudge> {
         let models = settings::models()?;
         fetch_for_judge(&models).await?;
-        let memo = Memo { folder: settings::cache_folder(), fresh: self.fresh };
+        let memo = self.memo();
         Ok(tokio::task::spawn_blocking(move || EmbeddedJudge::load(&models, &memo)).await??)
     }
 }

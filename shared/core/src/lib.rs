@@ -2,13 +2,17 @@
 //!
 //! This crate is internal to frameaudit. Its stable interfaces are the command line, the JSON documents and the HTTP API.
 
+pub mod boxes;
 pub mod budget;
 pub mod candidates;
+pub mod captions;
 pub mod changes;
 pub mod document;
 pub mod file_names;
 pub mod grey;
+pub mod language;
 pub mod limits;
+pub mod looks;
 pub mod manifest;
 pub mod money;
 pub mod observation;
@@ -20,7 +24,9 @@ pub mod sampling;
 pub mod scan;
 pub mod scoring;
 pub mod script;
+pub mod sound;
 pub mod subtitle;
+pub mod survey;
 pub mod time;
 pub mod timeline;
 pub mod verdict;

@@ -2,7 +2,9 @@
 
 use crate::document::Document;
 use crate::rect::Rect;
+use crate::rules::Rule;
 use crate::time::{Span, Time};
+use crate::words::letters;
 use serde::{Deserialize, Serialize};
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -15,7 +17,25 @@ pub struct Manifest {
     pub subtitle_zone: Option<Rect>,
     /// In order of time.
     pub frames: Vec<Frame>,
+    /// Whether anything is heard anywhere in the film.
+    pub has_sound: bool,
+    pub lapses: Vec<Lapse>,
+    pub replays: Vec<Replay>,
     pub warnings: Vec<String>,
+}
+
+/// A fault that was measured over the whole timeline.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Lapse {
+    pub rule: Rule,
+    pub span: Span,
+}
+
+/// Two instants, in different shots, from which the same footage plays.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Replay {
+    pub earlier: Time,
+    pub later: Time,
 }
 
 impl Document for Manifest {
@@ -68,9 +88,31 @@ pub struct Frame {
     /// Its own cue and those just before and after it, which a renderer a little out of step would draw here.
     /// For comparisons in code: no model sees them.
     pub nearby_cues: Vec<String>,
+    /// Which of the subtitle's words the voice is well inside.
+    pub spoken: Option<usize>,
+    /// Where lettering came or left with the cue.
+    pub lettering: Option<Rect>,
+    /// The lettering changes while the cue lasts, as under a karaoke highlight.
+    pub cue_changes: bool,
+    /// Other marks stand in or beside the cue's lettering.
+    pub is_crowded: bool,
+    /// Mostly one flat ground, as a slide or a screen is.
+    pub is_graphic: bool,
+    /// Something moves in its piece before a camera that does not.
+    pub is_live_and_fixed: bool,
 }
 
 impl Frame {
+    /// One of the subtitle's words. A spaced `?` is none.
+    pub fn word(&self, at: usize) -> &str {
+        self.subtitle.split_whitespace().filter(|word| !letters(word).is_empty()).nth(at).unwrap_or_default()
+    }
+
+    /// Empty where the script does not say.
+    pub fn spoken_word(&self) -> &str {
+        self.spoken.map_or("", |at| self.word(at))
+    }
+
     /// The time for which this frame speaks about its subtitle.
     pub fn subtitle_span(&self) -> Span {
         self.cue.map_or(self.span, |cue| cue.intersection(self.span))
@@ -78,6 +120,20 @@ impl Frame {
 }
 
 impl Manifest {
+    pub fn bounds(&self) -> Rect {
+        Rect::of_size(self.film.width, self.film.height)
+    }
+
+    /// The places of the frames inside `span` or, for a span past the picture's end, of the last frame.
+    pub fn frames_for(&self, span: Span) -> Vec<usize> {
+        let mut inside: Vec<usize> =
+            (0..self.frames.len()).filter(|&at| span.contains(self.frames[at].shown_at)).collect();
+        if inside.is_empty() && span.end > self.film.duration {
+            inside.extend(self.frames.len().checked_sub(1));
+        }
+        inside
+    }
+
     /// Every stored image, relative to the manifest.
     pub fn images(&self) -> impl Iterator<Item = &String> {
         self.frames.iter().flat_map(|frame| std::iter::once(&frame.image).chain(&frame.bare_image))

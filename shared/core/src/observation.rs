@@ -1,6 +1,7 @@
 //! What a judge saw in one frame. Judges report; the rules turn reports into findings.
 
 use crate::document::Document;
+use crate::looks::Colour;
 use crate::money::Usage;
 use crate::rect::Rect;
 use crate::rules::Rule;
@@ -25,6 +26,20 @@ pub struct Reading {
     pub beneath: Vec<TextLine>,
     /// The reader misses and misreads so much that only what it does read is evidence.
     pub weak: bool,
+    /// Of the frame's cue, if it was found.
+    pub looks: Option<Looks>,
+    /// The subtitle has empty rectangles in place of glyphs.
+    pub has_boxes: bool,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Looks {
+    /// Levels at the edge of a stroke.
+    pub contrast: u8,
+    /// Strokes run into the frame's edge.
+    pub is_sliced: bool,
+    /// For each word, the colour of its light strokes and of its dark ones. Empty where no word is being spoken.
+    pub word_colours: Vec<[Option<Colour>; 2]>,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -34,6 +49,9 @@ pub struct TextLine {
     /// From 0 to 1.
     pub confidence: f32,
     pub area: Rect,
+    /// Pixels from the line's left edge to the middle of each character, where the reader gives them.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub columns: Vec<i32>,
 }
 
 /// How an image-text model relates a picture, with its text painted out, to its narration.

@@ -1,6 +1,8 @@
 //! What each finding costs, and what passes.
 
+use crate::language::Language;
 use crate::rules::Rule;
+use crate::time::{Span, Time};
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
 
@@ -38,11 +40,56 @@ pub struct Policy {
     pub severities: BTreeMap<Rule, Severity>,
     /// Where a rule's cost is not its severity's.
     pub points: BTreeMap<Rule, u32>,
+    /// Of the findings' messages.
+    pub language: Language,
+    pub renderer: Renderer,
+}
+
+/// What the renderer draws on purpose.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Renderer {
+    /// Without this, the film itself decides.
+    pub subtitles: Option<Subtitles>,
+    /// The text of a watermark that subtitles may cover.
+    pub watermark: Option<String>,
+    /// Seconds of opening card, which may be flat, still, repeated or unrelated to the voice.
+    pub intro: Time,
+    /// Seconds of closing card, likewise.
+    pub outro: Time,
+    /// Percent of the frame, on each side, that subtitles must keep out of.
+    pub safe_margin: Option<f32>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Subtitles {
+    BurntIn,
+    Separate,
+}
+
+impl Renderer {
+    /// Whether a finding is about no more than the declared cards of a film of this length.
+    pub(crate) fn excuses(&self, rule: Rule, span: Span, length: Time) -> bool {
+        let on_cards =
+            span.overlap(Span::new(Time::ZERO, self.intro)) + span.overlap(Span::new(length - self.outro, length));
+        let is_about_picture =
+            matches!(rule, Rule::RepeatedShot | Rule::NarrationMismatch | Rule::BlankPicture | Rule::FrozenPicture);
+        // A card's edges are found to the nearest tick, or in the middle of a fade.
+        is_about_picture && on_cards > Time::ZERO && span.length() - on_cards < Time::from_millis(500)
+    }
 }
 
 impl Default for Policy {
     fn default() -> Policy {
-        Policy { fail_under: 80, repeat_penalty: 15, severities: BTreeMap::new(), points: BTreeMap::new() }
+        Policy {
+            fail_under: 80,
+            repeat_penalty: 15,
+            severities: BTreeMap::new(),
+            points: BTreeMap::new(),
+            language: Language::En,
+            renderer: Renderer::default(),
+        }
     }
 }
 

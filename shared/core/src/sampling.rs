@@ -2,12 +2,14 @@
 
 use crate::candidates::Candidate;
 use crate::limits::MOST_FRAMES;
-use crate::manifest::Frame;
+use crate::looks::words_of;
+use crate::manifest::{Frame, Lapse};
+use crate::rect::Rect;
 use crate::scan::{Scan, TICK};
-use crate::script::Scene;
+use crate::script::{Cue, Scene};
 use crate::time::{Span, Time};
 use crate::timeline::Timeline;
-use crate::words::shortened;
+use crate::words::{letters, shortened};
 
 /// A scene gets a frame for about this much of its length.
 const USUAL_WINDOW: Time = Time::from_millis(2500);
@@ -23,6 +25,11 @@ const CUE_SLACK: Time = Time::from_millis(1000);
 const FARTHEST_BARE: Time = Time::from_millis(4000);
 /// More than a model can be asked about one picture; a very long scene gives the words around the frame.
 const LONGEST_NARRATION: usize = 4000;
+
+/// How far inside a word a frame must be for its highlight to be judged: two frames of a film.
+const MID_WORD: Time = Time::from_millis(70);
+/// Sharp edges that stay put around a cue's lettering, per pixel. On a flat ground there are none but other marks'.
+const CROWDED: f32 = 0.004;
 
 #[derive(Debug, thiserror::Error)]
 #[error("it has {0} scenes and shots to judge, and the limit is {MOST_FRAMES} frames a film")]
@@ -40,6 +47,9 @@ pub struct Sampler<'a> {
     pub timeline: &'a Timeline,
     /// In order.
     pub candidates: &'a [Candidate],
+    /// Each gets a frame from inside it.
+    pub lapses: &'a [Lapse],
+    pub zone: Option<Rect>,
 }
 
 impl Sampler<'_> {
@@ -56,6 +66,9 @@ impl Sampler<'_> {
             if samples.len() == before {
                 unseen.push(shortened(&scene.id, 40));
             }
+        }
+        for lapse in self.lapses {
+            self.witness(lapse.span, &mut samples);
         }
         if !unseen.is_empty() {
             let names = shortened(&unseen.join(", "), 200);
@@ -74,6 +87,52 @@ impl Sampler<'_> {
             sample.frame.id = id;
         }
         Ok(samples)
+    }
+
+    /// Adds a frame from inside `span` unless there is one. For a span past the picture's end, that is the last frame.
+    fn witness(&self, span: Span, samples: &mut Vec<Sample>) {
+        let inside = self.candidates_in(span).iter().max_by_key(|candidate| span.depth(self.time(candidate)));
+        let Some(candidate) = inside.or(self.candidates.last().filter(|_| span.end > self.scan.end)) else { return };
+        let time = self.time(candidate);
+        let scene = self.timeline.scenes.iter().max_by_key(|scene| scene.span().depth(time));
+        let is_witnessed =
+            samples.iter().any(|sample| sample.tick == candidate.tick || span.contains(sample.frame.shown_at));
+        if let Some(scene) = scene.filter(|_| !is_witnessed) {
+            let piece = self.scan.shots[self.scan.shot_at(time)].span;
+            let mut frame = self.bind(candidate, scene, piece, candidate.moment);
+            if !scene.span().contains(time) {
+                frame.narration.clear();
+            }
+            samples.push(Sample { frame, tick: candidate.tick, bare_tick: None });
+        }
+    }
+
+    /// How much else stands in the lettering of the cue that is on screen at this frame.
+    fn clutter(&self, candidate: &Candidate) -> f32 {
+        let edges = self.timeline.cues_at(self.time(candidate)).flat_map(|cue| [cue.start, cue.end]);
+        let ticks = edges.flat_map(|edge| self.scan.ticks_in(Span::new(edge - TICK, edge + TICK * 2)));
+        ticks
+            .chain(self.scan.ticks_in(candidate.moment))
+            .filter(|tick| !tick.jumped)
+            .map(|tick| tick.clutter)
+            .fold(0.0, f32::max)
+    }
+
+    /// A frame for each cue that has none yet and stands among other marks on a flat ground, the most crowded first.
+    fn suspects(&self, piece: Span, picks: &[(Span, Candidate)]) -> Vec<(Span, Candidate)> {
+        let mut suspects = Vec::new();
+        for cue in self.timeline.cues_in(piece).map(|cue| cue.span().intersection(piece)) {
+            let best = self.candidates_in(cue).iter().max_by_key(|candidate| self.rank(candidate, piece, cue));
+            let is_suspect = |candidate: &&Candidate| {
+                self.scan.ticks[candidate.tick].is_graphic() && self.clutter(candidate) >= CROWDED
+            };
+            if !picks.iter().any(|(_, picked)| cue.contains(self.time(picked))) {
+                suspects.extend(best.filter(is_suspect).map(|candidate| (cue, *candidate)));
+            }
+        }
+        suspects.sort_by(|a, b| self.clutter(&b.1).total_cmp(&self.clutter(&a.1)));
+        suspects.truncate(picks.len() + 1);
+        suspects
     }
 
     /// The scene cut into its shots.
@@ -98,6 +157,9 @@ impl Sampler<'_> {
         if picks.iter().any(|(_, candidate)| self.is_clear(candidate, piece)) {
             picks.retain(|(_, candidate)| self.is_clear(candidate, piece));
         }
+        picks.extend(self.suspects(piece, &picks));
+        picks.sort_by_key(|(_, candidate)| candidate.tick);
+        picks.dedup_by_key(|(_, candidate)| candidate.tick);
         let first = samples.len();
         for (span, candidate) in picks {
             let mut frame = self.bind(&candidate, scene, piece, span);
@@ -108,7 +170,7 @@ impl Sampler<'_> {
                         && last.span.length() < window * STILL_WINDOWS
                         && !self.scan.changed_during(Span::new(last.shown_at, frame.shown_at)) =>
                 {
-                    last.span.end = span.end;
+                    last.span = last.span.union(span);
                 }
                 _ => {
                     let bare_tick = frame.cue.and_then(|_| self.bare_beside(&candidate, piece));
@@ -144,6 +206,7 @@ impl Sampler<'_> {
         (
             self.is_clear(candidate, piece),
             in_cue.map(|depth| depth.min(TICK)),
+            self.timeline.cues_at(tick.time).find_map(|cue| spoken_word(cue, tick.time)).map(|(_, words)| words >= 3),
             // A frame held over from the scene before is the right picture, but one of the scene's own is plainer proof.
             piece.contains(tick.timestamp),
             candidate.moment.length().millis().min(TICK.millis() * 2) / (TICK.millis() * 3 / 2),
@@ -169,6 +232,18 @@ impl Sampler<'_> {
             subtitle: shown().take(4).map(|cue| cue.text.as_str()).collect::<Vec<_>>().join("\n"),
             cue,
             nearby_cues: self.timeline.cues_in(around).take(40).map(|cue| cue.text.clone()).collect(),
+            spoken: shown()
+                .next()
+                .filter(|_| shown().count() == 1)
+                .and_then(|cue| spoken_word(cue, tick.time))
+                .map(|(at, _)| at),
+            lettering: cue.and_then(|cue| self.scan.lettering_of(cue)),
+            cue_changes: cue.is_some_and(|cue| {
+                self.scan.ticks_in(cue.widened(TICK * -3)).iter().filter(|tick| tick.appeared.is_some()).count() >= 2
+            }),
+            is_crowded: self.clutter(candidate) >= CROWDED,
+            is_graphic: tick.is_graphic(),
+            is_live_and_fixed: self.scan.is_live_and_fixed(piece, self.zone),
             ..Frame::default()
         }
     }
@@ -184,6 +259,18 @@ impl Sampler<'_> {
         });
         bare.min_by_key(|other| self.time(other).distance(time)).map(|other| other.tick)
     }
+}
+
+/// Which of the cue's words the voice is well inside at `time`, and how many the cue has. Timed words are matched
+/// by their letters, since a voice and a renderer may count `l'eau` or a spaced `?` differently.
+fn spoken_word(cue: &Cue, time: Time) -> Option<(usize, usize)> {
+    let timed = cue.words.iter().position(|word| word.span().depth(time) >= MID_WORD)?;
+    let spelt =
+        |words: &[crate::script::Word]| words.iter().flat_map(|word| letters(&word.text)).collect::<Vec<char>>();
+    let (start, so_far) = (spelt(&cue.words[..timed]).len(), spelt(&cue.words[..=timed]));
+    let words = words_of(&cue.text);
+    let at = words.iter().position(|word| word.contains(&start) && start < so_far.len() && so_far.len() <= word.end)?;
+    letters(&cue.text).starts_with(&so_far).then_some((at, words.len()))
 }
 
 fn narration_near(scene: &Scene, time: Time) -> String {

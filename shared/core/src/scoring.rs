@@ -6,12 +6,13 @@ use crate::observation::Judgement;
 use crate::policy::{Policy, Severity};
 use crate::rules::{Accusation, Evidence, Rule};
 use crate::time::Time;
-use crate::verdict::{Finding, NotChecked, Provenance, ScoredFrame, Status, Verdict};
+use crate::verdict::{Basis, Finding, NotChecked, Provenance, ScoredFrame, Status, Verdict};
 
-pub fn verdict(evidence: &Evidence, policy: &Policy, provenance: Provenance, elapsed: Time) -> Verdict {
-    let (mut findings, mut not_checked) = (Vec::new(), Vec::new());
+pub fn verdict(evidence: &Evidence, provenance: Provenance, elapsed: Time) -> Verdict {
+    let (mut findings, mut not_checked, policy) = (Vec::new(), Vec::new(), evidence.policy);
     for rule in Rule::ALL {
-        let report = (rule.definition().check)(evidence);
+        let mut report = (rule.definition().check)(evidence);
+        report.accusations.retain(|found| !policy.renderer.excuses(rule, found.span, evidence.manifest.film.duration));
         findings.extend(report.accusations.into_iter().map(|accusation| finding(rule, accusation, evidence, policy)));
         not_checked.extend(report.abstentions.into_iter().map(|(reason, frames)| NotChecked {
             rule,
@@ -72,7 +73,12 @@ fn finding(rule: Rule, accusation: Accusation, evidence: &Evidence, policy: &Pol
         severity,
         start: accusation.span.start,
         end: accusation.span.end,
-        message: accusation.message,
+        message: match accusation.basis {
+            Basis::Opinion if !accusation.sure && rule != Rule::RepeatedShot => {
+                policy.language.say("{0} (This did not hold on a second look.)", &[&accusation.message])
+            }
+            _ => accusation.message,
+        },
         frames: ids(&accusation.frames, evidence),
         area: accusation.area,
         basis: accusation.basis,

@@ -85,6 +85,28 @@ pub fn is_among(text: &str, cues: &[String]) -> bool {
     share_within(&letters(text), &letters(&cues.concat())) >= SAME_WORDS
 }
 
+/// As [`is_among`], but so nearly that a few other words cannot pass by chance.
+pub fn quotes_any(text: &str, cues: &[String]) -> bool {
+    share_within(&letters(text), &letters(&cues.concat())) >= 0.8
+}
+
+/// Whether `text` is `cue`, or a line of it.
+pub fn is_much_of(text: &str, cue: &str) -> bool {
+    share_within(&letters(text), &letters(cue)) >= 0.9
+}
+
+/// Whether `area` has enough sharp edges to hold a word. If not, reading it is a waste.
+pub fn has_marks(picture: &Grey, area: Rect) -> bool {
+    let area = area.intersection(picture.bounds());
+    let in_row = |y: usize| {
+        picture.row(y)[area.columns()]
+            .windows(3)
+            .filter(|run| i32::from(run[0].abs_diff(run[2])) >= STROKE_EDGE)
+            .count()
+    };
+    area.rows().filter(|&y| in_row(y) >= 8).count() >= 3
+}
+
 /// Whether the text at `area` in the `bare` frame is still there once `subtitle` is drawn.
 ///
 /// A title that leaves as the subtitle comes is no collision, and neither is a sign that the camera pans past.
@@ -115,7 +137,12 @@ mod tests {
     use super::*;
 
     fn line(text: &str, y: i32) -> TextLine {
-        TextLine { text: text.into(), confidence: 0.99, area: Rect { x: 100, y, width: 400, height: 40 } }
+        TextLine {
+            text: text.into(),
+            confidence: 0.99,
+            area: Rect { x: 100, y, width: 400, height: 40 },
+            columns: Vec::new(),
+        }
     }
 
     #[test]

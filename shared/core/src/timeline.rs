@@ -17,8 +17,10 @@ pub struct Timeline {
 }
 
 impl Timeline {
-    pub fn new(script: Option<&Script>, shots: &[Shot]) -> Timeline {
-        let cues = script.map(Script::cues).unwrap_or_default();
+    /// `delay` is how much later than the script says its cues are drawn. Words keep the voice's own times.
+    pub fn new(script: Option<&Script>, shots: &[Shot], delay: Time) -> Timeline {
+        let mut cues = script.map(Script::cues).unwrap_or_default();
+        cues.iter_mut().for_each(|cue| (cue.start, cue.end) = (cue.start + delay, cue.end + delay));
         let longest_cue = cues.iter().map(|cue| cue.span().length()).max().unwrap_or_default();
         let mut timeline = Timeline { scenes: Vec::new(), cues, longest_cue };
         let mut scenes = script.map(|script| script.scenes.clone()).unwrap_or_default();
@@ -83,7 +85,7 @@ mod tests {
         let cue = |at: Span, text: &str| Cue { start: at.start, end: at.end, text: text.into(), words: Vec::new() };
         let cues = vec![cue(span(500, 4200), "first"), cue(span(4500, 6000), "second"), cue(span(7000, 9000), "both")];
         let shots = [span(0, 4000), span(4000, 8000), span(8000, 12_000)].map(|span| Shot { span, clear: span });
-        let timeline = Timeline::new(Some(&Script::of_cues(cues)), &shots);
+        let timeline = Timeline::new(Some(&Script::of_cues(cues)), &shots, Time::ZERO);
         let narrations: Vec<&str> = timeline.scenes.iter().map(|scene| scene.narration.as_str()).collect();
         assert_eq!(narrations, ["first", "second both", "both"]);
     }

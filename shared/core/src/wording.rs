@@ -6,6 +6,8 @@ use crate::words::{letters, likeness, share_within};
 /// Share of letters that agree. Readers misread about one letter in a hundred, and another sentence shares about 0.35.
 const SAME_WORDS: f32 = 0.7;
 
+const BOXES: [char; 5] = ['□', '▯', '☐', '⬜', '\u{fffd}'];
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Wording {
     Same,
@@ -23,10 +25,9 @@ pub enum Wording {
 pub fn compare(seen: &Sighting, cue: &str) -> Wording {
     let (drawn, meant) = (letters(&seen.text), letters(cue));
     let count = |text: &str, marks: &[char]| text.chars().filter(|c| marks.contains(c)).count();
-    let boxes = ['□', '▯', '☐', '⬜', '\u{fffd}'];
     let words = |text: &str| text.split_whitespace().filter(|word| !letters(word).is_empty()).count();
     match () {
-        _ if count(&seen.text, &boxes) > count(cue, &boxes) => Wording::Boxes,
+        _ if count(&seen.text, &BOXES) > count(cue, &BOXES) => Wording::Boxes,
         _ if has_mojibake(&seen.text, cue) => Wording::Mojibake,
         _ if meant.is_empty() => Wording::Same,
         _ if drawn.is_empty() => Wording::Absent,
@@ -42,6 +43,29 @@ pub fn compare(seen: &Sighting, cue: &str) -> Wording {
         _ if share_within(&drawn, &meant) >= SAME_WORDS => Wording::Part,
         _ => Wording::OtherWords,
     }
+}
+
+/// What is wrong with a text whatever it was meant to say.
+pub fn garbling(text: &str) -> Option<Wording> {
+    let characters: Vec<char> = text.chars().collect();
+    // Portuguese has Ã, but only before a letter or at the end of a word.
+    let is_garbled = |pair: &[char]| matches!(pair, ['Ã', '\u{a1}'..='\u{bf}'] | ['â', '€']);
+    let mojibake = characters.windows(2).any(is_garbled).then_some(Wording::Mojibake);
+    mojibake.or((characters.iter().filter(|c| BOXES.contains(c)).count() >= 2).then_some(Wording::Boxes))
+}
+
+/// Whether the text reader was measured on this alphabet. What it cannot read is not therefore missing or wrong.
+pub fn is_readable(cue: &str) -> bool {
+    let letters = letters(cue);
+    letters.len() >= 2 && letters.iter().filter(|letter| letter.is_ascii()).count() * 2 > letters.len()
+}
+
+/// Whether a highlight was seen on another word than `spoken`, which is empty where the script does not say.
+pub fn is_highlight_off(seen: &Sighting, spoken: &str) -> bool {
+    let (lit, spoken) = (letters(&seen.highlighted), letters(spoken));
+    // In `l'eau`, either part may be lit or timed alone.
+    let is_part = |part: &[char], whole: &[char]| whole.ends_with(part) && whole.len() <= part.len() + 2;
+    !lit.is_empty() && !spoken.is_empty() && !is_part(&lit, &spoken) && !is_part(&spoken, &lit)
 }
 
 /// The first byte of an accented letter in UTF-8 is `Ã` or `Â` in Latin-1, and that of a curly quote gives `â€`.

@@ -45,8 +45,8 @@ fn verdict(scenes: &[(Seen, bool)]) -> Verdict {
             repeats.pairs.push(Pair::measured(0, at, Likeness::Same, Framing::Same));
         }
     }
-    let evidence = Evidence { manifest: &manifest, outcomes: &outcomes, repeats: &repeats };
-    scoring::verdict(&evidence, &Policy::default(), Provenance::of("test"), Time::ZERO)
+    let evidence = Evidence { manifest: &manifest, outcomes: &outcomes, repeats: &repeats, policy: &Policy::default() };
+    scoring::verdict(&evidence, Provenance::of("test"), Time::ZERO)
 }
 
 proptest! {

@@ -26,6 +26,11 @@ pub struct Reader {
 }
 
 impl Reader {
+    /// For the captions of a film that has no script. A weak reader would put words in its mouth.
+    pub fn for_captions(&self) -> Option<Arc<dyn TextReader>> {
+        self.engine.clone().filter(|_| self.warning.is_none())
+    }
+
     /// Weights that are there but unusable are an error; absent ones mean falling back. It blocks.
     pub fn load(models: &Models, memo: &Memo) -> Result<Reader, WeightsError> {
         if !FOR_TEXT.iter().any(|weights| models.lacks(weights)) {
@@ -44,7 +49,7 @@ impl Reader {
 
 #[derive(Clone)]
 pub struct EmbeddedJudge {
-    reader: Reader,
+    pub reader: Reader,
     siglip: Arc<Siglip>,
 }
 
@@ -60,7 +65,7 @@ impl EmbeddedJudge {
         let reader = self.reader.engine.as_ref().filter(|_| compares || !question.subtitle.is_empty());
         let lines =
             reader.map(|reader| reader.read(&frame, picture::bounds(&frame), question.subtitle_zone)).transpose()?;
-        let text = lines.map(|lines| Reading { lines, beneath: Vec::new(), weak: self.reader.warning.is_some() });
+        let text = lines.map(|lines| Reading { lines, weak: self.reader.warning.is_some(), ..Reading::default() });
         let affinity = compares.then(|| self.compare(frame, question, text.as_ref())).transpose()?;
         Ok(Observation { text, affinity, opinion: None })
     }

@@ -17,6 +17,8 @@ pub struct FrameQuestion {
     pub narration: String,
     /// Empty when the script shows none at this instant.
     pub subtitle: String,
+    /// The word being spoken, or empty. It is for comparing with the answer, and is not sent.
+    pub spoken: String,
     /// Where subtitles are usually drawn in this film.
     pub subtitle_zone: Option<Rect>,
     /// False when an earlier frame of this shot and scene answers for the picture.
@@ -87,6 +89,11 @@ pub trait Judge: Send + Sync {
 pub trait TextReader: Send + Sync {
     /// The lines within `area`, in the picture's pixels. Where there are very many, those in `focus` are read first.
     fn read(&self, picture: &Picture, area: Rect, focus: Option<Rect>) -> Result<Vec<TextLine>, String>;
+
+    /// The same at the picture's full size, which is slow and finds the smallest print.
+    fn read_small_print(&self, picture: &Picture, area: Rect, focus: Option<Rect>) -> Result<Vec<TextLine>, String> {
+        self.read(picture, area, focus)
+    }
 }
 
 /// `--judge none`: it looks at nothing, so only the rules that need no model find anything.

@@ -42,7 +42,7 @@ pub async fn run(arguments: Arguments) -> anyhow::Result<u8> {
     let about_film = || film.display().to_string();
     let probe = extraction::probe(film, &tools).await.with_context(about_film)?;
     let words = if arguments.no_script { Words::None } else { scripts::words_for(film, arguments.script.as_deref())? };
-    let ready = arguments.judge.prepare().await?;
+    let ready = arguments.judge.prepare(!matches!(words, Words::File { .. })).await?;
 
     let name = scripts::file_name(film);
     let bar = progress::share(&format!("Reading {name}"));
@@ -51,7 +51,9 @@ pub async fn run(arguments: Arguments) -> anyhow::Result<u8> {
         bar.set_position(done.millis() as u64);
     };
     let extraction =
-        extraction::extract(Request { film: probe, name, words }, &tools, show).await.with_context(about_film)?;
+        extraction::extract(Request { film: probe, name, words, reader: ready.reader.clone() }, &tools, show)
+            .await
+            .with_context(about_film)?;
 
     // Before judging, which may cost money.
     let out = arguments.out.unwrap_or_else(|| film.with_extension("audit"));

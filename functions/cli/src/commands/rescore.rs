@@ -50,8 +50,8 @@ pub async fn run(arguments: Arguments) -> anyhow::Result<u8> {
     let mut folder = Folder::open(&arguments.folder, &out, settings::tools()).with_context(about_folder)?;
     anyhow::ensure!(folder.has_films(), "{}: it holds no film", about_folder());
 
-    let ready = arguments.judge.prepare().await?;
-    folder.hosted = ready.hosted;
+    let ready = arguments.judge.prepare(folder.lacks_a_script()).await?;
+    (folder.hosted, folder.reader) = (ready.hosted, ready.reader);
     let judge = match &mut folder.hosted {
         Some(hosted) => {
             if arguments.flex {

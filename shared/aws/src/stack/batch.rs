@@ -4,6 +4,7 @@ use super::{Function, events};
 use aws_lambda_events::sqs::{SqsEvent, SqsMessage};
 use frameaudit_core::time::Time;
 use frameaudit_engine::service::{Job, Worker};
+use futures::future::LocalBoxFuture;
 use lambda_runtime::{Error, LambdaEvent, service_fn};
 use serde_json::{Value, json};
 use std::time::Duration;
@@ -14,14 +15,15 @@ const TIME_TO_REPORT: Time = Time::from_millis(3000);
 /// Ten receives at this pace outlast another scorer's claim.
 const RETRY_SECONDS: i32 = 60;
 
-pub async fn serve_queue(function: &Function, worker: &dyn Worker) -> Result<(), Error> {
-    let handler = async |event: LambdaEvent<SqsEvent>| {
+/// Boxed, like [`Function::start`], so that it is compiled once here and not again in each function.
+pub fn serve_queue<'a>(function: &'a Function, worker: &'a dyn Worker) -> LocalBoxFuture<'a, Result<(), Error>> {
+    let handler = move |event: LambdaEvent<SqsEvent>| async move {
         let deadline = Time::from_millis(event.context.deadline as i64);
         let messages = event.payload.records.iter().map(|message| failure_of(message, function, worker, deadline));
         let failures: Vec<Value> = futures::future::join_all(messages).await.into_iter().flatten().collect();
         Ok::<_, Error>(json!({"batchItemFailures": failures}))
     };
-    lambda_runtime::run(service_fn(handler)).await
+    Box::pin(lambda_runtime::run(service_fn(handler)))
 }
 
 async fn failure_of(message: &SqsMessage, function: &Function, worker: &dyn Worker, deadline: Time) -> Option<Value> {

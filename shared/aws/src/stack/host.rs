@@ -12,6 +12,7 @@ use frameaudit_engine::hosted::{Api, Authoriser, HostedJudge, HttpTransport, Set
 use frameaudit_engine::service::api::JudgeRequest;
 use frameaudit_engine::service::{Announcement, Defaults, Host, JudgeChoice, Service};
 use frameaudit_engine::store::StoreError;
+use futures::future::LocalBoxFuture;
 use serde_json::json;
 use std::path::PathBuf;
 use std::str::FromStr;
@@ -50,7 +51,11 @@ fn defaults(region: &str) -> Result<Defaults, String> {
 }
 
 impl Function {
-    pub async fn start() -> Result<Function, String> {
+    pub fn start() -> LocalBoxFuture<'static, Result<Function, String>> {
+        Box::pin(Function::from_environment())
+    }
+
+    async fn from_environment() -> Result<Function, String> {
         tracing_subscriber::fmt().json().flatten_event(true).with_span_list(false).with_target(false).init();
         let config = crate::config().await;
         let stack = Stack::at(&config, &variable("ADDRESSES").ok_or("FRAMEAUDIT_ADDRESSES is not set")?)?;

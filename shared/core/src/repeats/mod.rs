@@ -5,9 +5,10 @@ mod comparison;
 mod corners;
 
 use crate::grey::Grey;
-use crate::manifest::Frame;
+use crate::manifest::{Frame, Replay};
 use crate::money::Usage;
 use crate::rect::Rect;
+use crate::time::Time;
 use serde::{Deserialize, Serialize};
 use std::cell::OnceCell;
 
@@ -115,7 +116,7 @@ impl Signature {
 }
 
 /// The best pair for each shot that has one. `signatures` has an entry for each of `frames`: `None` if it is lost.
-pub fn shortlist(frames: &[Frame], signatures: &[Option<Signature>]) -> Vec<Pair> {
+pub fn shortlist(frames: &[Frame], replays: &[Replay], signatures: &[Option<Signature>]) -> Vec<Pair> {
     let known: Vec<(usize, &Signature)> =
         signatures.iter().enumerate().filter_map(|(at, s)| Some((at, s.as_ref()?))).collect();
     let mut pairs: Vec<Pair> = Vec::new();
@@ -136,6 +137,14 @@ pub fn shortlist(frames: &[Frame], signatures: &[Option<Signature>]) -> Vec<Pair
             let (likeness, framing) = comparison::compare(other, signature)?;
             Some(Pair::measured(earlier, later, likeness, framing))
         }));
+    }
+    let nearest_to = |time: Time| {
+        (0..frames.len()).filter(|&at| frames[at].piece.contains(time)).min_by_key(|&at| frames[at].time.distance(time))
+    };
+    let replayed = replays.iter().filter_map(|replay| nearest_to(replay.earlier).zip(nearest_to(replay.later)));
+    for (earlier, later) in replayed.filter(|&(earlier, later)| frames[earlier].scene != frames[later].scene) {
+        pairs.retain(|pair| frames[pair.later].shot != frames[later].shot);
+        pairs.push(Pair::measured(earlier, later, Likeness::Same, Framing::Same));
     }
     pairs.sort_by_key(|pair| (frames[pair.later].shot, pair.likeness, pair.earlier, pair.later));
     pairs.dedup_by_key(|pair| frames[pair.later].shot);

@@ -1,4 +1,4 @@
-use super::{Accusation, Definition, Evidence, Report, Rule, Seen, quoted, scene_name};
+use super::{Accusation, Definition, Evidence, Report, Rule, Seen, quoted};
 use crate::observation::PictureFit as Fit;
 use crate::policy::Severity;
 use crate::verdict::Basis;
@@ -6,6 +6,7 @@ use crate::words::shortened;
 
 pub(super) const RULE: Definition = Definition {
     name: "narration_mismatch",
+    title: "Picture does not fit the voice",
     severity: Severity::Warning,
     what: "The picture has nothing to do with what its scene says.",
     not: "Loose but fair b-roll, narration that names nothing visible, or a slide.",
@@ -44,15 +45,19 @@ fn fit(seen: &Seen) -> Option<Fit> {
 
 fn check(evidence: &Evidence) -> Report {
     if evidence.manifest.frames.iter().all(|frame| frame.narration.is_empty()) {
-        return Report::not_checked(if evidence.manifest.script.is_some() {
+        let is_scripted = evidence.manifest.script.is_some();
+        return evidence.not_checked(if is_scripted {
             "the script has no narration"
         } else {
-            "there is no script"
+            "there is no script, and no captions were read"
         });
     }
-    let judged: Vec<Seen> = evidence.judged().collect();
+    // A blank picture has its own rule.
+    let blanks = || evidence.manifest.lapses.iter().filter(|lapse| lapse.rule == Rule::BlankPicture);
+    let judged: Vec<Seen> =
+        evidence.judged().filter(|seen| !blanks().any(|blank| blank.span.contains(seen.frame.shown_at))).collect();
     if judged.iter().all(|seen| fit(seen).is_none()) {
-        return Report::not_checked("the judge compared no picture with its narration");
+        return evidence.not_checked("the judge compared no picture with its narration");
     }
     let scenes: Vec<&[Seen]> = judged.chunk_by(|a, b| a.frame.scene == b.frame.scene).collect();
     let any = |scene: &[Seen], wanted: Fit| scene.iter().any(|seen| fit(seen) == Some(wanted));
@@ -67,14 +72,14 @@ fn check(evidence: &Evidence) -> Report {
         if any(scene, Fit::CannotTell) {
             unsure.push(*scene);
         } else if any(scene, Fit::Unrelated) {
-            report.accusations.push(accuse(scene));
+            report.accusations.push(accuse(evidence, scene));
         }
     }
     if !unsure.is_empty() {
-        let names: Vec<String> = unsure.iter().map(|scene| scene_name(&scene[0].frame.scene)).collect();
-        let reason = format!(
-            "{}: the narration names nothing visible, or the picture is a slide",
-            shortened(&names.join(", "), 200)
+        let names: Vec<String> = unsure.iter().map(|scene| evidence.scene_name(&scene[0].frame.scene)).collect();
+        let reason = evidence.say(
+            "{0}: the narration names nothing visible, or the picture is a slide",
+            &[&shortened(&names.join(", "), 200)],
         );
         report.abstentions.push((reason, unsure.concat().iter().map(|seen| seen.index).collect()));
     }
@@ -89,17 +94,16 @@ fn share_a_cue(a: &[Seen], b: &[Seen]) -> bool {
     runs_into(a, b) || runs_into(b, a)
 }
 
-fn accuse(scene: &[Seen]) -> Accusation {
+fn accuse(evidence: &Evidence, scene: &[Seen]) -> Accusation {
     let first = scene[0].frame;
     let held = scene.iter().all(|seen| seen.observation.claim_held(Rule::NarrationMismatch) != Some(false));
     Accusation {
         span: scene.iter().fold(first.piece, |span, seen| span.union(seen.frame.piece)),
         frames: scene.iter().map(|seen| seen.index).collect(),
         area: None,
-        message: format!(
-            "The picture in {} does not fit its narration: {}",
-            scene_name(&first.scene),
-            quoted(&first.narration)
+        message: evidence.say(
+            "The picture in {0} does not fit its narration: {1}",
+            &[&evidence.scene_name(&first.scene), &quoted(&first.narration)],
         ),
         basis: Basis::Opinion,
         sure: true,

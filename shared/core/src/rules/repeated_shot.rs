@@ -1,15 +1,18 @@
-use super::{Accusation, Definition, Evidence, Report, opening, scene_name};
+use super::{Accusation, Definition, Evidence, Report};
 use crate::policy::Severity;
 use crate::repeats::{Framing, Likeness, Pair, PairAnswer};
 use crate::verdict::Basis;
 
 pub(super) const RULE: Definition = Definition {
     name: "repeated_shot",
+    title: "Repeated shot",
     severity: Severity::Error,
     what: "The same shot appears in two scenes, even reframed, zoomed, mirrored or under another subtitle.",
-    not: "Slides on one template, or one shot that runs on over two scenes.",
+    not: "Slides on one template, or one shot that runs on over two scenes. A fixed camera on a speaker, or a screen \
+          recording that returns to a window, is at most a note.",
     how: "Corners are matched between two frames, the frames are laid over each other, and their detail is compared \
-          block by block with the subtitle masked. Each repeat costs the film a fixed penalty.",
+          block by block with the subtitle masked. Moving footage is also matched by how it moves. \
+          Each repeat costs the film a fixed penalty.",
     cause: "A stock search that gave two scenes the same first result, or a fallback picture.",
     check,
 };
@@ -34,19 +37,30 @@ fn accuse(evidence: &Evidence, pair: &Pair) -> Option<Accusation> {
         (Likeness::Alike, Some(PairAnswer::SameShot)) => Basis::Opinion,
         (Likeness::Alike, _) => return None,
     };
-    let only_setting = pair.likeness == Likeness::Same
-        && pair.framing == Framing::Same
-        && pair.answer == Some(PairAnswer::SameSetting);
-    let (this, that) = (opening(&scene_name(&later.scene)), scene_name(&earlier.scene));
-    // A cut to a closer view of the same picture is an editor's device.
-    let runs_on = earlier.shot + 1 == later.shot && pair.framing != Framing::Mirrored;
-    let message = match pair.framing {
-        _ if runs_on => format!("{this} goes on with the shot of {that} after a cut."),
-        _ if only_setting => format!("{this} returns to the setting of {that}."),
-        Framing::Same => format!("{this} shows the same shot as {that}."),
-        Framing::Reframed => format!("{this} shows the same shot as {that}, reframed."),
-        Framing::Mirrored => format!("{this} shows the same shot as {that}, mirrored."),
+    let is_replay = evidence
+        .manifest
+        .replays
+        .iter()
+        .any(|replay| earlier.piece.contains(replay.earlier) && later.piece.contains(replay.later));
+    let is_live = if later.is_graphic {
+        earlier.is_live_and_fixed || later.is_live_and_fixed
+    } else {
+        earlier.is_live_and_fixed && later.is_live_and_fixed
     };
+    let is_called_setting = pair.likeness == Likeness::Same && pair.answer == Some(PairAnswer::SameSetting);
+    let only_setting =
+        !is_replay && (pair.framing == Framing::Same || later.is_graphic) && (is_live || is_called_setting);
+    // A cut to a closer view of the same picture is an editor's device.
+    let runs_on = earlier.shot + 1 == later.shot && pair.framing != Framing::Mirrored && !is_replay;
+    let message = match pair.framing {
+        _ if runs_on => "{0} goes on with the shot of {1} after a cut.",
+        _ if only_setting => "{0} returns to the setting of {1}.",
+        Framing::Same => "{0} shows the same shot as {1}.",
+        Framing::Reframed => "{0} shows the same shot as {1}, reframed.",
+        Framing::Mirrored => "{0} shows the same shot as {1}, mirrored.",
+    };
+    let message =
+        evidence.say(message, &[&opening(&evidence.scene_name(&later.scene)), &evidence.scene_name(&earlier.scene)]);
     let span =
         frames.iter().filter(|frame| frame.shot == later.shot).fold(later.piece, |span, frame| span.union(frame.piece));
     Some(Accusation {
@@ -57,4 +71,10 @@ fn accuse(evidence: &Evidence, pair: &Pair) -> Option<Accusation> {
         basis,
         sure: !runs_on && !only_setting,
     })
+}
+
+/// `text` with a capital, to open a sentence.
+fn opening(text: &str) -> String {
+    let mut letters = text.chars();
+    letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect()
 }

@@ -1,8 +1,9 @@
-use super::{Definition, Evidence, Report, Rule};
+use super::{Accusation, Definition, Evidence, Report, Rule, Seen};
 use crate::policy::Severity;
 
 pub(super) const RULE: Definition = Definition {
     name: "subtitle_unreadable",
+    title: "Subtitle hard to read",
     severity: Severity::Warning,
     what: "The subtitle is too faint or too small to read.",
     not: "A pale subtitle with a dark outline or box, or one caught while it fades in.",
@@ -11,13 +12,30 @@ pub(super) const RULE: Definition = Definition {
     check,
 };
 
+/// Levels at the edge of a stroke. Outlined and boxed subtitles have over 120, and white on a blue sky about 70.
+const FAINT: u8 = 45;
+/// A line's box, as a share of the frame's shorter side. Usual subtitles have 0.04 to 0.09.
+const TINY: f32 = 0.024;
+
 fn check(evidence: &Evidence) -> Report {
-    if let Some(reason) = evidence.why_subtitles_unseen() {
-        return Report::not_checked(reason);
-    }
-    let message = "The subtitle is too faint or too small to read.";
-    Report::lasting(
-        evidence,
-        evidence.subtitled().filter_map(|seen| seen.claim(Rule::SubtitleUnreadable, message.into())),
-    )
+    evidence.check_subtitles(|seen| {
+        let claimed = || {
+            seen.claim(Rule::SubtitleUnreadable, evidence.say("The subtitle is too faint or too small to read.", &[]))
+        };
+        measured(evidence, seen).or_else(claimed)
+    })
+}
+
+fn measured(evidence: &Evidence, seen: Seen) -> Option<Accusation> {
+    let (looks, drawn, bounds) = (seen.reading()?.looks.as_ref()?, seen.drawn()?, evidence.manifest.bounds());
+    let height = drawn.lines.iter().map(|line| line.area.height).max()?;
+    let has_settled = seen.frame.cue?.depth(seen.frame.shown_at).seconds() >= 0.3;
+    let message = match () {
+        _ if looks.contrast < FAINT && has_settled => "The subtitle is too faint to read.",
+        _ if (height as f32) < bounds.width.min(bounds.height) as f32 * TINY && !looks.is_sliced => {
+            "The subtitle is too small to read."
+        }
+        _ => return None,
+    };
+    Some(Accusation::of_subtitle(seen, Some(drawn.area), evidence.say(message, &[])))
 }

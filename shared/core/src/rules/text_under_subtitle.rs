@@ -2,11 +2,12 @@ use super::{Accusation, Definition, Evidence, Report, Rule, Seen, quoted};
 use crate::observation::TextLine;
 use crate::policy::Severity;
 use crate::rect::Rect;
-use crate::subtitle::{self, Drawn};
+use crate::subtitle;
 use crate::words::letters;
 
 pub(super) const RULE: Definition = Definition {
     name: "text_under_subtitle",
+    title: "Text under the subtitle",
     severity: Severity::Error,
     what: "The subtitle covers other text, or collides with it.",
     not: "A title or watermark elsewhere in the frame, or a karaoke highlight.",
@@ -23,43 +24,43 @@ const LEAST_LETTERS: usize = 4;
 const LEAST_OVERLAP: f32 = 0.3;
 
 fn check(evidence: &Evidence) -> Report {
-    if let Some(reason) = evidence.why_subtitles_unseen() {
-        return Report::not_checked(reason);
-    }
-    Report::lasting(
-        evidence,
-        evidence.subtitled().filter_map(|seen| measured(evidence, seen).or_else(|| claimed(seen))),
-    )
+    let message = |covered: &str| match covered.trim() {
+        "" => evidence.say("The subtitle is drawn over other text.", &[]),
+        _ => evidence.say("The subtitle is drawn over other text: {0}", &[&quoted(covered)]),
+    };
+    evidence.check_subtitles(|seen| {
+        let (covered, accusation) = match collision(evidence, seen) {
+            Some((line, area)) => (&line.text, Accusation::of_subtitle(seen, Some(area), message(&line.text))),
+            None => {
+                let covered = &seen.observation.opinion.as_ref()?.covered_text;
+                (covered, seen.claim(Rule::TextUnderSubtitle, message(covered))?)
+            }
+        };
+        (!subtitle::is_among(covered, evidence.policy.renderer.watermark.as_slice())).then_some(accusation)
+    })
 }
 
-fn message(covered: &str) -> String {
-    match covered.trim() {
-        "" => "The subtitle is drawn over other text.".into(),
-        _ => format!("The subtitle is drawn over other text: {}", quoted(covered)),
-    }
-}
-
-fn claimed(seen: Seen) -> Option<Accusation> {
-    seen.claim(Rule::TextUnderSubtitle, message(&seen.observation.opinion.as_ref()?.covered_text))
-}
-
-fn measured(evidence: &Evidence, seen: Seen) -> Option<Accusation> {
-    let reading = seen.observation.text.as_ref()?;
-    let drawn = subtitle::locate_even_garbled(&reading.lines, &seen.frame.subtitle, evidence.manifest.subtitle_zone)?;
-    let others = reading.beneath.iter().chain(reading.lines.iter().filter(|line| !drawn.holds(line)));
-    let mut foreign =
-        others.filter(|line| is_legible(line) && !subtitle::is_among(&line.text, &seen.frame.nearby_cues));
-    let covered = foreign.find(|line| collides(&drawn, line.area))?;
-    Some(Accusation::of_subtitle(seen, Some(drawn.area.union(covered.area)), message(&covered.text)))
+/// The covered line, and the box around it and the subtitle.
+pub(super) fn collision<'a>(evidence: &Evidence, seen: Seen<'a>) -> Option<(&'a TextLine, Rect)> {
+    let (reading, frame) = (seen.observation.text.as_ref()?, seen.frame);
+    let drawn = subtitle::locate_even_garbled(&reading.lines, &frame.subtitle, evidence.manifest.subtitle_zone)?;
+    // Captions that were read from the picture may have some of the covered text mixed in.
+    let is_foreign = |line: &&TextLine| match evidence.manifest.script {
+        Some(_) => !subtitle::is_among(&line.text, &frame.nearby_cues),
+        None => !frame.nearby_cues.iter().any(|cue| subtitle::is_much_of(&line.text, cue)),
+    };
+    let beside =
+        reading.lines.iter().filter(|line| !drawn.holds(line) && !subtitle::is_among(&line.text, &frame.nearby_cues));
+    let mut foreign = reading.beneath.iter().filter(is_foreign).chain(beside).filter(|line| is_legible(line));
+    let covered = foreign.find(|line| drawn.lines.iter().any(|own| collides(own.area, line.area)))?;
+    Some((covered, drawn.area.union(covered.area)))
 }
 
 fn is_legible(line: &TextLine) -> bool {
     line.confidence >= SURE_READING && letters(&line.text).len() >= LEAST_LETTERS
 }
 
-fn collides(drawn: &Drawn, other: Rect) -> bool {
-    drawn.lines.iter().any(|line| {
-        let (shared, height) = (line.area.intersection(other), line.area.height.min(other.height));
-        shared.height as f32 >= height as f32 * LEAST_OVERLAP && shared.width >= height
-    })
+fn collides(subtitle: Rect, other: Rect) -> bool {
+    let (shared, height) = (subtitle.intersection(other), subtitle.height.min(other.height));
+    shared.height as f32 >= height as f32 * LEAST_OVERLAP && shared.width >= height
 }

@@ -1,5 +1,10 @@
 //! The cheap pass over a whole film: ten small grey pictures a second in, small measurements out.
 
+mod activity;
+mod cells;
+mod lapses;
+mod lettering;
+mod motion;
 mod overlay;
 mod shots;
 mod thumbnail;
@@ -9,6 +14,8 @@ pub use shots::Shot;
 use crate::grey::{Grey, sketch_factor};
 use crate::rect::Rect;
 use crate::time::{Span, Time};
+use activity::Watermark;
+use cells::Cells;
 use std::collections::VecDeque;
 use std::sync::Arc;
 use thumbnail::Thumbnail;
@@ -34,6 +41,17 @@ pub struct Tick {
     pub clutter: f32,
     /// The picture changed enough since the tick before that it may be another shot.
     pub jumped: bool,
+    /// The marks on a picture that is mostly one flat ground. `None` for any other picture.
+    ink: Option<Box<Cells>>,
+    /// The rows of the grid in which something moved since the tick before.
+    stirred: u32,
+}
+
+impl Tick {
+    /// Mostly one flat ground, as a slide or a screen is.
+    pub fn is_graphic(&self) -> bool {
+        self.ink.is_some()
+    }
 }
 
 pub struct Scanner {
@@ -43,12 +61,20 @@ pub struct Scanner {
     recent: VecDeque<Arc<Grey>>,
     pending: Option<(Time, Time)>,
     ticks: Vec<Tick>,
+    watermark: Watermark,
 }
 
 impl Scanner {
     /// For frames of this size.
     pub fn new(width: usize, height: usize) -> Scanner {
-        Scanner { width, height, recent: VecDeque::new(), pending: None, ticks: Vec::new() }
+        Scanner {
+            width,
+            height,
+            recent: VecDeque::new(),
+            pending: None,
+            ticks: Vec::new(),
+            watermark: Watermark::default(),
+        }
     }
 
     /// Takes the next tick's sketch, and returns the tick before it: telling steady from moving needs one more.
@@ -79,7 +105,14 @@ impl Scanner {
         let change = overlay::change([&self.recent[0], &self.recent[1], &self.recent[2], next]);
         let enlarge = |area: Rect| area.scaled(sketch_factor(self.width, self.height) as f32);
         let (appeared, vanished) = (change.appeared.map(enlarge), change.vanished.map(enlarge));
-        self.ticks.push(Tick { time, timestamp, thumbnail, step, appeared, vanished, clutter: change.clutter, jumped });
+        let (before, now) = (&self.recent[1], &self.recent[2]);
+        let ink = thumbnail.ground().map(|ground| Box::new(activity::ink(now, ground)));
+        // Twice a second is often enough for what never moves.
+        if ink.is_none() && self.ticks.len().is_multiple_of(5) {
+            self.watermark.see(now);
+        }
+        let (stirred, clutter) = (activity::stirred_rows(before, now), change.clutter);
+        self.ticks.push(Tick { time, timestamp, thumbnail, step, appeared, vanished, clutter, jumped, ink, stirred });
         true
     }
 
@@ -88,6 +121,7 @@ impl Scanner {
         Scan {
             bounds: Rect::of_size(self.width, self.height),
             shots: shots::find(&self.ticks, end),
+            watermark: self.recent.back().map(|sketch| self.watermark.cells(sketch)).unwrap_or_default(),
             ticks: self.ticks,
             end,
         }
@@ -102,6 +136,7 @@ pub struct Scan {
     /// They cover the film without gaps.
     pub shots: Vec<Shot>,
     pub end: Time,
+    watermark: Cells,
 }
 
 impl Scan {
@@ -112,40 +147,5 @@ impl Scan {
 
     pub fn shot_at(&self, time: Time) -> usize {
         self.shots.partition_point(|shot| shot.span.start <= time).saturating_sub(1)
-    }
-
-    /// Where subtitles are drawn: the rows in which lettering most often comes and goes as `cues` do,
-    /// or, without cues, at any time.
-    pub fn subtitle_zone(&self, cues: &[Span]) -> Option<Rect> {
-        // Renderers round a cue's time to their own frames, and may fade it in.
-        let at_rest = |tick: &&Tick| self.shots[self.shot_at(tick.time)].clear.depth(tick.time) > Time::ZERO;
-        let around = |time: Time| self.ticks_in(Span::new(time - TICK, time + TICK * 3)).iter().filter(at_rest);
-        let arrivals = cues.iter().flat_map(|cue| around(cue.start).filter_map(|tick| tick.appeared));
-        let departures = cues.iter().flat_map(|cue| around(cue.end).filter_map(|tick| tick.vanished));
-        let changes: Vec<Rect> = match cues {
-            [] => self.ticks.iter().filter(at_rest).flat_map(|tick| [tick.appeared, tick.vanished]).flatten().collect(),
-            _ => arrivals.chain(departures).collect(),
-        };
-        let mut votes = vec![0usize; self.bounds.height as usize];
-        changes.iter().flat_map(|area| area.intersection(self.bounds).rows()).for_each(|row| votes[row] += 1);
-        let (row, &most) = votes.iter().enumerate().max_by_key(|(_, votes)| **votes)?;
-        let enough = if cues.is_empty() { 6 } else { cues.len().div_ceil(2) };
-        let mut in_zone: Vec<Rect> = changes.into_iter().filter(|area| area.rows().contains(&row)).collect();
-        // A change of picture that falls on a cue's start is far taller than any subtitle.
-        in_zone.sort_by_key(|area| area.height);
-        let usual = in_zone.get(in_zone.len() / 2)?.height;
-        in_zone
-            .into_iter()
-            .filter(|area| area.height <= usual * 3)
-            .reduce(Rect::union)
-            .filter(|_| most >= enough)
-            .map(|zone| zone.intersection(self.bounds))
-    }
-
-    /// Whether lettering came or left, or the picture moved, between two instants.
-    pub fn changed_during(&self, span: Span) -> bool {
-        let ticks = self.ticks_in(Span::new(span.start + Time::from_millis(1), span.end + Time::from_millis(1)));
-        let moved = ticks.first().zip(ticks.last()).is_some_and(|(a, b)| a.thumbnail.step(&b.thumbnail) > 1.0);
-        moved || ticks.iter().any(|tick| tick.appeared.or(tick.vanished).is_some())
     }
 }

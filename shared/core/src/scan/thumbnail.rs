@@ -28,6 +28,39 @@ impl Thumbnail {
         }))
     }
 
+    /// The level of a picture that is more than half one level.
+    pub fn ground(&self) -> Option<u8> {
+        let mut counts = [0u16; 256];
+        self.0.as_flattened().iter().for_each(|&level| counts[usize::from(level)] += 1);
+        let level = (0..256).max_by_key(|&level| counts[level])?;
+        let near: u16 = counts[level.saturating_sub(2)..(level + 3).min(256)].iter().sum();
+        (usize::from(near) * 2 > SIDE * SIDE).then_some(level as u8)
+    }
+
+    /// From the darkest cell to the lightest.
+    pub fn contrast(&self) -> u8 {
+        let cells = self.0.as_flattened().iter();
+        cells.clone().max().zip(cells.min()).map_or(0, |(light, dark)| light - dark)
+    }
+
+    /// A quick test that any two showings of one picture pass, and most other pairs fail.
+    pub fn could_be(&self, other: &Thumbnail) -> bool {
+        let is_near = |y: usize| {
+            self.0[y].iter().zip(&other.0[y]).map(|(a, b)| u32::from(a.abs_diff(*b))).sum::<u32>() <= 8 * SIDE as u32
+        };
+        is_near(SIDE / 8) || is_near(SIDE / 2)
+    }
+
+    /// Of the cells at an edge in this picture, the share that `other` has unchanged.
+    pub fn steady_share(&self, other: &Thumbnail) -> f32 {
+        let cells = self.0.iter().zip(&other.0).flat_map(|(own, others)| own.windows(2).zip(others));
+        let at_edges: Vec<bool> = cells
+            .filter(|(own, _)| own[0].abs_diff(own[1]) >= 6)
+            .map(|(own, other)| own[0].abs_diff(*other) <= 1)
+            .collect();
+        at_edges.iter().filter(|&&steady| steady).count() as f32 / at_edges.len().max(1) as f32
+    }
+
     /// Each row's number and summed difference, but for the rows that differ most.
     fn calm_rows(&self, other: &Thumbnail) -> impl Iterator<Item = (u32, usize)> {
         let mut rows: [(u32, usize); SIDE] = std::array::from_fn(|y| {

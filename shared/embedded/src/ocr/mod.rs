@@ -46,8 +46,7 @@ impl Ocr {
         })
     }
 
-    fn find_lines(&self, picture: &Picture, area: Rect) -> Result<Vec<Rect>, String> {
-        let scale = (DETECTION_SIDE / picture.width().max(picture.height()) as f32).min(1.0);
+    fn find_lines(&self, picture: &Picture, area: Rect, scale: f32) -> Result<Vec<Rect>, String> {
         let part = picture::crop(picture, area);
         let key: [&[u8]; 5] =
             [b"detect", self.identity.as_bytes(), &scale.to_le_bytes(), &part.width().to_le_bytes(), &part];
@@ -57,25 +56,33 @@ impl Ocr {
 
     fn read_line(&self, picture: &Picture, area: Rect) -> Result<TextLine, String> {
         let part = picture::crop(picture, area);
-        let key: [&[u8]; 4] = [b"recognise", self.identity.as_bytes(), &part.width().to_le_bytes(), &part];
+        let key: [&[u8]; 4] = [b"read", self.identity.as_bytes(), &part.width().to_le_bytes(), &part];
         let line = self.memo.remember(&key, || recognise::line(&self.recogniser, &self.alphabet, &part))?;
         Ok(TextLine { area, ..line })
     }
-}
 
-impl TextReader for Ocr {
-    fn read(&self, picture: &Picture, area: Rect, focus: Option<Rect>) -> Result<Vec<TextLine>, String> {
+    fn read_at(&self, picture: &Picture, area: Rect, focus: Option<Rect>, scale: f32) -> Result<Vec<TextLine>, String> {
         let area = area.intersection(picture::bounds(picture));
         if area.area() == 0 {
             return Ok(Vec::new());
         }
-        let mut found = self.find_lines(picture, area)?;
+        let mut found = self.find_lines(picture, area, scale)?;
         found.retain(|line| line.area() > 0);
         found.sort_by_key(|line| std::cmp::Reverse((focus.is_some_and(|focus| focus.touches(*line)), line.height)));
         let line = |(rank, area)| {
             if rank < MOST_LINES { self.read_line(picture, area) } else { Ok(TextLine { area, ..TextLine::default() }) }
         };
         found.into_iter().enumerate().map(line).collect()
+    }
+}
+
+impl TextReader for Ocr {
+    fn read(&self, picture: &Picture, area: Rect, focus: Option<Rect>) -> Result<Vec<TextLine>, String> {
+        self.read_at(picture, area, focus, (DETECTION_SIDE / picture.width().max(picture.height()) as f32).min(1.0))
+    }
+
+    fn read_small_print(&self, picture: &Picture, area: Rect, focus: Option<Rect>) -> Result<Vec<TextLine>, String> {
+        self.read_at(picture, area, focus, 1.0)
     }
 }
 

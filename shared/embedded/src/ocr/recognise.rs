@@ -50,19 +50,22 @@ pub(super) fn line(model: &Model, alphabet: &[String], picture: &Picture) -> Res
         return Err("the text recogniser and its alphabet do not belong together".into());
     }
     let (mut text, mut chances, mut previous) = (String::new(), Vec::new(), 0);
-    for step in steps.into_data().chunks_exact(alphabet.len()) {
+    let (steps, mut columns) = (steps.into_data(), Vec::new());
+    let step_width = width.next_multiple_of(8) as f32 * picture.width() as f32 / width as f32 / (steps.len() / alphabet.len()) as f32;
+    for (at, step) in steps.chunks_exact(alphabet.len()).enumerate() {
         let (class, chance) = step
             .iter()
             .enumerate()
             .fold((0, 0.0), |best, (class, &chance)| if chance > best.1 { (class, chance) } else { best });
-        if class != 0 && class != previous {
+        if class != 0 && class != previous && !(text.is_empty() && alphabet[class].trim().is_empty()) {
+ columns.extend(alphabet[class].chars().map(|_| ((at as f32 + 0.5) * step_width) as i32));
             text.push_str(&alphabet[class]);
             chances.push(chance);
         }
         previous = class;
     }
     let confidence = chances.iter().sum::<f32>() / chances.len().max(1) as f32;
-    Ok(TextLine { text: text.trim().to_owned(), confidence, ..TextLine::default() })
+    Ok(TextLine { text: text.trim_end().to_owned(), confidence, columns, ..TextLine::default() })
 }
 
 #[cfg(test)]

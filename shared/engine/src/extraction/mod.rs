@@ -1,7 +1,9 @@
 //! The first stage: one decode of a film gives its measurements and its frames, each bound to its words.
 
+mod captions;
 mod pass;
 
+use crate::judge::TextReader;
 use crate::media::{MediaError, Probe, Tools};
 use crate::picture;
 use crate::service::{Order, Unextracted};
@@ -11,6 +13,8 @@ use frameaudit_core::document::{Document, digest};
 use frameaudit_core::manifest::{Film, Manifest, ScriptSource};
 use frameaudit_core::sampling::Sampler;
 use frameaudit_core::script::{self, ReadScript, Script};
+use frameaudit_core::survey::Survey;
+use frameaudit_core::time::Span;
 use frameaudit_core::time::Time;
 use frameaudit_core::timeline::Timeline;
 use frameaudit_core::words::printable;
@@ -18,6 +22,9 @@ use std::fs;
 use std::path::Path;
 use std::sync::Arc;
 use tempfile::TempDir;
+
+/// Viewers notice a subtitle that is this far out of step.
+const NOTICED_DELAY: Time = Time::from_millis(300);
 
 /// Where a film's words come from.
 pub enum Words {
@@ -35,6 +42,8 @@ pub struct Request {
     /// What the verdict calls the film.
     pub name: String,
     pub words: Words,
+    /// For the captions of a film that turns out to have no script.
+    pub reader: Option<Arc<dyn TextReader>>,
 }
 
 /// A manifest and its images, laid out in a temporary folder as they will be stored.
@@ -88,9 +97,31 @@ fn extract_blocking(
         warnings.push("the script's film_sha256 is not this film's: it was written for another render".into());
     }
 
-    let timeline = Timeline::new(script.as_ref(), &pass.scan.shots);
+    let spans = |cues: &[script::Cue]| cues.iter().map(script::Cue::span).collect::<Vec<Span>>();
+    let is_drawn = source.as_ref().is_some_and(|source| !source.is_track);
+    let delay = script
+        .as_ref()
+        .filter(|_| is_drawn)
+        .map_or(Time::ZERO, |script| pass.scan.subtitle_delay(&spans(&script.cues())));
+    if delay.distance(Time::ZERO) >= NOTICED_DELAY {
+        let (seconds, way) = (delay.seconds().abs(), if delay > Time::ZERO { "later" } else { "earlier" });
+        warnings.push(format!("the subtitles are drawn about {seconds:.1} s {way} than the script says"));
+    }
+    let mut timeline = Timeline::new(script.as_ref(), &pass.scan.shots, delay);
+    let zone = pass.scan.subtitle_zone(&spans(&timeline.cues));
+    if let (None, Some(zone), Some(reader)) = (&script, zone, &request.reader) {
+        match captions::read(&mut pass, zone, reader.as_ref(), tools)? {
+            Ok(cues) => timeline = Timeline::new(Some(&Script::of_cues(cues)), &pass.scan.shots, Time::ZERO),
+            Err(cause) => warnings.push(format!("the film's captions were not read: {cause}")),
+        }
+    }
+    if pass.sound.is_none() && script.is_some() {
+        warnings.push("the film has no sound".into());
+    }
+    let (scan, timeline) = (&pass.scan, &timeline);
+    let lapses = Survey { scan, sound: pass.sound.as_ref(), timeline, script: script.as_ref(), zone }.lapses();
     let samples =
-        Sampler { scan: &pass.scan, timeline: &timeline, candidates: &pass.candidates }.sample(&mut warnings)?;
+        Sampler { scan, timeline, candidates: &pass.candidates, lapses: &lapses, zone }.sample(&mut warnings)?;
     let folder = tempfile::Builder::new().prefix("frameaudit-").tempdir().map_err(MediaError::Scratch)?;
     fs::create_dir(folder.path().join("frames")).map_err(MediaError::Scratch)?;
     for sample in &samples {
@@ -107,7 +138,10 @@ fn extract_blocking(
         version: Manifest::VERSION,
         film: Film { name: request.name, sha256, duration: pass.scan.end, width, height },
         script: source,
-        subtitle_zone: pass.scan.subtitle_zone(&timeline.cues.iter().map(|cue| cue.span()).collect::<Vec<_>>()),
+        subtitle_zone: zone,
+        has_sound: pass.sound.is_some(),
+        lapses,
+        replays: pass.scan.replays(),
         frames: samples.into_iter().map(|sample| sample.frame).collect(),
         warnings,
     };
@@ -154,7 +188,12 @@ impl From<Extraction> for Stills {
 }
 
 /// Extracts the film at `path` for the service.
-pub async fn fulfil(order: Order<'_>, path: &Path, tools: &Tools) -> Result<Stills, Unextracted> {
+pub async fn fulfil(
+    order: Order<'_>,
+    path: &Path,
+    reader: Option<Arc<dyn TextReader>>,
+    tools: &Tools,
+) -> Result<Stills, Unextracted> {
     let blame = |error: MediaError| match error.is_about_the_film() {
         true => Unextracted::Unusable(error.to_string()),
         false => Unextracted::Unavailable(format!("{}: {error}", order.film.key)),
@@ -166,5 +205,8 @@ pub async fn fulfil(order: Order<'_>, path: &Path, tools: &Tools) -> Result<Stil
         return Err(Unextracted::OtherRender);
     }
     let words = order.script.map_or(Words::Track, |(name, read)| Words::File { name, read });
-    Ok(extract(Request { film, name: order.film.key.clone(), words }, tools, |_, _| {}).await.map_err(blame)?.into())
+    Ok(extract(Request { film, name: order.film.key.clone(), words, reader }, tools, |_, _| {})
+        .await
+        .map_err(blame)?
+        .into())
 }

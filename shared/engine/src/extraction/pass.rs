@@ -1,10 +1,11 @@
 //! Streams a decode through the scan, and keeps the frames that may be wanted afterwards.
 
-use crate::media::{Decoder, MediaError, Probe, Spool, Tools, Yuv};
+use crate::media::{Decoder, Ending, MediaError, Probe, Spool, Tools, Yuv};
 use frameaudit_core::candidates::{Candidate, Keeper};
 use frameaudit_core::grey::Grey;
 use frameaudit_core::scan::{Scan, Scanner, TICK};
 use frameaudit_core::script::Script;
+use frameaudit_core::sound::Sound;
 use frameaudit_core::time::Time;
 use std::cell::OnceCell;
 use std::rc::Rc;
@@ -15,6 +16,8 @@ pub(super) struct Pass {
     pub candidates: Vec<Candidate>,
     pub spool: Spool,
     pub complaint: Option<String>,
+    /// `None` for a film in which nothing is heard.
+    pub sound: Option<Sound>,
 }
 
 struct Decoded {
@@ -29,7 +32,24 @@ pub(super) fn run(
     tools: &Tools,
     progress: &dyn Fn(Time, Option<Time>),
 ) -> Result<Pass, MediaError> {
-    let mut decoder = Decoder::start(probe, tools)?;
+    match decode(probe, probe.sound_stream, script, tools, progress) {
+        // Sound that cannot be decoded must not cost the picture its audit.
+        Err(MediaError::Damaged(cause)) if probe.sound_stream.is_some() => {
+            let pass = decode(probe, None, script, tools, progress)?;
+            Ok(Pass { complaint: Some(format!("its sound cannot be decoded: {cause}")), ..pass })
+        }
+        outcome => outcome,
+    }
+}
+
+fn decode(
+    probe: &Probe,
+    sound: Option<usize>,
+    script: Option<&Script>,
+    tools: &Tools,
+    progress: &dyn Fn(Time, Option<Time>),
+) -> Result<Pass, MediaError> {
+    let mut decoder = Decoder::start(probe, sound, tools)?;
     let mut ticker: Option<Ticker> = None;
     while let Some((timestamp, frame)) = decoder.next()? {
         progress(timestamp, probe.expected_length);
@@ -41,7 +61,7 @@ pub(super) fn run(
         ticker.show(decoded)?;
     }
     let ending = decoder.finish()?;
-    ticker.ok_or(MediaError::NoPicture)?.finish(ending.picture_end, ending.complaint)
+    ticker.ok_or(MediaError::NoPicture)?.finish(ending)
 }
 
 /// Turns frames at any rate into exactly one picture a tick: the tick's first frame, or else the one still on screen.
@@ -94,7 +114,7 @@ impl Ticker {
         self.spool.keep(candidate.tick, &decoded.frame).map_err(MediaError::Scratch)
     }
 
-    fn finish(mut self, end: Time, complaint: Option<String>) -> Result<Pass, MediaError> {
+    fn finish(mut self, Ending { picture_end: end, complaint, levels }: Ending) -> Result<Pass, MediaError> {
         while self.next_tick + TICK / 2 < end {
             self.tick(self.next_tick)?;
         }
@@ -102,6 +122,12 @@ impl Ticker {
         self.keep(kept)?;
         let last = self.keeper.close(end);
         self.keep(last)?;
-        Ok(Pass { scan: self.scanner.finish(end), candidates: self.candidates, spool: self.spool, complaint })
+        Ok(Pass {
+            scan: self.scanner.finish(end),
+            candidates: self.candidates,
+            spool: self.spool,
+            complaint,
+            sound: Sound::new(&levels),
+        })
     }
 }

@@ -67,7 +67,8 @@ impl Judge for HostedJudge {
             }
         }
         let mut sightings = vec![first.transcription.into()];
-        if has_subtitle && wording::compare(&sightings[0], &frame.subtitle) != Wording::Same {
+        let differs = wording::compare(&sightings[0], &frame.subtitle) != Wording::Same;
+        if has_subtitle && (differs || wording::is_highlight_off(&sightings[0], &frame.spoken)) {
             let second: Transcription =
                 self.ask(&questions::transcription(prompts, &frame).await?, meter).await.map_err(again)?;
             sightings.push(second.into());

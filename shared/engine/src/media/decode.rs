@@ -1,6 +1,7 @@
 //! The one decode of a film: upright frames with square pixels, each with its own timestamp.
 
 use super::child::Running;
+use super::loudness::Recording;
 use super::{MediaError, Probe, Tools, Yuv};
 use frameaudit_core::limits::LONGEST_FILM;
 use frameaudit_core::scan::TICK;
@@ -29,6 +30,7 @@ pub(crate) struct Decoder {
     size: Option<(usize, usize)>,
     first: Option<i64>,
     expected_length: Option<Time>,
+    recording: Option<Recording>,
 }
 
 /// How a decode ended.
@@ -37,13 +39,18 @@ pub(crate) struct Ending {
     pub picture_end: Time,
     /// Damage that ffmpeg met and got past.
     pub complaint: Option<String>,
+    /// Of the sound, for each tick.
+    pub levels: Vec<f32>,
 }
 
 impl Decoder {
-    pub fn start(probe: &Probe, tools: &Tools) -> Result<Decoder, MediaError> {
+    pub fn start(probe: &Probe, sound_stream: Option<usize>, tools: &Tools) -> Result<Decoder, MediaError> {
         let mut command = tools.command("ffmpeg", &["-nostdin", "-nostats"], &probe.path);
         command.args(["-map", &format!("0:{}", probe.video_stream), "-vf", &filters(probe.constant_rate)]);
         command.args(["-fps_mode", "passthrough", "-enc_time_base", "1:90000", "-f", "yuv4mpegpipe", "pipe:1"]);
+
+        let recording = sound_stream.map(|stream| Recording::start(&mut command, stream, probe.picture_delay));
+        let recording = recording.transpose().map_err(MediaError::Scratch)?;
 
         let (pass, passed) = mpsc::channel();
         let all = Arc::<Mutex<Timestamps>>::default();
@@ -75,6 +82,7 @@ impl Decoder {
             size: None,
             first: None,
             expected_length: probe.expected_length,
+            recording,
         })
     }
 
@@ -124,7 +132,8 @@ impl Decoder {
         // held at all.
         let holds_frames = first == last || since(0, all.longest_gap) > TICK * 2;
         let picture_end = if holds_frames && expected > decoded { expected } else { decoded };
-        Ok(Ending { picture_end, complaint })
+        let levels = self.recording.map_or(Ok(Vec::new()), Recording::levels).map_err(MediaError::Scratch)?;
+        Ok(Ending { picture_end, complaint, levels })
     }
 }
 

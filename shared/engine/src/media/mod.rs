@@ -2,6 +2,7 @@
 
 mod child;
 mod decode;
+mod loudness;
 mod probe;
 mod spool;
 mod yuv;
@@ -9,7 +10,7 @@ mod yuv;
 pub use child::Tools;
 pub use probe::Probe;
 
-pub(crate) use decode::Decoder;
+pub(crate) use decode::{Decoder, Ending};
 pub(crate) use spool::Spool;
 pub(crate) use yuv::Yuv;
 

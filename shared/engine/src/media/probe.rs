@@ -78,6 +78,7 @@ fn seconds_of(text: &Option<String>) -> Option<Time> {
 pub struct Probe {
     pub(crate) path: PathBuf,
     pub(super) video_stream: usize,
+    pub(crate) sound_stream: Option<usize>,
     pub(super) pixels: u64,
     /// What the container claims, which may be absent or absurd.
     pub(crate) expected_length: Option<Time>,
@@ -86,7 +87,7 @@ pub struct Probe {
     pub(crate) colour: Colour,
     text_track: Option<usize>,
     /// From the container's first packet to the first frame.
-    picture_delay: Time,
+    pub(super) picture_delay: Time,
 }
 
 impl Probe {
@@ -126,6 +127,7 @@ impl Probe {
         Ok(Probe {
             path: film.to_owned(),
             video_stream: video.index,
+            sound_stream: of_type("audio").rev().max_by_key(|stream| stream.is("default")).map(|stream| stream.index),
             pixels: u64::from(video.width) * u64::from(video.height),
             expected_length: claimed
                 .or(seconds_of(&format.duration))

@@ -17,12 +17,13 @@ impl Run<'_> {
         let reads: Vec<_> = self.manifest.frames.iter().map(|frame| self.outcome(frame)).collect();
         let outcomes: Vec<Outcome> = stream::iter(reads).buffered(READS_AT_ONCE).try_collect().await?;
         let repeats = self.repeat_pass(&outcomes).await?;
-        let evidence = Evidence { manifest: self.manifest, outcomes: &outcomes, repeats: &repeats };
+        let evidence =
+            Evidence { manifest: self.manifest, outcomes: &outcomes, repeats: &repeats, policy: self.policy };
         // The collector need not have loaded the judge that the frames had.
         let judged = outcomes.iter().find(|outcome| outcome.judged_by.is_some());
         let provenance =
             judged.and_then(|outcome| outcome.judged_by.clone()).unwrap_or_else(|| self.judge.provenance());
-        let mut verdict = scoring::verdict(&evidence, self.policy, provenance, (self.clock)() - self.started);
+        let mut verdict = scoring::verdict(&evidence, provenance, (self.clock)() - self.started);
         verdict.warnings.extend(judged.into_iter().flat_map(|outcome| outcome.warnings.clone()));
         Ok(verdict)
     }

@@ -1,7 +1,7 @@
 //! Scoring and collecting. The command line and the Lambda functions run this same code over different stores.
 
-mod beneath;
 mod claims;
+mod closer;
 mod collect;
 mod repeats;
 mod score;

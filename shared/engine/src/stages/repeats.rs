@@ -72,8 +72,8 @@ impl Run<'_> {
             let signed = blocking(move || sign(&jpeg, subtitle, zone)).await;
             signatures.push(signed.map_err(|error| pass.unjudged = Some(format!("{}: {error}", frame.id))).ok());
         }
-        let frames = frames.clone();
-        match blocking(move || Ok(repeats::shortlist(&frames, &signatures))).await {
+        let (frames, replays) = (frames.clone(), self.manifest.replays.clone());
+        match blocking(move || Ok(repeats::shortlist(&frames, &replays, &signatures))).await {
             Ok(pairs) => pass.pairs = pairs,
             Err(error) => pass.unjudged = Some(error.to_string()),
         }

@@ -1,18 +1,24 @@
 //! The second stage: one frame, one question, one outcome.
 
 use super::claims::{EXHAUSTED, Turn};
-use super::{Run, StageError, beneath};
+use super::{Run, StageError, closer};
 use crate::judge::{FrameQuestion, JudgeError, blocking};
 use crate::meter::Meter;
 use bytes::Bytes;
 use frameaudit_core::manifest::{Frame, Manifest};
 use frameaudit_core::observation::{Judgement, Observation, Outcome};
-use frameaudit_core::subtitle;
 
 /// All that a judge is told about a frame.
 pub fn question_about(frame: &Frame, manifest: &Manifest, jpeg: Bytes) -> FrameQuestion {
     let (narration, subtitle) = (frame.narration.clone(), frame.subtitle.clone());
-    FrameQuestion { jpeg, narration, subtitle, subtitle_zone: manifest.subtitle_zone, leads: frame.leads }
+    FrameQuestion {
+        jpeg,
+        narration,
+        subtitle,
+        spoken: frame.spoken_word().to_owned(),
+        subtitle_zone: manifest.subtitle_zone,
+        leads: frame.leads,
+    }
 }
 
 impl Run<'_> {
@@ -55,13 +61,19 @@ impl Run<'_> {
         bare: Option<Bytes>,
         meter: &Meter,
     ) -> Result<Observation, JudgeError> {
-        let subtitle_zone = self.manifest.subtitle_zone;
         let mut observation = self.judge.judge_frame(question_about(frame, self.manifest, jpeg.clone()), meter).await?;
-        if let (Some(reading), Some(bare), Some(reader)) = (&mut observation.text, bare, self.judge.reader())
-            && let Some(area) =
-                subtitle::locate_even_garbled(&reading.lines, &frame.subtitle, subtitle_zone).map(|drawn| drawn.area)
+        if let Some(reader) = self.judge.reader().filter(|_| !frame.subtitle.is_empty())
+            && let Some(reading) = observation.text.take()
         {
-            reading.beneath = blocking(move || beneath::read(reader.as_ref(), &jpeg, &bare, area)).await?;
+            let (frame, zone) = (frame.clone(), self.manifest.subtitle_zone);
+            let look = move || {
+                closer::look(
+                    reader.as_ref(),
+                    closer::Subject { frame: &frame, zone, jpeg: &jpeg, bare: bare.as_deref() },
+                    reading,
+                )
+            };
+            observation.text = Some(blocking(look).await?);
         }
         Ok(observation)
     }

@@ -1,0 +1,73 @@
+//! A closer look at a subtitle that a reader has found: how its letters look, and what they cover.
+
+use crate::judge::TextReader;
+use crate::picture::{self, Picture};
+use frameaudit_core::boxes::has_boxes;
+use frameaudit_core::looks::{self, Pixels};
+use frameaudit_core::manifest::Frame;
+use frameaudit_core::observation::{Reading, TextLine};
+use frameaudit_core::rect::Rect;
+use frameaudit_core::subtitle::{self, stays_beneath};
+
+pub(super) struct Subject<'a> {
+    pub frame: &'a Frame,
+    pub zone: Option<Rect>,
+    pub jpeg: &'a [u8],
+    /// The same shot with no subtitle.
+    pub bare: Option<&'a [u8]>,
+}
+
+pub(super) fn look(
+    reader: &dyn TextReader,
+    Subject { frame, zone, jpeg, bare }: Subject,
+    mut reading: Reading,
+) -> Result<Reading, String> {
+    let decode = |jpeg| picture::decode(jpeg).map_err(|error| error.to_string());
+    let picture = decode(jpeg)?;
+    let (bounds, luma) = (picture::bounds(&picture), picture::luma(&picture));
+    let located = subtitle::locate(&reading.lines, &frame.subtitle, zone);
+    let spoken_in = frame.spoken.map(|_| frame.subtitle.as_str());
+    let looks = located.as_ref().map(|drawn| looks::measure(&Pixels { bounds, rgb: &picture }, drawn, spoken_in));
+    let suspect = located.map(|drawn| drawn.area).or(frame.lettering);
+    (reading.looks, reading.has_boxes) = (looks, suspect.is_some_and(|area| has_boxes(&luma, area.grown(4, 6))));
+
+    let Some(area) = subtitle::locate_even_garbled(&reading.lines, &frame.subtitle, zone).map(|drawn| drawn.area)
+    else {
+        return Ok(reading);
+    };
+    if let Some(bare) = bare {
+        let bare = decode(bare)?;
+        let bare_luma = picture::luma(&bare);
+        if subtitle::has_marks(&bare_luma, area) {
+            reading.beneath = lines_at(reader, &bare, area, frame.is_graphic)?;
+            reading.beneath.retain(|line| stays_beneath(&bare_luma, &luma, line.area, area));
+        }
+    }
+    if frame.is_graphic && frame.is_crowded && reading.beneath.is_empty() {
+        let is_small = |line: &TextLine| line.area.height * 3 <= area.height * 2;
+        reading.beneath = lines_at(reader, &picture, area, true)?.into_iter().filter(is_small).collect();
+    }
+    Ok(reading)
+}
+
+/// The lines that touch `subtitle`. The small print of a screen is found only at the frame's full size.
+fn lines_at(
+    reader: &dyn TextReader,
+    picture: &Picture,
+    subtitle: Rect,
+    small_print: bool,
+) -> Result<Vec<TextLine>, String> {
+    let bounds = picture::bounds(picture);
+    let margin = bounds.width.min(bounds.height) / 20;
+    let mut lines = match small_print {
+        true => reader.read_small_print(
+            picture,
+            subtitle.grown(margin * 2, margin / 2).intersection(bounds),
+            Some(subtitle),
+        )?,
+        // The whole width, so that a long line is read whole.
+        false => reader.read(picture, subtitle.grown(bounds.width, margin).intersection(bounds), Some(subtitle))?,
+    };
+    lines.retain(|line| line.area.touches(subtitle) && !line.text.is_empty());
+    Ok(lines)
+}
