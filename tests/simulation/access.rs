@@ -266,7 +266,7 @@ impl Host for Access {
     }
 
     async fn announce(&self, verdict: &Announcement) -> Result<(), String> {
-        let announce = || async { drop(self.world.books().announced.insert(verdict.audit.clone())) };
+        let announce = || async { self.world.books().announced.extend([verdict.audit.clone()]) };
         self.operate("event", announce).await.map_err(|error| error.to_string())
     }
 }

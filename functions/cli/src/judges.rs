@@ -1,5 +1,6 @@
 //! The options that choose a judge, and making that judge ready.
 
+use crate::config::Config;
 use crate::{progress, settings, terminal};
 use anyhow::{Context, bail};
 use clap::{Args, ValueEnum};
@@ -12,7 +13,9 @@ use frameaudit_embedded::{EmbeddedJudge, Memo, Reader};
 use frameaudit_engine::hosted::{Api, HostedJudge, HttpTransport, Prompts, Settings, key_authoriser};
 use frameaudit_engine::judge::{Judge, NoJudge, TextReader};
 use frameaudit_engine::store::FileStore;
+use schemars::JsonSchema;
 use secrecy::SecretString;
+use serde::Deserialize;
 use std::fs;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -23,9 +26,9 @@ const CALLS_AT_ONCE: usize = 8;
 #[derive(Args, Clone)]
 #[command(next_help_heading = "Judge")]
 pub struct JudgeOptions {
-    /// Who looks at the frames
-    #[arg(long, value_enum, default_value = "embedded")]
-    judge: Kind,
+    /// Who looks at the frames [default: embedded]
+    #[arg(long, value_enum)]
+    judge: Option<Kind>,
     /// A hosted judge's model [default: a current low-cost one]
     #[arg(long, value_name = "ID")]
     model: Option<String>,
@@ -57,9 +60,11 @@ pub fn seconds(text: &str) -> Result<Time, String> {
         .ok_or("give a positive number of seconds".into())
 }
 
-#[derive(Clone, Copy, ValueEnum)]
-enum Kind {
+#[derive(Clone, Copy, Default, PartialEq, ValueEnum, Deserialize, JsonSchema)]
+#[serde(rename_all = "lowercase")]
+pub enum Kind {
     /// Two small models on this machine; no key
+    #[default]
     Embedded,
     /// Anthropic's Messages API, with ANTHROPIC_API_KEY
     Anthropic,
@@ -82,6 +87,28 @@ pub struct ReadyJudge {
 }
 
 impl JudgeOptions {
+    /// The config's settings fill in what the command line leaves out, unless they are for another judge.
+    pub fn over(self, config: &Config) -> anyhow::Result<JudgeOptions> {
+        if self.judge.is_some_and(|chosen| chosen != config.judge.unwrap_or_default()) {
+            return Ok(self);
+        }
+        let price = config
+            .price
+            .as_deref()
+            .map(str::parse)
+            .transpose()
+            .map_err(|cause| anyhow::anyhow!("the config's price: {cause}"))?;
+        Ok(JudgeOptions {
+            judge: config.judge,
+            price: self.price.or(price.filter(|_| self.model.is_none())),
+            model: self.model.or(config.model.clone()),
+            base_url: self.base_url.or(config.base_url.clone()),
+            timeout: self.timeout.or(config.timeout),
+            prompts: self.prompts.or(config.prompts.as_ref().map(|folder| config.folder.join(folder))),
+            ..self
+        })
+    }
+
     /// A hosted judge gets a reader only if `reads_captions`, since it costs a download.
     pub async fn prepare(&self, reads_captions: bool) -> anyhow::Result<ReadyJudge> {
         // Each frame that the embedded judge has in work holds about 100 MB.
@@ -90,7 +117,7 @@ impl JudgeOptions {
             Some(api) => Some(self.hosted(api).await?),
             None => None,
         };
-        let (judge, reader, usual): (Arc<dyn Judge>, _, _) = match (self.judge, &hosted) {
+        let (judge, reader, usual): (Arc<dyn Judge>, _, _) = match (self.judge.unwrap_or_default(), &hosted) {
             (_, Some(hosted)) if reads_captions => (Arc::new(hosted.clone()), self.reader().await, CALLS_AT_ONCE),
             (_, Some(hosted)) => (Arc::new(hosted.clone()), None, CALLS_AT_ONCE),
             _ if self.model.is_some() || self.base_url.is_some() || self.prompts.is_some() => {
@@ -109,7 +136,7 @@ impl JudgeOptions {
     }
 
     fn api(&self) -> Option<Api> {
-        match self.judge {
+        match self.judge? {
             Kind::Anthropic => Some(Api::Anthropic),
             Kind::Openai => Some(Api::OpenAi),
             Kind::Bedrock => Some(Api::Bedrock),

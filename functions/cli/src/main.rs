@@ -1,16 +1,23 @@
 //! The `frameaudit` command.
 
+mod auditing;
 mod commands;
+mod config;
 mod judges;
+#[cfg(feature = "aws")]
+mod on_stack;
+mod place;
 mod progress;
 #[cfg(feature = "aws")]
 mod remote;
+mod render;
+mod review;
 mod scripts;
 mod settings;
 mod table;
 mod terminal;
 
-use clap::{Parser, Subcommand};
+use clap::{CommandFactory, Parser, Subcommand};
 use std::process::ExitCode;
 
 /// No verdict: a wrong call or unusable input.
@@ -18,13 +25,17 @@ const NO_VERDICT: u8 = 2;
 
 /// Audits narrated, subtitled films: a score, a short list of defects, and the frames that prove them.
 #[derive(Parser)]
-#[command(version, max_term_width = 110, after_help = EXIT_CODES)]
+#[command(version, max_term_width = 110, after_help = AFTER_HELP)]
 struct Cli {
     #[command(subcommand)]
     command: Command,
 }
 
-const EXIT_CODES: &str = "Exit codes:
+const AFTER_HELP: &str = "Examples:
+  frameaudit audit film.mp4
+  frameaudit run
+
+Exit codes:
   0  passed
   1  failed: a finding of severity `error`, or a score under the pass mark
   2  no verdict: a wrong call or unusable input
@@ -34,6 +45,12 @@ const EXIT_CODES: &str = "Exit codes:
 enum Command {
     /// Audit one film
     Audit(commands::audit::Arguments),
+    /// Render every film of a site again, audit each, and show the verdicts
+    Run(commands::run::Arguments),
+    /// Let a finding stay, with a reason
+    Accept(commands::accept::Arguments),
+    /// Measure how far a judge can be trusted on your own films
+    Calibrate(commands::calibrate::Arguments),
     /// Score every film in a folder again, under a hard cost cap
     Rescore(commands::rescore::Arguments),
     /// Use a stack that is deployed on AWS
@@ -46,6 +63,11 @@ enum Command {
     /// Manage the embedded judge's weights
     #[command(subcommand)]
     Models(commands::models::Action),
+    /// Print the JSON Schema of a format
+    Schema { format: commands::schema::Format },
+    /// Print completions for a shell
+    #[command(after_help = "Example:\n  source <(frameaudit completions bash)")]
+    Completions { shell: clap_complete::Shell },
 }
 
 impl Command {
@@ -55,7 +77,16 @@ impl Command {
             Command::Rescore(arguments) => commands::rescore::run(arguments).await,
             #[cfg(feature = "aws")]
             Command::Stack(arguments) => commands::stack::run(arguments).await,
-            Command::Script(arguments) => commands::script::run(&arguments),
+            Command::Script(arguments) => commands::script::run(arguments).await,
+            Command::Run(arguments) => commands::run::run(arguments).await,
+            Command::Accept(arguments) => commands::accept::run(&arguments),
+            Command::Calibrate(arguments) => commands::calibrate::run(arguments).await,
+            Command::Schema { format } => commands::schema::run(format),
+            Command::Completions { shell } => {
+                let mut script = Vec::new();
+                clap_complete::generate(shell, &mut Cli::command(), "frameaudit", &mut script);
+                Ok(terminal::print(script).map(|()| 0)?)
+            }
             Command::Explain(arguments) => commands::explain::run(&arguments),
             Command::Models(action) => commands::models::run(action).await,
         }

@@ -125,3 +125,19 @@ impl Remote {
         bail!("{path}: no verdict came within {} s; see `frameaudit stack stuck`", limit.seconds())
     }
 }
+
+/// What a signed link points to.
+pub async fn download(link: &str) -> anyhow::Result<Vec<u8>> {
+    let fetch = async {
+        http::client()
+            .timeout(Duration::from_secs(120))
+            .build()?
+            .get(link)
+            .send()
+            .await?
+            .error_for_status()?
+            .bytes()
+            .await
+    };
+    Ok(fetch.await.map_err(|error| anyhow::Error::msg(http::describe(error)))?.into())
+}

@@ -1,9 +1,11 @@
 //! Everything printed for people. Text from films, scripts and models is made printable here.
 
 use anstyle::{AnsiColor, Style};
+use frameaudit_core::language::Language;
 use frameaudit_core::policy::Severity;
 use frameaudit_core::verdict::Verdict;
 use frameaudit_core::words::printable;
+use frameaudit_engine::report::Entry;
 use std::io::{self, Write};
 use std::path::Path;
 
@@ -45,7 +47,7 @@ pub fn verdict(verdict: &Verdict, out: Option<&Path>) -> String {
         format!("{BOLD}{name}{BOLD:#}: {colour}{result}, {score}{colour:#}"),
         format!("{DIM}{}{DIM:#}", printable(&summary(verdict))),
     ];
-    for finding in &verdict.findings {
+    for (finding, number) in verdict.findings.iter().zip(1..) {
         let colour = match finding.severity {
             Severity::Error => RED,
             Severity::Warning => YELLOW,
@@ -56,15 +58,24 @@ pub fn verdict(verdict: &Verdict, out: Option<&Path>) -> String {
             .map(|frame| out.map_or(frame.id.clone(), |out| printable(&out.join(&frame.image).display().to_string())))
             .collect();
         lines.push(format!(
-            "\n  {colour}{}{colour:#} {BOLD}{}{BOLD:#} {}",
+            "\n  {number}. {colour}{}{colour:#} {BOLD}{}{BOLD:#} {}{}",
             finding.severity.name(),
             finding.rule.name(),
-            finding.span()
+            finding.span(),
+            finding.marks().map(|mark| format!(" ({mark})")).collect::<String>()
         ));
         lines.push(format!("    {}", printable(&finding.message)));
         lines.push(format!("    {DIM}{}; see {}{DIM:#}", finding.basis.name(), images.join(", ")));
     }
     lines.push(String::new());
+    if let Some(changes) =
+        verdict.changes.as_ref().filter(|changes| changes.gone().count() + verdict.defects().count() > 0)
+    {
+        lines.push(format!("  Since the last render. {}", changes.summary(Language::En)));
+        lines.extend(
+            changes.gone().map(|(label, defect)| format!("    {label}: {} {}", defect.rule.name(), defect.span())),
+        );
+    }
     for frame in &verdict.frames {
         lines.extend(frame.reason.iter().map(|reason| {
             format!("  {YELLOW}unjudged{YELLOW:#} {} at {}: {}", frame.id, frame.time, printable(reason))
@@ -76,6 +87,18 @@ pub fn verdict(verdict: &Verdict, out: Option<&Path>) -> String {
         lines.push(format!("  {DIM}not checked: {} ({}){DIM:#}", rules.join(", "), printable(&alike[0].reason)));
     }
     lines.join("\n") + "\n"
+}
+
+/// One film of a set, whose results are within `out`.
+pub fn entry(entry: &Entry, out: &Path) -> String {
+    let name = printable(&entry.name);
+    match (&entry.verdict, &entry.error) {
+        (Some(own), _) => format!("{BOLD}{name}{BOLD:#} · {}\n", verdict(own, Some(&out.join(&entry.folder)))),
+        (None, error) => format!(
+            "{BOLD}{name}{BOLD:#}: {RED}NO VERDICT{RED:#}\n  {}\n\n",
+            printable(error.as_deref().unwrap_or_default())
+        ),
+    }
 }
 
 fn summary(verdict: &Verdict) -> String {

@@ -48,7 +48,7 @@ impl Signer {
         body: String,
     ) -> Result<reqwest::RequestBuilder, String> {
         let signature = self.sign(method, url, headers, body.as_bytes()).await?;
-        let client = http::client().redirect(reqwest::redirect::Policy::none()).build().map_err(http::describe)?;
+        let client = http::client_without_redirects()?;
         let request =
             client.request(method.parse().map_err(|_| format!("{method} is no HTTP method"))?, url).body(body);
         let signature = signature.iter().map(|(name, value)| (name.as_str(), value.expose_secret()));

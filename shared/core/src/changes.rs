@@ -1,14 +1,17 @@
 //! What changed between two verdicts on one film: after a new judge, or after a new render.
 
+use crate::language::Language;
 use crate::policy::Severity;
 use crate::rules::Rule;
+use crate::scoring;
 use crate::time::{Span, Time};
-use crate::verdict::{Status, Verdict};
+use crate::verdict::{Finding, Status, Verdict};
 use crate::words::letters;
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 /// As much of a finding as is needed to know it again.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct Defect {
     pub rule: Rule,
     pub start: Time,
@@ -25,7 +28,7 @@ pub struct Baseline {
     pub defects: Vec<Defect>,
 }
 
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct Changes {
     pub old_score: Option<u32>,
     pub new: Vec<Defect>,
@@ -35,7 +38,38 @@ pub struct Changes {
     pub not_checked: Vec<Defect>,
 }
 
+impl Changes {
+    /// The earlier defects that are not in the new verdict, each with what became of it.
+    pub fn gone(&self) -> impl Iterator<Item = (&'static str, &Defect)> {
+        self.fixed
+            .iter()
+            .map(|defect| ("fixed", defect))
+            .chain(self.not_checked.iter().map(|defect| ("not checked this time", defect)))
+    }
+
+    pub fn summary(&self, language: Language) -> String {
+        let [new, fixed, still, unchecked] =
+            [&self.new, &self.fixed, &self.still_there, &self.not_checked].map(Vec::len);
+        language.say(
+            "New: {0}. Fixed: {1}. Still there: {2}. Not checked this time: {3}.",
+            &[&new, &fixed, &still, &unchecked],
+        )
+    }
+}
+
 impl Defect {
+    fn of(finding: &Finding, verdict: &Verdict) -> Defect {
+        let frame = finding.frames.last().and_then(|id| verdict.frame(id));
+        let narration = frame.map(|frame| frame.narration.clone()).unwrap_or_default();
+        Defect {
+            rule: finding.rule,
+            start: finding.start,
+            end: finding.end,
+            message: finding.message.clone(),
+            narration,
+        }
+    }
+
     pub fn span(&self) -> Span {
         Span::new(self.start, self.end)
     }
@@ -51,19 +85,30 @@ impl Defect {
 
 impl Baseline {
     pub fn of(verdict: &Verdict) -> Baseline {
-        let counted = verdict.findings.iter().filter(|finding| finding.severity != Severity::Note);
-        let defects = counted.map(|finding| {
-            let frame = finding.frames.last().and_then(|id| verdict.frame(id));
-            let narration = frame.map(|frame| frame.narration.clone()).unwrap_or_default();
-            Defect {
-                rule: finding.rule,
-                start: finding.start,
-                end: finding.end,
-                message: finding.message.clone(),
-                narration,
-            }
-        });
-        Baseline { score: verdict.score, defects: defects.collect() }
+        Baseline {
+            score: verdict.score,
+            defects: verdict.defects().map(|finding| Defect::of(finding, verdict)).collect(),
+        }
+    }
+
+    /// With the defects that this verdict did not look for, which are not new when a later one finds them again.
+    pub fn carried_on_from(verdict: &Verdict) -> Baseline {
+        let mut baseline = Baseline::of(verdict);
+        baseline.defects.extend(verdict.changes.iter().flat_map(|changes| changes.not_checked.clone()));
+        baseline
+    }
+
+    /// Records in `verdict` what has changed since this baseline.
+    pub fn mark(&self, verdict: &mut Verdict, fail_on_new: bool) {
+        let changes = self.changes_in(verdict);
+        for finding in &mut verdict.findings {
+            let is_among = |defects: &[Defect]| {
+                defects.iter().any(|defect| defect.rule == finding.rule && defect.span() == finding.span())
+            };
+            finding.new = Some(is_among(&changes.new)).filter(|&new| new || is_among(&changes.still_there));
+        }
+        (verdict.changes, verdict.fail_on_new) = (Some(changes), fail_on_new);
+        scoring::tally(verdict);
     }
 
     pub fn changes_in(&self, verdict: &Verdict) -> Changes {
@@ -80,6 +125,16 @@ impl Baseline {
                 found.is_none()
             });
         }
+        // One that has been accepted since, or is now only a note, is neither fixed nor a defect.
+        let notes: Vec<Defect> = verdict
+            .findings
+            .iter()
+            .filter(|finding| finding.severity == Severity::Note)
+            .map(|note| Defect::of(note, verdict))
+            .collect();
+        earlier.retain(|old| {
+            !notes.iter().any(|note| note.rule == old.rule && (same_words(old, note) || same_time(old, note)))
+        });
         (changes.fixed, changes.not_checked) =
             earlier.into_iter().cloned().partition(|old| was_looked_for(old, verdict));
         changes

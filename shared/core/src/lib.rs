@@ -2,6 +2,7 @@
 //!
 //! This crate is internal to frameaudit. Its stable interfaces are the command line, the JSON documents and the HTTP API.
 
+pub mod acceptance;
 pub mod boxes;
 pub mod budget;
 pub mod candidates;
@@ -18,6 +19,7 @@ pub mod money;
 pub mod observation;
 pub mod policy;
 pub mod rect;
+pub mod regroup;
 pub mod repeats;
 pub mod rules;
 pub mod sampling;

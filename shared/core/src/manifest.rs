@@ -5,6 +5,7 @@ use crate::rect::Rect;
 use crate::rules::Rule;
 use crate::time::{Span, Time};
 use crate::words::letters;
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -42,7 +43,7 @@ impl Document for Manifest {
     const KIND: &'static str = "manifest";
 }
 
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct Film {
     pub name: String,
     pub sha256: String,
@@ -52,7 +53,7 @@ pub struct Film {
     pub height: usize,
 }
 
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct ScriptSource {
     pub name: String,
     /// A digest of the script as it was understood.
@@ -79,6 +80,8 @@ pub struct Frame {
     /// The instant that its words belong to. Later than `time` only for a frame that is held on screen.
     pub shown_at: Time,
     pub image: String,
+    /// A fingerprint that is nearly the same for any encoding of this picture.
+    pub picture: String,
     /// The same shot a moment away, while no cue is shown.
     pub bare_image: Option<String>,
     pub narration: String,

@@ -1,10 +1,12 @@
 //! Dollars, tokens and prices.
 
+use schemars::JsonSchema;
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
 use std::{fmt, iter::Sum, ops, str::FromStr};
 
 /// Whole nano-dollars, so that sums are exact. Dollars in JSON.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, JsonSchema)]
+#[schemars(with = "f64", description = "Dollars.")]
 pub struct Money(u64);
 
 impl Money {
@@ -97,7 +99,7 @@ impl<'de> Deserialize<'de> for Money {
 }
 
 /// What some calls to a hosted model used.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 pub struct Usage {
     pub calls: u64,
     /// Questions answered from the cache, which are not calls and cost nothing.

@@ -146,6 +146,14 @@ impl Outcome {
         Outcome::new(frame, Judgement::Unjudged { reason: reason.to_owned() }, Usage::default())
     }
 
+    /// Why the frame went unjudged.
+    pub fn reason(&self) -> Option<&str> {
+        match &self.result {
+            Judgement::Judged(_) => None,
+            Judgement::Unjudged { reason } => Some(reason),
+        }
+    }
+
     pub fn observation(&self) -> Option<&Observation> {
         match &self.result {
             Judgement::Judged(observation) => Some(observation),

@@ -3,10 +3,11 @@
 use crate::language::Language;
 use crate::rules::Rule;
 use crate::time::{Span, Time};
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
 pub enum Severity {
     Error,
@@ -33,6 +34,7 @@ impl Severity {
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
 pub struct Policy {
     pub fail_under: u32,
     pub repeat_penalty: u32,
@@ -46,7 +48,7 @@ pub struct Policy {
 }
 
 /// What the renderer draws on purpose.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
 pub struct Renderer {
     /// Without this, the film itself decides.
@@ -61,7 +63,7 @@ pub struct Renderer {
     pub safe_margin: Option<f32>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
 pub enum Subtitles {
     BurntIn,
@@ -94,6 +96,22 @@ impl Default for Policy {
 }
 
 impl Policy {
+    /// Refuses figures that make no sense.
+    pub fn check(&self) -> Result<(), &'static str> {
+        let Renderer { intro, outro, safe_margin, .. } = self.renderer;
+        match () {
+            _ if self.fail_under > 100 => Err("fail_under must be from 0 to 100"),
+            _ if self.points.values().chain([&self.repeat_penalty]).any(|&points| points > 100) => {
+                Err("points must be from 0 to 100")
+            }
+            _ if intro.min(outro) < Time::ZERO => Err("intro and outro must not be negative"),
+            _ if safe_margin.is_some_and(|percent| !(0.0..50.0).contains(&percent)) => {
+                Err("safe_margin must be a percentage under 50")
+            }
+            _ => Ok(()),
+        }
+    }
+
     pub fn severity(&self, rule: Rule) -> Severity {
         self.severities.get(&rule).copied().unwrap_or(rule.definition().severity)
     }

@@ -1,9 +1,10 @@
 //! Boxes in a picture.
 
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 /// Pixels from the picture's top left corner.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 pub struct Rect {
     pub x: i32,
     pub y: i32,

@@ -243,6 +243,7 @@ impl Sampler<'_> {
             }),
             is_crowded: self.clutter(candidate) >= CROWDED,
             is_graphic: tick.is_graphic(),
+            picture: tick.fingerprint(),
             is_live_and_fixed: self.scan.is_live_and_fixed(piece, self.zone),
             ..Frame::default()
         }

@@ -2,7 +2,6 @@
 
 use crate::document::Document;
 use crate::money::Usage;
-use crate::observation::Judgement;
 use crate::policy::{Policy, Severity};
 use crate::rules::{Accusation, Evidence, Rule};
 use crate::time::Time;
@@ -20,10 +19,7 @@ pub fn verdict(evidence: &Evidence, provenance: Provenance, elapsed: Time) -> Ve
             frames: ids(&frames, evidence),
         }));
     }
-    let heads_the_list = |finding: &Finding| finding.rule == Rule::RepeatedShot && finding.severity != Severity::Note;
-    findings.sort_by_key(|finding| (!heads_the_list(finding), finding.severity, finding.start));
-
-    let frames = scored_frames(evidence, &findings);
+    let frames = scored_frames(evidence);
     let judged = frames.iter().filter(|frame| frame.score.is_some()).count();
     let status = match judged {
         _ if judged == 0 || judged * 2 < frames.len() => Status::Inconclusive,
@@ -37,10 +33,8 @@ pub fn verdict(evidence: &Evidence, provenance: Provenance, elapsed: Time) -> Ve
     let mut verdict = Verdict {
         version: Verdict::VERSION,
         status,
-        passed: false,
-        score: None,
         fail_under: policy.fail_under,
-        repeat_penalty: findings.iter().filter(|finding| heads_the_list(finding)).map(|finding| finding.points).sum(),
+        language: policy.language,
         duration: manifest.film.duration,
         elapsed,
         cost_usd: usage.cost_usd,
@@ -54,12 +48,28 @@ pub fn verdict(evidence: &Evidence, provenance: Provenance, elapsed: Time) -> Ve
         warnings: manifest.warnings.iter().cloned().chain(repeat_warning).collect(),
         ..Verdict::default()
     };
-    let mean = verdict.frames_mean().filter(|_| status != Status::Inconclusive);
+    tally(&mut verdict);
+    verdict
+}
+
+/// Puts the findings in order, and works out from them every score and whether the film passed.
+pub(crate) fn tally(verdict: &mut Verdict) {
+    let heads_the_list = |finding: &Finding| finding.rule == Rule::RepeatedShot && finding.severity != Severity::Note;
+    verdict.findings.sort_by_key(|finding| (!heads_the_list(finding), finding.severity, finding.start));
+    verdict.repeat_penalty =
+        verdict.findings.iter().filter(|finding| heads_the_list(finding)).map(|finding| finding.points).sum();
+    for frame in verdict.frames.iter_mut().filter(|frame| frame.score.is_some()) {
+        let cited = verdict
+            .findings
+            .iter()
+            .filter(|finding| finding.rule != Rule::RepeatedShot && finding.frames.contains(&frame.id));
+        frame.score = Some(cited.fold(100, |score: u32, finding| score.saturating_sub(finding.points)));
+    }
+    let mean = verdict.frames_mean().filter(|_| verdict.status != Status::Inconclusive);
     // Rounding must not hide a finding in a long film: only a faultless one scores 100.
     let rounded = mean.map(|mean| if mean < 100.0 { (mean.round() as u32).min(99) } else { 100 });
     verdict.score = rounded.map(|mean| mean.saturating_sub(verdict.repeat_penalty));
-    verdict.passed = status == Status::Complete && !verdict.failed();
-    verdict
+    verdict.passed = verdict.status == Status::Complete && !verdict.failed();
 }
 
 fn ids(frames: &[usize], evidence: &Evidence) -> Vec<String> {
@@ -83,34 +93,27 @@ fn finding(rule: Rule, accusation: Accusation, evidence: &Evidence, policy: &Pol
         area: accusation.area,
         basis: accusation.basis,
         points: policy.points(rule, severity),
+        accepted: None,
+        new: None,
     }
 }
 
-fn scored_frames(evidence: &Evidence, findings: &[Finding]) -> Vec<ScoredFrame> {
+/// Each judged frame still has its full score.
+fn scored_frames(evidence: &Evidence) -> Vec<ScoredFrame> {
     let frames = evidence.manifest.frames.iter().zip(evidence.outcomes);
     frames
-        .map(|(frame, outcome)| {
-            let cited = findings
-                .iter()
-                .filter(|finding| finding.rule != Rule::RepeatedShot && finding.frames.contains(&frame.id));
-            let (score, reason) = match &outcome.result {
-                Judgement::Judged(_) => {
-                    (Some(cited.fold(100u32, |score, finding| score.saturating_sub(finding.points))), None)
-                }
-                Judgement::Unjudged { reason } => (None, Some(reason.clone())),
-            };
-            ScoredFrame {
-                id: frame.id.clone(),
-                scene: frame.scene.clone(),
-                time: frame.time,
-                shown_at: (frame.shown_at != frame.time).then_some(frame.shown_at),
-                image: frame.image.clone(),
-                narration: frame.narration.clone(),
-                subtitle: frame.subtitle.clone(),
-                score,
-                reason,
-                usage: outcome.usage,
-            }
+        .map(|(frame, outcome)| ScoredFrame {
+            id: frame.id.clone(),
+            scene: frame.scene.clone(),
+            time: frame.time,
+            shown_at: (frame.shown_at != frame.time).then_some(frame.shown_at),
+            image: frame.image.clone(),
+            narration: frame.narration.clone(),
+            subtitle: frame.subtitle.clone(),
+            picture: frame.picture.clone(),
+            score: outcome.observation().map(|_| 100),
+            reason: outcome.reason().map(str::to_owned),
+            usage: outcome.usage,
         })
         .collect()
 }

@@ -5,7 +5,8 @@ use std::fmt;
 use std::ops::{Add, Div, Mul, Sub};
 
 /// Whole milliseconds from the film's first frame, or a length of time. Seconds in JSON.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, schemars::JsonSchema)]
+#[schemars(with = "f64", description = "Seconds.")]
 pub struct Time(i64);
 
 impl Time {

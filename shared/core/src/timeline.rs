@@ -1,7 +1,7 @@
 //! A film's scenes and cues: the script's own, or scenes from the cuts in the picture.
 
 use crate::scan::Shot;
-use crate::script::{Cue, Scene, Script};
+use crate::script::{Cue, Scene};
 use crate::time::{Span, Time};
 use crate::words::single_spaced;
 
@@ -17,16 +17,11 @@ pub struct Timeline {
 }
 
 impl Timeline {
-    /// `delay` is how much later than the script says its cues are drawn. Words keep the voice's own times.
-    pub fn new(script: Option<&Script>, shots: &[Shot], delay: Time) -> Timeline {
-        let mut cues = script.map(Script::cues).unwrap_or_default();
-        cues.iter_mut().for_each(|cue| (cue.start, cue.end) = (cue.start + delay, cue.end + delay));
+    /// With no `scenes`, they come from the shots. `cues` are in order.
+    pub fn new(scenes: &[Scene], cues: Vec<Cue>, shots: &[Shot]) -> Timeline {
         let longest_cue = cues.iter().map(|cue| cue.span().length()).max().unwrap_or_default();
         let mut timeline = Timeline { scenes: Vec::new(), cues, longest_cue };
-        let mut scenes = script.map(|script| script.scenes.clone()).unwrap_or_default();
-        if scenes.is_empty() {
-            scenes = scenes_from(shots);
-        }
+        let mut scenes = if scenes.is_empty() { scenes_from(shots) } else { scenes.to_vec() };
         for scene in &mut scenes {
             scene.subtitles.clear();
             if scene.narration.trim().is_empty() {
@@ -85,7 +80,7 @@ mod tests {
         let cue = |at: Span, text: &str| Cue { start: at.start, end: at.end, text: text.into(), words: Vec::new() };
         let cues = vec![cue(span(500, 4200), "first"), cue(span(4500, 6000), "second"), cue(span(7000, 9000), "both")];
         let shots = [span(0, 4000), span(4000, 8000), span(8000, 12_000)].map(|span| Shot { span, clear: span });
-        let timeline = Timeline::new(Some(&Script::of_cues(cues)), &shots, Time::ZERO);
+        let timeline = Timeline::new(&[], cues, &shots);
         let narrations: Vec<&str> = timeline.scenes.iter().map(|scene| scene.narration.as_str()).collect();
         assert_eq!(narrations, ["first", "second both", "both"]);
     }

@@ -1,16 +1,19 @@
 //! The result of an audit, as users store and parse it.
 
+use crate::changes::Changes;
 use crate::document::Document;
+use crate::language::Language;
 use crate::manifest::{Film, ScriptSource};
 use crate::money::{Money, Usage};
 use crate::policy::Severity;
 use crate::rect::Rect;
 use crate::rules::Rule;
 use crate::time::{Span, Time};
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
 
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct Verdict {
     pub version: u32,
     pub status: Status,
@@ -33,13 +36,22 @@ pub struct Verdict {
     /// Why the status is `failed` or `superseded`.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub error: Option<String>,
+    /// Of the findings' messages.
+    #[serde(default)]
+    pub language: Language,
+    /// Since the last render, where its verdict was at hand.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub changes: Option<Changes>,
+    /// Only findings that the last render did not have can fail the film.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub fail_on_new: bool,
 }
 
 impl Document for Verdict {
     const KIND: &'static str = "verdict";
 }
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
 pub enum Status {
     Complete,
@@ -67,7 +79,7 @@ impl Status {
 }
 
 /// Who judged, and with what.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct Provenance {
     pub judge: String,
     pub model: Option<String>,
@@ -88,7 +100,7 @@ impl Provenance {
     }
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct Finding {
     pub rule: Rule,
     pub severity: Severity,
@@ -103,15 +115,30 @@ pub struct Finding {
     pub basis: Basis,
     /// What it costs each frame that it cites, or, for a repeat, the film.
     pub points: u32,
+    /// The reason for which the team has accepted it, which makes it a note.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub accepted: Option<String>,
+    /// Whether the last render lacked it, where that is known.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub new: Option<bool>,
 }
 
 impl Finding {
+    /// What is said of it besides its severity.
+    pub fn marks(&self) -> impl Iterator<Item = &'static str> + use<> {
+        self.accepted
+            .as_ref()
+            .map(|_| "accepted")
+            .into_iter()
+            .chain(self.new.map(|new| if new { "new" } else { "still there" }))
+    }
+
     pub fn span(&self) -> Span {
         Span::new(self.start, self.end)
     }
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
 pub enum Basis {
     Measured,
@@ -127,7 +154,7 @@ impl Basis {
     }
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct ScoredFrame {
     pub id: String,
     pub scene: String,
@@ -135,7 +162,11 @@ pub struct ScoredFrame {
     /// For a frame held on screen past its own timestamp: the instant that its words belong to.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub shown_at: Option<Time>,
+    /// Relative to the verdict.
     pub image: String,
+    /// A fingerprint that is nearly the same for any encoding of this picture.
+    #[serde(default)]
+    pub picture: String,
     pub narration: String,
     pub subtitle: String,
     pub score: Option<u32>,
@@ -145,7 +176,7 @@ pub struct ScoredFrame {
     pub usage: Usage,
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct NotChecked {
     pub rule: Rule,
     pub reason: String,
@@ -170,8 +201,15 @@ impl Verdict {
 
     /// Whether something is known to be wrong, as opposed to unknown.
     pub fn failed(&self) -> bool {
-        self.score.is_some_and(|score| score < self.fail_under)
-            || self.findings.iter().any(|f| f.severity == Severity::Error)
+        let counted = || self.defects().filter(|finding| !self.fail_on_new || finding.new != Some(false));
+        let scores_too_low = self.score.is_some_and(|score| score < self.fail_under)
+            && (!self.fail_on_new || counted().next().is_some());
+        scores_too_low || counted().any(|finding| finding.severity == Severity::Error)
+    }
+
+    /// The findings that are more than notes.
+    pub fn defects(&self) -> impl Iterator<Item = &Finding> {
+        self.findings.iter().filter(|finding| finding.severity != Severity::Note)
     }
 
     pub fn exit_code(&self) -> u8 {

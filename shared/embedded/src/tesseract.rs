@@ -31,7 +31,7 @@ impl TextReader for Tesseract {
         for pixels in [&bright_ink, &luma.pixels] {
             let table = run(luma.width, luma.height, pixels).map_err(|error| format!("tesseract: {error}"))?;
             for line in lines_in(&table) {
-                let line = TextLine { area: line.area.moved(area.x, area.y), ..line, ..TextLine::default() };
+                let line = TextLine { area: line.area.moved(area.x, area.y), ..line };
                 if !lines.iter().any(|known| known.area.touches(line.area)) {
                     lines.push(line);
                 }
@@ -73,13 +73,17 @@ fn lines_in(table: &str) -> Vec<TextLine> {
             Rect { x: x.parse().ok()?, y: y.parse().ok()?, width: width.parse().ok()?, height: height.parse().ok()? };
         let confidence =
             confidence.parse::<f32>().ok().filter(|&percent| percent >= SURE_WORD && !text.trim().is_empty())? / 100.0;
-        Some((format!("{block}.{paragraph}.{line}"), TextLine { text: text.to_owned(), confidence, area, ..TextLine::default() }))
+        Some((
+            format!("{block}.{paragraph}.{line}"),
+            TextLine { text: text.to_owned(), confidence, area, ..TextLine::default() },
+        ))
     };
     let words: Vec<(String, TextLine)> = table.lines().filter_map(word).collect();
     let joined = |line: TextLine, word: TextLine| TextLine {
         text: format!("{} {}", line.text, word.text),
         confidence: line.confidence.min(word.confidence),
         area: line.area.union(word.area),
+        ..line
     };
     words
         .chunk_by(|a, b| a.0 == b.0)

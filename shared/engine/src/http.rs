@@ -9,6 +9,11 @@ pub fn client() -> reqwest::ClientBuilder {
         .connect_timeout(Duration::from_secs(15))
 }
 
+/// For requests that carry a secret, which a redirect would take to another host.
+pub fn client_without_redirects() -> Result<reqwest::Client, String> {
+    client().redirect(reqwest::redirect::Policy::none()).build().map_err(describe)
+}
+
 /// An error with its causes and without its URL, which may hold a secret.
 pub fn describe(error: reqwest::Error) -> String {
     let error = error.without_url();

@@ -2,6 +2,8 @@
 //!
 //! This crate is internal to frameaudit. Its stable interfaces are the command line, the JSON documents and the HTTP API.
 
+#[cfg(feature = "media")]
+pub mod calibration;
 pub mod clock;
 #[cfg(feature = "media")]
 pub mod extraction;

@@ -85,7 +85,7 @@ impl Extraction {
 }
 
 /// Relative, so that the film and its report can be moved or served together.
-pub(crate) fn film_link(film: &Path, out: &Path) -> Option<String> {
+pub fn film_link(film: &Path, out: &Path) -> Option<String> {
     let (film, out) = (film.canonicalize().ok()?, out.canonicalize().ok()?);
     let shared = film.components().zip(out.components()).take_while(|(a, b)| a == b).count();
     let up = out.components().skip(shared).map(|_| Component::ParentDir);

@@ -1,3 +1,4 @@
+use crate::config::Config;
 use crate::judges::JudgeOptions;
 use crate::{progress, settings, table, terminal};
 use anyhow::{Context, bail};
@@ -11,6 +12,7 @@ use frameaudit_engine::folder::Folder;
 use frameaudit_engine::service::bulk::{Rescore, Results, State};
 use frameaudit_engine::service::{Defaults, JudgeChoice, Service};
 use frameaudit_engine::store::{FileStore, write_atomically};
+use serde_json::json;
 use std::fs;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -38,6 +40,9 @@ pub struct Arguments {
     /// Use OpenAI's slower tier, at half the price
     #[arg(long)]
     flex: bool,
+    /// [default: frameaudit.toml in the current folder, if it is there]
+    #[arg(long, value_name = "FILE")]
+    config: Option<PathBuf>,
     #[command(flatten)]
     judge: JudgeOptions,
 }
@@ -50,7 +55,8 @@ pub async fn run(arguments: Arguments) -> anyhow::Result<u8> {
     let mut folder = Folder::open(&arguments.folder, &out, settings::tools()).with_context(about_folder)?;
     anyhow::ensure!(folder.has_films(), "{}: it holds no film", about_folder());
 
-    let ready = arguments.judge.prepare(folder.lacks_a_script()).await?;
+    let config = Config::find(arguments.config.as_deref())?;
+    let ready = arguments.judge.clone().over(&config)?.prepare(folder.lacks_a_script()).await?;
     (folder.hosted, folder.reader) = (ready.hosted, ready.reader);
     let judge = match &mut folder.hosted {
         Some(hosted) => {
@@ -66,8 +72,8 @@ pub async fn run(arguments: Arguments) -> anyhow::Result<u8> {
     folder.embedded = Some(ready.judge);
 
     let clock = clock::system();
-    let id = job_id(folder.root(), &judge, arguments.dry_run.then(|| clock()));
-    let (folder, policy) = (Arc::new(folder), Policy::default());
+    let id = job_id(folder.root(), &judge, &config.policy(), arguments.dry_run.then(|| clock()));
+    let (folder, policy) = (Arc::new(folder), config.policy());
     let defaults = Defaults { judge: judge.clone(), policy: policy.clone(), grace: Time::ZERO, region: String::new() };
     let service =
         Service { store: Arc::new(FileStore::new(&out)), films: folder.clone(), host: folder.clone(), clock, defaults };
@@ -112,10 +118,10 @@ pub fn show(results: &Results, json: bool) -> anyhow::Result<u8> {
     Ok(if is_whole { 0 } else { 3 })
 }
 
-/// The same films under the same model and prompts are one job. Each dry run is its own, and sees today's cache.
-fn job_id(root: &Path, judge: &JudgeChoice, dry_run_at: Option<Time>) -> String {
+/// The same films under the same model, prompts and rules are one job. Each dry run is its own, and sees today's cache.
+fn job_id(root: &Path, judge: &JudgeChoice, policy: &Policy, dry_run_at: Option<Time>) -> String {
     let by = judge.provenance();
-    let identity = format!("{root:?} {} {:?} {:?} {dry_run_at:?}", by.judge, by.model, by.prompt_hash);
+    let identity = json!([root.to_string_lossy(), by.judge, by.model, by.prompt_hash, policy, dry_run_at]).to_string();
     digest(&[identity.as_bytes()])[..32].to_owned()
 }
 

@@ -1,5 +1,5 @@
 use crate::judges::{self, seconds};
-use crate::remote::{Audited, POLL, Remote};
+use crate::remote::{Audited, POLL, Remote, download};
 use crate::table::table;
 use crate::{progress, scripts, settings, terminal};
 use anyhow::{Context, bail};
@@ -14,7 +14,6 @@ use frameaudit_engine::http;
 use frameaudit_engine::service::bulk::{Progress, Results};
 use serde_json::{Value, json};
 use std::path::PathBuf;
-use std::time::Duration;
 
 const MOST_DEAD_LETTERS: usize = 1000;
 
@@ -191,18 +190,7 @@ async fn follow(remote: &Remote, path: &str, json: bool) -> anyhow::Result<u8> {
         }
     };
     drop(bar);
-    let fetch = async {
-        http::client()
-            .timeout(Duration::from_secs(120))
-            .build()?
-            .get(link.0)
-            .send()
-            .await?
-            .error_for_status()?
-            .bytes()
-            .await
-    };
-    let results = Results::from_json(&fetch.await.map_err(|error| anyhow::Error::msg(http::describe(error)))?)?;
+    let results = Results::from_json(&download(&link.0).await?)?;
     terminal::message(&format!("Results, for an hour: {}", link.1));
     super::rescore::show(&results, json)
 }

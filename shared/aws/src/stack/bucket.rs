@@ -59,6 +59,10 @@ impl Bucket {
         Bucket::new(&client(config), name.to_owned())
     }
 
+    pub fn name(&self) -> &str {
+        &self.name
+    }
+
     fn error(&self, key: &str, cause: impl ToString) -> StoreError {
         StoreError::new(&format!("s3://{}/{key}", self.name), cause)
     }

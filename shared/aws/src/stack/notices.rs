@@ -41,7 +41,7 @@ impl Webhook {
     pub async fn deliver(&self, verdict: &Announcement) -> Result<(), String> {
         let (body, timestamp) = (json!(verdict).to_string(), clock::system()().millis() / 1000);
         let signature = signature(self.secret.value().await?.expose_secret(), &verdict.audit, timestamp, &body);
-        let client = http::client().redirect(reqwest::redirect::Policy::none()).build().map_err(http::describe)?;
+        let client = http::client_without_redirects()?;
         let mut trouble = String::new();
         for attempt in 0..WEBHOOK_ATTEMPTS {
             tokio::time::sleep(Duration::from_secs(attempt)).await;

@@ -19,9 +19,10 @@ pub(crate) use evidence::{Accusation, Report};
 
 use crate::policy::Severity;
 use evidence::{Seen, quoted, seconds};
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
 pub enum Rule {
     RepeatedShot,

@@ -48,6 +48,11 @@ pub struct Tick {
 }
 
 impl Tick {
+    /// 128 bits, in hex.
+    pub fn fingerprint(&self) -> String {
+        format!("{:032x}", self.thumbnail.fingerprint())
+    }
+
     /// Mostly one flat ground, as a slide or a screen is.
     pub fn is_graphic(&self) -> bool {
         self.ink.is_some()

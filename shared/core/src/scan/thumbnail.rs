@@ -37,6 +37,22 @@ impl Thumbnail {
         (usize::from(near) * 2 > SIDE * SIDE).then_some(level as u8)
     }
 
+    /// For each of 8 by 8 blocks, whether it is lighter than the next one across, and than the next one down.
+    pub fn fingerprint(&self) -> u128 {
+        let block = |x: usize, y: usize| {
+            self.0[y % 8 * 3..][..3]
+                .iter()
+                .flat_map(|row| &row[x % 8 * 3..][..3])
+                .map(|&level| i32::from(level))
+                .sum::<i32>()
+        };
+        // By over a level, so that noise on a flat ground sets no bit.
+        let bits = (0..64).flat_map(|at| {
+            [(1, 0), (0, 1)].map(|(across, down)| block(at % 8, at / 8) > block(at % 8 + across, at / 8 + down) + 12)
+        });
+        bits.fold(0, |print, bit| print << 1 | u128::from(bit))
+    }
+
     /// From the darkest cell to the lightest.
     pub fn contrast(&self) -> u8 {
         let cells = self.0.as_flattened().iter();

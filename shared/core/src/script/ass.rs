@@ -24,7 +24,7 @@ pub(super) fn read(text: &str) -> Cues {
         match line.split_once(':') {
             Some((key, format)) if in_events && key.trim().eq_ignore_ascii_case("format") => columns = names(format),
             Some((key, fields)) if key.trim().eq_ignore_ascii_case("dialogue") => match dialogue(fields, &columns) {
-                Ok(cue) => found.add(number, cue),
+                Ok((cue, raw)) => found.add(number, cue, raw),
                 Err(cause) => found.damaged(number, cause),
             },
             _ => {}
@@ -33,7 +33,8 @@ pub(super) fn read(text: &str) -> Cues {
     found
 }
 
-fn dialogue(fields: &str, columns: &[String]) -> Result<Cue, String> {
+/// The cue, and its text as it is written.
+fn dialogue<'a>(fields: &'a str, columns: &[String]) -> Result<(Cue, &'a str), String> {
     let fields: Vec<&str> = fields.splitn(columns.len(), ',').collect();
     let field = |name: &str| {
         let value = columns.iter().position(|column| column == name).and_then(|at| fields.get(at));
@@ -46,7 +47,8 @@ fn dialogue(fields: &str, columns: &[String]) -> Result<Cue, String> {
         clock(dotted.as_deref().unwrap_or(text)).ok_or_else(|| format!("the event's {name} is not a time"))
     };
     let span = Span::new(time("start")?, time("end")?);
-    Ok(cue_from_runs(span, &runs(field("text")?, span.start)))
+    let raw = field("text")?;
+    Ok((cue_from_runs(span, &runs(raw, span.start)), raw))
 }
 
 /// The text between override blocks, timed by the `\k` tags before it.

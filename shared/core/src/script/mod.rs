@@ -3,18 +3,22 @@
 mod ass;
 mod decode;
 mod markup;
+mod pipelines;
+mod repetition;
 mod srt;
 mod tidy;
 mod webvtt;
 
 pub use decode::decode_text;
+pub(crate) use pipelines::cue_of;
 
 use crate::document::{Document, DocumentError};
 use crate::limits::LARGEST_SCRIPT_BYTES;
 use crate::time::{Span, Time};
+use schemars::JsonSchema;
 use serde::{Deserialize, Deserializer, Serialize};
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct Script {
     pub version: u32,
     #[serde(default, skip_serializing_if = "Option::is_none")]
@@ -26,9 +30,12 @@ pub struct Script {
     pub scenes: Vec<Scene>,
     #[serde(default, deserialize_with = "null_as_default", skip_serializing_if = "Vec::is_empty")]
     pub subtitles: Vec<Cue>,
+    /// The subtitles are what the voice says, and captions may cut those words differently.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub transcript: bool,
 }
 
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct Scene {
     #[serde(default, deserialize_with = "name_or_number")]
     pub id: String,
@@ -41,7 +48,7 @@ pub struct Scene {
 }
 
 /// One subtitle.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct Cue {
     pub start: Time,
     pub end: Time,
@@ -50,7 +57,7 @@ pub struct Cue {
     pub words: Vec<Word>,
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct Word {
     pub text: String,
     pub start: Time,
@@ -94,7 +101,14 @@ impl Document for Script {
 
 impl Script {
     pub fn of_cues(subtitles: Vec<Cue>) -> Script {
-        Script { version: Script::VERSION, language: None, film_sha256: None, scenes: Vec::new(), subtitles }
+        Script {
+            version: Script::VERSION,
+            language: None,
+            film_sha256: None,
+            scenes: Vec::new(),
+            subtitles,
+            transcript: false,
+        }
     }
 
     /// The cues of every scene and of the top level, in order, each once.
@@ -119,7 +133,7 @@ pub enum ScriptError {
     Empty,
     #[error("the script is larger than the limit of {} MiB", LARGEST_SCRIPT_BYTES >> 20)]
     TooLarge,
-    #[error("line 1: this is not script JSON, SRT, WebVTT or ASS")]
+    #[error("line 1: this is not script JSON, SRT, WebVTT, ASS or a known kind of transcript")]
     Unrecognised,
     #[error("{0}")]
     Broken(String),
@@ -137,7 +151,8 @@ pub struct ReadScript {
 /// What a subtitle format's reader found.
 #[derive(Default)]
 struct Cues {
-    cues: Vec<Cue>,
+    /// Each with its line, and the places of its tags.
+    cues: Vec<(usize, Cue, Vec<usize>)>,
     damage: Vec<String>,
 }
 
@@ -146,10 +161,30 @@ impl Cues {
         self.damage.push(format!("line {line}: {cause}"));
     }
 
-    fn add(&mut self, line: usize, cue: Cue) {
+    fn add(&mut self, line: usize, cue: Cue, raw: &str) {
         match cue.end < cue.start {
             true => self.damaged(line, "the cue ends before it starts"),
-            false => self.cues.push(cue),
+            false => self.cues.push((line, cue, repetition::tag_places(raw))),
+        }
+    }
+
+    /// Files that were joined end to end start again from zero, and nothing says where the later parts belong.
+    fn drop_after_restart(&mut self) {
+        let overlaps = |cue: &Cue, other: &Cue| {
+            cue.span().overlap(other.span()) * 2 > cue.span().length().min(other.span().length())
+        };
+        let restarts = |&at: &usize| {
+            let (cue, first) = (&self.cues[at].1, &self.cues[0].1);
+            cue.start < first.end
+                && cue.end <= self.cues[at - 1].1.start
+                && self.cues[..at].iter().take(5).any(|(_, other, _)| overlaps(cue, other))
+        };
+        if let Some(at) = (2..self.cues.len()).find(restarts) {
+            let rest = self.cues.split_off(at);
+            self.damaged(
+                rest[0].0,
+                format_args!("the times start again from zero, so the {} cues from here on have no place", rest.len()),
+            );
         }
     }
 }
@@ -169,17 +204,34 @@ pub fn read(bytes: &[u8]) -> Result<ReadScript, ScriptError> {
     } else if ass::recognises(&text) {
         ass::read(&text)
     } else if opening.starts_with(['{', '[']) {
-        return tidy::tidy(Script::from_json(text.as_bytes())?, Vec::new());
+        return read_json(&text);
     } else if text.contains("->") {
         srt::read(&text)
     } else {
         return Err(ScriptError::Unrecognised);
     };
-    match found.damage.first() {
-        Some(first) if found.cues.is_empty() => Err(ScriptError::Broken(format!("{first}; no cue could be read"))),
-        _ => {
-            let warnings = found.damage.into_iter().map(|damage| format!("{damage}; skipped")).collect();
-            tidy::tidy(Script::of_cues(found.cues), warnings)
+    if let Some(first) = found.damage.first().filter(|_| found.cues.is_empty()) {
+        return Err(ScriptError::Broken(format!("{first}; no cue could be read")));
+    }
+    let mut cues = repetition::join_karaoke(found.cues.into_iter().map(|(_, cue, tags)| (cue, tags)).collect());
+    let transcript = repetition::unroll(&mut cues);
+    let warnings = found.damage.into_iter().map(|damage| format!("{damage}; skipped")).collect();
+    tidy::tidy(Script { transcript, ..Script::of_cues(cues) }, warnings)
+}
+
+fn read_json(text: &str) -> Result<ReadScript, ScriptError> {
+    let json: serde_json::Value =
+        serde_json::from_str(text).map_err(|cause| DocumentError::Invalid { kind: Script::KIND, cause })?;
+    let is_own = ["scenes", "subtitles"].iter().any(|field| json.get(field).is_some());
+    match pipelines::read(&json).filter(|_| !is_own) {
+        Some((cues, _)) if cues.is_empty() => {
+            Err(ScriptError::Broken("no entry of this transcript has both text and times".into()))
         }
+        Some((cues, warnings)) => {
+            let language = json["language"].as_str().or(json["result"]["language"].as_str()).map(str::to_owned);
+            tidy::tidy(Script { language, transcript: true, ..Script::of_cues(cues) }, warnings)
+        }
+        None if is_own || json.get("version").is_some() => tidy::tidy(Script::from_json(text.as_bytes())?, Vec::new()),
+        None => Err(ScriptError::Unrecognised),
     }
 }

@@ -28,12 +28,16 @@ pub(super) fn read(text: &str) -> Cues {
             body = &body[..at];
         }
         match timing(lines[anchor]) {
-            Some(span) => found.add(anchor + 1, tagged_cue(span, &without_overrides(&body.join("\n")), Tags::Known)),
+            Some(span) => {
+                let raw = body.join("\n");
+                found.add(anchor + 1, tagged_cue(span, &without_overrides(&raw), Tags::Known), &raw);
+            }
             None => {
                 found.damaged(anchor + 1, format_args!("`{}` is not a pair of times", shortened(lines[anchor], 60)))
             }
         }
     }
+    found.drop_after_restart();
     found
 }
 

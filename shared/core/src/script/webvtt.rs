@@ -26,7 +26,10 @@ pub(super) fn read(text: &str) -> Cues {
                 payload = text;
             }
             match timing(line) {
-                Some(span) => found.add(at + 1, tagged_cue(span, &payload.join("\n"), Tags::All)),
+                Some(span) => {
+                    let raw = payload.join("\n");
+                    found.add(at + 1, tagged_cue(span, &raw, Tags::All), &raw);
+                }
                 None => found.damaged(at + 1, format_args!("`{}` is not a pair of times", shortened(line, 60))),
             }
         } else if !timing_follows && !is_aside(line) {
@@ -34,6 +37,7 @@ pub(super) fn read(text: &str) -> Cues {
         }
         at = end;
     }
+    found.drop_after_restart();
     found
 }
 

@@ -51,14 +51,16 @@ pub(super) fn line(model: &Model, alphabet: &[String], picture: &Picture) -> Res
     }
     let (mut text, mut chances, mut previous) = (String::new(), Vec::new(), 0);
     let (steps, mut columns) = (steps.into_data(), Vec::new());
-    let step_width = width.next_multiple_of(8) as f32 * picture.width() as f32 / width as f32 / (steps.len() / alphabet.len()) as f32;
+    let step_width = width.next_multiple_of(8) as f32 * picture.width() as f32
+        / width as f32
+        / (steps.len() / alphabet.len()) as f32;
     for (at, step) in steps.chunks_exact(alphabet.len()).enumerate() {
         let (class, chance) = step
             .iter()
             .enumerate()
             .fold((0, 0.0), |best, (class, &chance)| if chance > best.1 { (class, chance) } else { best });
         if class != 0 && class != previous && !(text.is_empty() && alphabet[class].trim().is_empty()) {
- columns.extend(alphabet[class].chars().map(|_| ((at as f32 + 0.5) * step_width) as i32));
+            columns.extend(alphabet[class].chars().map(|_| ((at as f32 + 0.5) * step_width) as i32));
             text.push_str(&alphabet[class]);
             chances.push(chance);
         }

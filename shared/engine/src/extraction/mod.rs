@@ -2,6 +2,7 @@
 
 mod captions;
 mod pass;
+mod words;
 
 use crate::judge::TextReader;
 use crate::media::{MediaError, Probe, Tools};
@@ -14,17 +15,12 @@ use frameaudit_core::manifest::{Film, Manifest, ScriptSource};
 use frameaudit_core::sampling::Sampler;
 use frameaudit_core::script::{self, ReadScript, Script};
 use frameaudit_core::survey::Survey;
-use frameaudit_core::time::Span;
 use frameaudit_core::time::Time;
-use frameaudit_core::timeline::Timeline;
 use frameaudit_core::words::printable;
 use std::fs;
 use std::path::Path;
 use std::sync::Arc;
 use tempfile::TempDir;
-
-/// Viewers notice a subtitle that is this far out of step.
-const NOTICED_DELAY: Time = Time::from_millis(300);
 
 /// Where a film's words come from.
 pub enum Words {
@@ -35,6 +31,13 @@ pub enum Words {
     /// The film's own text track, if it has one.
     Track,
     None,
+}
+
+impl Words {
+    /// Whether the picture may have to be read to learn what its captions are.
+    pub fn leaves_captions_unknown(&self) -> bool {
+        !matches!(self, Words::File { read, .. } if !read.script.transcript)
+    }
 }
 
 pub struct Request {
@@ -56,6 +59,20 @@ pub struct Extraction {
 pub async fn probe(film: &Path, tools: &Tools) -> Result<Probe, MediaError> {
     let film = film.to_owned();
     until_dropped(tools, move |tools| Probe::of(&film, tools)).await
+}
+
+/// A film's own text track and chapters, as a script.
+pub async fn script_inside(film: &Path, tools: &Tools) -> Result<ReadScript, MediaError> {
+    let probe = probe(film, tools).await?;
+    until_dropped(tools, move |tools| {
+        let mut warnings = Vec::new();
+        let track = choose_script(Words::Track, &probe, tools, &mut warnings)?;
+        let script =
+            Script { scenes: probe.chapters, ..track.map_or(Script::of_cues(Vec::new()), |(script, _)| script) };
+        warnings.extend((script.end() == Time::ZERO).then(|| "it has no text track and no chapters".into()));
+        Ok(ReadScript { script, warnings })
+    })
+    .await
 }
 
 /// `progress` gets the time decoded so far, and the time expected.
@@ -97,24 +114,13 @@ fn extract_blocking(
         warnings.push("the script's film_sha256 is not this film's: it was written for another render".into());
     }
 
-    let spans = |cues: &[script::Cue]| cues.iter().map(script::Cue::span).collect::<Vec<Span>>();
-    let is_drawn = source.as_ref().is_some_and(|source| !source.is_track);
-    let delay = script
-        .as_ref()
-        .filter(|_| is_drawn)
-        .map_or(Time::ZERO, |script| pass.scan.subtitle_delay(&spans(&script.cues())));
-    if delay.distance(Time::ZERO) >= NOTICED_DELAY {
-        let (seconds, way) = (delay.seconds().abs(), if delay > Time::ZERO { "later" } else { "earlier" });
-        warnings.push(format!("the subtitles are drawn about {seconds:.1} s {way} than the script says"));
-    }
-    let mut timeline = Timeline::new(script.as_ref(), &pass.scan.shots, delay);
-    let zone = pass.scan.subtitle_zone(&spans(&timeline.cues));
-    if let (None, Some(zone), Some(reader)) = (&script, zone, &request.reader) {
-        match captions::read(&mut pass, zone, reader.as_ref(), tools)? {
-            Ok(cues) => timeline = Timeline::new(Some(&Script::of_cues(cues)), &pass.scan.shots, Time::ZERO),
-            Err(cause) => warnings.push(format!("the film's captions were not read: {cause}")),
-        }
-    }
+    let sources = words::Sources {
+        script: script.as_ref(),
+        is_track: source.as_ref().is_some_and(|source| source.is_track),
+        chapters: &probe.chapters,
+        reader: request.reader.as_deref(),
+    };
+    let (timeline, zone) = sources.lay_on(&mut pass, tools, &mut warnings)?;
     if pass.sound.is_none() && script.is_some() {
         warnings.push("the film has no sound".into());
     }

@@ -106,6 +106,13 @@ impl Settings {
         })
     }
 
+    /// No cost cap can hold without one.
+    pub fn require_price(&self) -> Result<(), String> {
+        self.price
+            .map(drop)
+            .ok_or_else(|| format!("{} has no known price, so no cap can hold: give its price", self.model))
+    }
+
     /// OpenAI's slower tier, at half the price.
     pub fn use_flex_tier(&mut self) -> Result<(), String> {
         if self.api != Api::OpenAi {

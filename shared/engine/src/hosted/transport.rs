@@ -68,8 +68,7 @@ pub struct HttpTransport {
 
 impl HttpTransport {
     pub fn new(api: Api, authoriser: Arc<dyn Authoriser>) -> Result<HttpTransport, String> {
-        // A redirect would carry the key to another host.
-        let client = http::client().redirect(reqwest::redirect::Policy::none()).build().map_err(http::describe)?;
+        let client = http::client_without_redirects()?;
         Ok(HttpTransport { api, client, authoriser })
     }
 }

@@ -3,6 +3,7 @@
 use super::yuv::Colour;
 use super::{MediaError, Tools};
 use frameaudit_core::limits::{LARGEST_SCRIPT_BYTES, LARGEST_SIDE, LONGEST_FILM, SMALLEST_SIDE};
+use frameaudit_core::script::Scene;
 use frameaudit_core::time::Time;
 use serde::Deserialize;
 use std::collections::HashMap;
@@ -19,6 +20,14 @@ struct Listing {
     streams: Vec<Stream>,
     #[serde(default)]
     format: Container,
+    #[serde(default)]
+    chapters: Vec<Chapter>,
+}
+
+#[derive(Deserialize)]
+struct Chapter {
+    start_time: Option<String>,
+    end_time: Option<String>,
 }
 
 #[derive(Default, Deserialize)]
@@ -85,6 +94,8 @@ pub struct Probe {
     /// Whether the frames are known to come evenly.
     pub(super) constant_rate: bool,
     pub(crate) colour: Colour,
+    /// As scenes with no words. A single chapter says nothing, and is left out.
+    pub(crate) chapters: Vec<Scene>,
     text_track: Option<usize>,
     /// From the container's first packet to the first frame.
     pub(super) picture_delay: Time,
@@ -95,9 +106,9 @@ impl Probe {
     pub(crate) fn of(film: &Path, tools: &Tools) -> Result<Probe, MediaError> {
         refuse_disguises(film)?;
         let mut command = tools.command("ffprobe", &[], film);
-        command.args(["-of", "json", "-show_streams", "-show_entries", "format=start_time,duration"]);
+        command.args(["-of", "json", "-show_streams", "-show_chapters", "-show_entries", "format=start_time,duration"]);
         let json = tools.output(command, TIME_LIMIT, 16 << 20)?;
-        let Listing { streams, format } = serde_json::from_str(&String::from_utf8_lossy(&json))
+        let Listing { streams, format, chapters } = serde_json::from_str(&String::from_utf8_lossy(&json))
             .map_err(|error| MediaError::Damaged(format!("ffprobe: {error}")))?;
         let of_type = |kind: &'static str| streams.iter().filter(move |stream| stream.codec_type == kind);
         let pictures = of_type("video").filter(|stream| !stream.is("attached_pic") && !stream.is("timed_thumbnails"));
@@ -124,7 +135,15 @@ impl Probe {
         let text_tracks =
             of_type("subtitle").filter(|stream| TEXT_SUBTITLE_CODECS.contains(&stream.codec_name.as_str()));
         let start = |text: &Option<String>| seconds_of(text).unwrap_or_default();
+        let scene = |(chapter, number): (&Chapter, usize)| {
+            let [from, to] =
+                [&chapter.start_time, &chapter.end_time].map(|time| start(time) - start(&video.start_time));
+            Scene { id: format!("scene-{number}"), start: from, end: to, ..Scene::default() }
+        };
+        let chapters: Vec<Scene> =
+            chapters.iter().zip(1..).map(scene).filter(|scene| scene.start < scene.end).collect();
         Ok(Probe {
+            chapters: if chapters.len() > 1 { chapters } else { Vec::new() },
             path: film.to_owned(),
             video_stream: video.index,
             sound_stream: of_type("audio").rev().max_by_key(|stream| stream.is("default")).map(|stream| stream.index),

@@ -170,7 +170,8 @@ impl Service {
         worker: &dyn Worker,
     ) -> Result<Option<(String, Manifest)>, Halt> {
         let (film, own) = (&plan.source.film, keys::stills(&plan.id));
-        let reads_captions = script.is_none() && plan.judge != JudgeChoice::None;
+        let reads_captions =
+            script.as_ref().is_none_or(|(_, read)| read.script.transcript) && plan.judge != JudgeChoice::None;
         let how = format!("{} {} {reads_captions}", env!("CARGO_PKG_VERSION"), script.is_some());
         let index = keys::decoded(&keys::id(&[&plan.source.content(), &how]));
         let mut found = None;

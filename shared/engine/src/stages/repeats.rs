@@ -32,7 +32,7 @@ impl Document for StoredPass {
 }
 
 impl Run<'_> {
-    pub(super) async fn repeat_pass(&self, outcomes: &[Outcome]) -> Result<RepeatPass, StageError> {
+    pub(crate) async fn repeat_pass(&self, outcomes: &[Outcome]) -> Result<RepeatPass, StageError> {
         let mut pass = self.shortlist(outcomes).await?;
         if pass.pairs.is_empty() || !self.judge.compares_shots() {
             return Ok(pass);

@@ -5,6 +5,7 @@ use crate::report;
 use crate::service::plan::Origin;
 use crate::service::preparing::Prepared;
 use crate::service::{Plan, Service, keys};
+use frameaudit_core::policy::Policy;
 use frameaudit_core::verdict::Verdict;
 use serde::Deserialize;
 use serde_json::{Map, Value, json};
@@ -23,11 +24,14 @@ struct Reaudit {
     fresh: bool,
     judge: Option<String>,
     model: Option<String>,
+    policy: Option<Policy>,
 }
 
 impl Service {
     pub(super) async fn post_audit(&self, request: &Request) -> Result<Response, Refusal> {
-        let Reaudit { film, fresh, judge, model } = request.parse()?;
+        let Reaudit { film, fresh, judge, model, policy } = request.parse()?;
+        let policy = policy.unwrap_or_else(|| self.defaults.policy.clone());
+        policy.check().map_err(Refusal::bad_request)?;
         let judge = self.choose_judge(JudgeRequest { judge, model, fresh, ..JudgeRequest::default() })?;
         let (id, digest) = request.identity()?;
         let origin = Origin::Request { digest };
@@ -36,7 +40,7 @@ impl Service {
             None => {
                 let source = if film.len() <= LONGEST_KEY { self.source_of(&film).await? } else { None };
                 let plan = self.plan(id, origin.clone(), source.ok_or(Refusal::not_found("film"))?).await?;
-                self.open(Plan { judge, ..plan }).await?
+                self.open(Plan { judge, policy, ..plan }).await?
             }
         };
         if plan.origin != origin {

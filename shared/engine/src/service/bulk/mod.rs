@@ -48,13 +48,8 @@ fn ledger_key(id: &str) -> String {
 impl Service {
     /// Stores the job, or adopts the one that has its id.
     pub async fn start_rescore(&self, rescore: Rescore, cap: Money) -> Result<Rescore, StageError> {
-        if let JudgeChoice::Hosted(settings) = &rescore.judge
-            && settings.price.is_none()
-        {
-            return Err(StageError::Refused(format!(
-                "{} has no known price, so no cap can hold: give its price",
-                settings.model
-            )));
+        if let JudgeChoice::Hosted(settings) = &rescore.judge {
+            settings.require_price().map_err(StageError::Refused)?;
         }
         let id = rescore.id.clone();
         let stored = self.store.create_or_adopt(&keys::rescore(&id, "job.json"), rescore).await?;

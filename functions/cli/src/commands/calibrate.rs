@@ -1,0 +1,89 @@
+use crate::auditing::Subject;
+use crate::config::Config;
+use crate::judges::JudgeOptions;
+use crate::table::table;
+use crate::{scripts, terminal};
+use clap::Args;
+use frameaudit_core::money::Money;
+use frameaudit_core::words::printable;
+use frameaudit_engine::calibration::{Calibration, Tally};
+use serde_json::json;
+use std::path::PathBuf;
+
+#[derive(Args)]
+#[command(after_help = "Example:
+  frameaudit calibrate films/*.mp4 --judge anthropic --prompts my-prompts --max-cost 0.50")]
+pub struct Arguments {
+    /// Films that you believe to be clean, with their scripts beside them
+    #[arg(required = true)]
+    films: Vec<PathBuf>,
+    /// The most that it may cost
+    #[arg(long, value_name = "USD", default_value = "1")]
+    max_cost: Money,
+    /// Print the figures as JSON
+    #[arg(long)]
+    json: bool,
+    /// [default: frameaudit.toml in the current folder, if it is there]
+    #[arg(long, value_name = "FILE")]
+    config: Option<PathBuf>,
+    #[command(flatten)]
+    judge: JudgeOptions,
+}
+
+pub async fn run(arguments: Arguments) -> anyhow::Result<u8> {
+    let config = Config::find(arguments.config.as_deref())?;
+    let mut subjects = Vec::new();
+    for film in &arguments.films {
+        subjects.push((scripts::file_name(film), Subject::open(film, None, false).await?));
+    }
+    let reads_captions = subjects.iter().any(|(_, subject)| subject.words.leaves_captions_unknown());
+    let (ready, policy) = (arguments.judge.over(&config)?.prepare(reads_captions).await?, config.policy());
+    ready.hosted.as_ref().map_or(Ok(()), |hosted| hosted.settings.require_price()).map_err(anyhow::Error::msg)?;
+    let mut calibration =
+        Calibration::new(ready.judge.as_ref(), &policy, ready.concurrency, arguments.max_cost).await?;
+    for (name, subject) in subjects {
+        calibration.try_film(&subject.extract(&name, &ready).await?.into()).await?;
+    }
+
+    let (spent, Calibration { tallies, unjudged, .. }) = (calibration.spent().await?, calibration);
+    let suspect: Vec<&str> =
+        tallies.iter().filter(|tally| tally.accuses_nearly_all()).map(|tally| tally.rule.name()).collect();
+    if arguments.json {
+        let figures = json!({"version": 1, "judge": ready.judge.provenance(), "rules": tallies, "accuses_nearly_all": suspect, "unjudged": unjudged.len(), "spent_usd": spent});
+        terminal::print_json(format!("{figures:#}\n").as_bytes())?;
+    } else {
+        let row = |tally: &Tally| {
+            let found = if tally.planted == 0 {
+                "none could be planted".into()
+            } else {
+                format!("{} of {}", tally.found, tally.planted)
+            };
+            [
+                tally.rule.name().into(),
+                found,
+                format!("{} of {}", tally.accused, tally.untouched),
+                tally.retracted.to_string(),
+            ]
+        };
+        let heads = ["Rule", "Planted defects found", "Untouched frames accused", "Claims taken back"];
+        let mut text = format!(
+            "{}\nSpent {spent} of {}.\n",
+            table(heads, &tallies.iter().map(row).collect::<Vec<_>>()),
+            arguments.max_cost
+        );
+        text.extend(unjudged.last().map(|reason| {
+            format!("{} frames went unjudged and are left out: {}\n", unjudged.len(), printable(reason))
+        }));
+        text.extend(suspect.iter().map(|rule| {
+            format!("Nearly every untouched frame is accused of {rule}. Do not trust this judge and prompt on it.\n")
+        }));
+        terminal::print(text)?;
+    }
+    Ok(if !suspect.is_empty() {
+        1
+    } else if unjudged.is_empty() {
+        0
+    } else {
+        3
+    })
+}

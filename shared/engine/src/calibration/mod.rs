@@ -1,0 +1,186 @@
+//! How far a judge can be trusted on a team's own films: it sees their frames untouched, and with known defects planted.
+
+mod plants;
+
+use crate::clock;
+use crate::judge::Judge;
+use crate::meter::Account;
+use crate::stages::{Run, StageError};
+use crate::stills::Stills;
+use crate::store::{MemoryStore, Store};
+use frameaudit_core::budget::Purse;
+use frameaudit_core::document::Document;
+use frameaudit_core::manifest::{Frame, Manifest};
+use frameaudit_core::money::Money;
+use frameaudit_core::observation::Outcome;
+use frameaudit_core::policy::{Policy, Severity};
+use frameaudit_core::repeats::RepeatPass;
+use frameaudit_core::rules::{Evidence, Rule};
+use frameaudit_core::scoring;
+use frameaudit_core::time::Time;
+use frameaudit_core::verdict::{Provenance, Verdict};
+use futures::{StreamExt, TryStreamExt, stream};
+use serde::Serialize;
+use std::sync::Arc;
+
+/// Of each film.
+const MOST_UNTOUCHED: usize = 12;
+const PLANTS_A_RULE: usize = 3;
+const PURSE: &str = "purse.json";
+
+#[derive(Clone, Copy, Serialize)]
+pub struct Tally {
+    pub rule: Rule,
+    /// Planted defects that were judged, and those of them that were found.
+    pub planted: u32,
+    pub found: u32,
+    /// Untouched frames that were judged, and those of them that lost points under this rule.
+    pub untouched: u32,
+    pub accused: u32,
+    /// Untouched frames with a claim that did not hold on a second look.
+    pub retracted: u32,
+}
+
+impl Tally {
+    /// Real defects are rare, so a claim about four frames in five says more of the prompt than of the films.
+    pub fn accuses_nearly_all(&self) -> bool {
+        self.untouched >= 4 && (self.accused + self.retracted) * 5 >= self.untouched * 4
+    }
+}
+
+pub struct Calibration<'a> {
+    judge: &'a dyn Judge,
+    policy: &'a Policy,
+    concurrency: usize,
+    account: Account,
+    pub tallies: Vec<Tally>,
+    /// Why each frame that has no judgement has none.
+    pub unjudged: Vec<String>,
+}
+
+impl<'a> Calibration<'a> {
+    pub async fn new(
+        judge: &'a dyn Judge,
+        policy: &'a Policy,
+        concurrency: usize,
+        cap: Money,
+    ) -> Result<Calibration<'a>, StageError> {
+        let account = Account { store: Arc::new(MemoryStore::default()), key: PURSE.into(), clock: clock::system() };
+        account.store.create(PURSE, Purse::new(cap, Default::default()).to_json().into()).await?;
+        let tallies =
+            plants::RULES.map(|rule| Tally { rule, planted: 0, found: 0, untouched: 0, accused: 0, retracted: 0 });
+        Ok(Calibration { judge, policy, concurrency, account, tallies: tallies.into(), unjudged: Vec::new() })
+    }
+
+    pub async fn spent(&self) -> Result<Money, StageError> {
+        Ok(self.account.change(|purse| purse.charged()).await?.unwrap_or_default())
+    }
+
+    pub async fn try_film(&mut self, stills: &Stills) -> Result<(), StageError> {
+        let store = MemoryStore::default();
+        let mut manifest = stills.copy_to(&store, "").await?;
+        let count = manifest.frames.len();
+        let chosen =
+            (0..count.min(MOST_UNTOUCHED)).map(|at| manifest.frames[at * count / count.min(MOST_UNTOUCHED)].clone());
+        // Each frame is made a scene of its own, so that it answers for itself alone.
+        manifest.frames = chosen.map(|frame| Frame { scene: frame.id.clone(), leads: true, ..frame }).collect();
+        manifest.replays.clear();
+        let outcomes = self.score(&store, &manifest, &manifest.frames).await?;
+        let untouched = self.run(&store, &manifest, "").collect().await?;
+        for tally in &mut self.tallies {
+            for frame in untouched.frames.iter().filter(|frame| frame.score.is_some()) {
+                let severity = accusation(&untouched, tally.rule, &frame.id);
+                tally.untouched += 1;
+                tally.accused += u32::from(severity.is_some_and(|severity| severity != Severity::Note));
+                tally.retracted += u32::from(severity == Some(Severity::Note) && tally.rule != Rule::RepeatedShot);
+            }
+        }
+        for at in 0..self.tallies.len() {
+            let rule = self.tallies[at].rule;
+            // A frame that is accused as it is can prove nothing.
+            let is_clean = |&place: &usize| untouched.frames[place].score == Some(100);
+            let places = (0..outcomes.len()).map(|place| (place + at) % outcomes.len()).filter(is_clean);
+            let mut planted = Vec::new();
+            for place in places {
+                if planted.len() < PLANTS_A_RULE
+                    && let Some(frame) = plants::plant(rule, &manifest, place, &store).await?
+                {
+                    planted.push((place, frame));
+                }
+            }
+            let frames: Vec<Frame> = planted.iter().map(|(_, frame)| frame.clone()).collect();
+            for ((place, frame), outcome) in planted.into_iter().zip(self.score(&store, &manifest, &frames).await?) {
+                if outcome.observation().is_some() {
+                    let verdict =
+                        self.verdict_with(&store, &manifest, &outcomes, (place, &frame, outcome), rule).await?;
+                    self.tallies[at].planted += 1;
+                    self.tallies[at].found += u32::from(
+                        accusation(&verdict, rule, &frame.id).is_some_and(|severity| severity != Severity::Note),
+                    );
+                }
+            }
+        }
+        Ok(())
+    }
+
+    fn run<'r>(&'r self, store: &'r dyn Store, manifest: &'r Manifest, folder: &str) -> Run<'r> {
+        let Calibration { judge, policy, concurrency, account, .. } = self;
+        let (clock, account) = (&account.clock, Some(account.clone()));
+        Run {
+            store,
+            judge: *judge,
+            clock,
+            folder: folder.into(),
+            frames_folder: "",
+            manifest,
+            policy,
+            started: Time::ZERO,
+            concurrency: *concurrency,
+            sharing: None,
+            account,
+        }
+    }
+
+    async fn score(
+        &mut self,
+        store: &dyn Store,
+        manifest: &Manifest,
+        frames: &[Frame],
+    ) -> Result<Vec<Outcome>, StageError> {
+        let run = self.run(store, manifest, "");
+        let outcomes: Vec<Outcome> =
+            stream::iter(frames).map(|frame| run.score(frame)).buffered(self.concurrency).try_collect().await?;
+        self.unjudged.extend(outcomes.iter().filter_map(Outcome::reason).map(str::to_owned));
+        Ok(outcomes)
+    }
+
+    /// The verdict on the film with one frame planted: in place of its original or, for a repeat, after it.
+    async fn verdict_with(
+        &self,
+        store: &dyn Store,
+        untouched: &Manifest,
+        outcomes: &[Outcome],
+        (place, frame, outcome): (usize, &Frame, Outcome),
+        rule: Rule,
+    ) -> Result<Verdict, StageError> {
+        let (mut manifest, mut outcomes) = (untouched.clone(), outcomes.to_vec());
+        let mut repeats = RepeatPass::default();
+        if rule == Rule::RepeatedShot {
+            (manifest.frames, outcomes) =
+                (vec![untouched.frames[place].clone(), frame.clone()], vec![outcomes[place].clone(), outcome]);
+            repeats = self.run(store, &manifest, &format!("{}/", frame.id)).repeat_pass(&outcomes).await?;
+        } else {
+            (manifest.frames[place], outcomes[place]) = (frame.clone(), outcome);
+        }
+        let evidence = Evidence { manifest: &manifest, outcomes: &outcomes, repeats: &repeats, policy: self.policy };
+        Ok(scoring::verdict(&evidence, Provenance::default(), Time::ZERO))
+    }
+}
+
+fn accusation(verdict: &Verdict, rule: Rule, frame: &str) -> Option<Severity> {
+    let about_it = verdict
+        .findings
+        .iter()
+        .filter(|finding| finding.rule == rule && finding.frames.last().is_some_and(|id| id == frame));
+    about_it.map(|finding| finding.severity).min()
+}

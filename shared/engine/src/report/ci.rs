@@ -1,0 +1,79 @@
+//! JUnit XML and Markdown, for CI systems.
+
+use super::{Entry, MOTTO, worst_first};
+use askama::Template;
+use frameaudit_core::language::Language;
+use frameaudit_core::verdict::{Finding, Verdict};
+use frameaudit_core::words::printable;
+
+#[derive(Template)]
+#[template(path = "junit.xml")]
+struct Suite<'a> {
+    entries: &'a [Entry],
+}
+
+impl Suite<'_> {
+    fn count(&self, exit_code: u8) -> usize {
+        self.entries.iter().filter(|entry| entry.exit_code() == exit_code).count()
+    }
+}
+
+/// XML 1.0 cannot hold these, even escaped.
+fn in_xml(text: &str) -> String {
+    printable(text).replace(['\u{fffe}', '\u{ffff}'], " ")
+}
+
+fn describe(finding: &Finding) -> String {
+    format!("{} {} {}: {}", finding.severity.name(), finding.rule.name(), finding.span(), finding.message)
+}
+
+fn score(verdict: &Verdict) -> String {
+    verdict.score.map_or("–".into(), |score| score.to_string())
+}
+
+/// One test case for each film.
+pub fn junit(entries: &[Entry]) -> String {
+    Suite { entries }.to_string()
+}
+
+/// With every mark that Markdown, HTML or a mention could act on escaped.
+fn in_markdown(text: &str) -> String {
+    let escaped = |c: char| match c {
+        '@' | ':' => format!("{c}&#8203;"),
+        _ if c.is_ascii_punctuation() && !",;'\"?".contains(c) => format!("\\{c}"),
+        _ => c.to_string(),
+    };
+    printable(text).chars().map(escaped).collect()
+}
+
+pub fn markdown(entries: &[Entry], language: Language) -> String {
+    let [film, result, points] = ["Film", "Result", "Score"].map(|head| language.text(head));
+    let (mut table, mut details) =
+        (format!("## frameaudit\n\n| {film} | {result} | {points} |\n| --- | --- | --- |\n"), String::new());
+    for entry in worst_first(entries) {
+        let name = in_markdown(&entry.name);
+        let (result, points) =
+            entry.verdict.as_ref().map_or(("no verdict", "–".into()), |verdict| (verdict.result(), score(verdict)));
+        table += &format!("| {name} | {} | {points} |\n", language.text(result));
+        let mut lines: Vec<String> = entry.error.iter().map(|error| in_markdown(error)).collect();
+        if let Some(verdict) = &entry.verdict {
+            for finding in &verdict.findings {
+                let marks = finding.marks().map(|mark| format!(" ({})", language.text(mark))).collect::<String>();
+                let (severity, rule) = (language.text(finding.severity.name()), finding.rule.name());
+                lines.push(format!(
+                    "**{severity}**{marks} `{rule}` {}: {}",
+                    finding.span(),
+                    in_markdown(&finding.message)
+                ));
+            }
+            for (label, defect) in verdict.changes.iter().flat_map(|changes| changes.gone()) {
+                lines.push(format!("{}: `{}` {}", language.text(label), defect.rule.name(), defect.span()));
+            }
+            lines.extend(verdict.warnings.iter().map(|warning| in_markdown(warning)));
+        }
+        if !lines.is_empty() {
+            details += &format!("\n### {name}\n\n- {}\n", lines.join("\n- "));
+        }
+    }
+    format!("{table}{details}\n{}\n", language.text(MOTTO))
+}

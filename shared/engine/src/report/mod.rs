@@ -1,0 +1,67 @@
+//! Verdicts for people and for CI. Pages have no outside resources.
+
+mod ci;
+mod film;
+
+pub use ci::{junit, markdown};
+pub use film::html;
+
+use askama::Template;
+use frameaudit_core::language::Language;
+use frameaudit_core::time::Time;
+use frameaudit_core::verdict::Verdict;
+use serde::Serialize;
+
+pub const MOTTO: &str = "A score is a lead. Open the frames before you believe it.";
+
+/// One film of a set.
+#[derive(Serialize)]
+pub struct Entry {
+    pub name: String,
+    /// Rendering included.
+    pub elapsed: Time,
+    /// The folder of its report, relative to the index.
+    pub folder: String,
+    pub verdict: Option<Verdict>,
+    /// Why there is no verdict.
+    pub error: Option<String>,
+}
+
+impl Entry {
+    pub fn exit_code(&self) -> u8 {
+        self.verdict.as_ref().map_or(2, Verdict::exit_code)
+    }
+
+    /// Lower is worse: no verdict, failed, not wholly judged, passed; then by score.
+    pub fn standing(&self) -> (u8, Option<u32>) {
+        ([3, 1, 0, 2][usize::from(self.exit_code())], self.verdict.as_ref().and_then(|verdict| verdict.score))
+    }
+
+    fn link(&self, file: &str) -> String {
+        format!("{}/{file}", crate::http::url_segment(self.folder.as_bytes()))
+    }
+
+    /// The frame of its first finding, or else its first.
+    fn poster(&self) -> Option<String> {
+        let verdict = self.verdict.as_ref()?;
+        let cited = verdict.defects().next().and_then(|finding| verdict.frame(finding.frames.last()?));
+        Some(self.link(&cited.or(verdict.frames.first())?.image))
+    }
+}
+
+fn worst_first(entries: &[Entry]) -> Vec<&Entry> {
+    let mut sorted: Vec<&Entry> = entries.iter().collect();
+    sorted.sort_by_key(|entry| entry.standing());
+    sorted
+}
+
+#[derive(Template)]
+#[template(path = "index.html")]
+struct Index<'a> {
+    entries: Vec<&'a Entry>,
+    language: Language,
+}
+
+pub fn index(entries: &[Entry], language: Language) -> String {
+    Index { entries: worst_first(entries), language }.to_string()
+}
