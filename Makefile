@@ -7,7 +7,7 @@ EVERYTHING := --release --locked --workspace --all-features
 STACK := frameaudit
 PARAMETERS :=
 
-.PHONY: build demo test stack-test release-test bench lint zips deploy weights packages test-packages
+.PHONY: build demo test stack-test release-test bench accuracy schemas lint zips deploy weights packages test-packages zip-packages
 
 build: packages
 	cargo build --release --locked
@@ -23,20 +23,27 @@ test: lint weights
 	cargo test $(EVERYTHING)
 	$(MAKE) stack-test
 
-stack-test: zips $(TOOLS)/emulator/installed
+stack-test: packages zips $(TOOLS)/emulator/installed
 	$(TOOLS)/sam/bin/cfn-lint infra/template.yaml
 	cargo test $(EVERYTHING) --test stack -- --ignored --skip embedded_judge
 
 release-test: weights zips $(TOOLS)/emulator/installed
 	cargo test $(EVERYTHING) --test stack -- --ignored embedded_judge
+	tests/install.sh
 
-bench: weights
-	$(TARGET)/release/bench $(FRAMEAUDIT)
+bench: weights zips $(TOOLS)/bench/installed
+	$(TOOLS)/bench/bin/python tests/bench/bench.py $(TARGET)
 
-lint: $(TOOLS)/python/installed
+accuracy: weights
+	$(TARGET)/release/accuracy $(FRAMEAUDIT) 4
+
+schemas: build
+	for format in script verdict config; do $(FRAMEAUDIT) schema $$format >docs/schemas/$$format.json; done
+
+lint: test-packages $(TOOLS)/python/installed
 	cargo fmt --all --check
 	cargo clippy --locked --workspace --all-features --all-targets -- -D warnings
-	shellcheck .ci/run infra/*.sh tests/*.sh
+	shellcheck .ci/run infra/*.sh tests/*.sh docs/example-site/*.sh
 	$(TOOLS)/python/bin/ruff check --no-cache tests
 	$(TOOLS)/python/bin/ruff format --no-cache --check tests
 	$(TOOLS)/python/bin/mypy --strict --ignore-missing-imports --cache-dir $(TOOLS)/mypy tests/*/*.py
@@ -48,24 +55,28 @@ deploy: zips
 	$(TOOLS)/sam/bin/sam deploy --template-file infra/template.yaml --stack-name $(STACK) --resolve-s3 \
 		--capabilities CAPABILITY_IAM --no-fail-on-empty-changeset $(if $(PARAMETERS),--parameter-overrides $(PARAMETERS))
 
-weights: $(TOOLS)/python/installed
+weights: test-packages $(TOOLS)/python/installed
 	cargo test $(EVERYTHING) --no-run
 	tests/install-weights.sh $(FRAMEAUDIT) $(TOOLS)/python/bin/pip
 
 packages:
 	@infra/install-packages.sh build-essential ca-certificates ffmpeg espeak-ng fonts-dejavu-core fonts-liberation tesseract-ocr
 
-test-packages: packages
-	@infra/install-packages.sh python3-venv shellcheck unzip zip dpkg-dev nasm pkg-config libaom-dev zlib1g-dev
+test-packages: packages zip-packages
+	@infra/install-packages.sh chromium shellcheck unzip
 
-$(TOOLS)/ffmpeg/ffmpeg: infra/build-ffmpeg.sh | test-packages
+zip-packages:
+	@infra/install-packages.sh build-essential ca-certificates python3-venv zip dpkg-dev nasm pkg-config libaom-dev zlib1g-dev
+
+$(TOOLS)/ffmpeg/ffmpeg: infra/build-ffmpeg.sh | zip-packages
 	infra/build-ffmpeg.sh $(@D)
 
-# Three Python environments, because these tools pin different versions of what they share.
+# Separate Python environments, because these tools pin different versions of what they share.
 $(TOOLS)/python/installed: tests/requirements.txt
 $(TOOLS)/emulator/installed: tests/emulator-requirements.txt
 $(TOOLS)/sam/installed: infra/requirements.txt
-$(TOOLS)/python/installed $(TOOLS)/emulator/installed $(TOOLS)/sam/installed: | test-packages
+$(TOOLS)/bench/installed: tests/bench/requirements.txt
+$(patsubst %,$(TOOLS)/%/installed,python emulator sam bench): | zip-packages
 	python3 -m venv $(@D)
 	$(@D)/bin/pip install --quiet --requirement $(filter %.txt,$^)
 	touch $@

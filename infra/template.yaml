@@ -57,16 +57,14 @@ Parameters:
     AllowedValues: ["30", "90", "365", "3650"]
     Description: How long verdicts are kept
   Concurrency:
-    Type: Number
-    Default: 20
-    MinValue: 2
-    MaxValue: 1000
+    Type: String
+    Default: "20"
+    AllowedValues: ["2", "5", "10", "20", "50", "100", "200", "500", "1000"]
     Description: Invocations at once in each stage, for uploads. A scorer judges up to 4 frames
   BulkConcurrency:
-    Type: Number
-    Default: 2
-    MinValue: 2
-    MaxValue: 1000
+    Type: String
+    Default: "2"
+    AllowedValues: ["2", "5", "10", "20", "50", "100", "200", "500", "1000"]
     Description: The same for bulk jobs
   ScorerMemory:
     Type: Number
@@ -105,6 +103,17 @@ Mappings:
     "90": {Verdicts: 90, Frames: 150}
     "365": {Verdicts: 365, Frames: 425}
     "3650": {Verdicts: 3650, Frames: 3710}
+  # A parameter reaches a resource as text, which the emulator that tests this template does not convert.
+  Counts:
+    "2": {Number: 2}
+    "5": {Number: 5}
+    "10": {Number: 10}
+    "20": {Number: 20}
+    "50": {Number: 50}
+    "100": {Number: 100}
+    "200": {Number: 200}
+    "500": {Number: 500}
+    "1000": {Number: 1000}
 
 Conditions:
   HasOwnBucket: !Equals [!Ref ExistingFilmsBucket, ""]
@@ -155,19 +164,6 @@ Resources:
         QueueConfigurations: [{Event: "s3:ObjectCreated:*", Queue: !GetAtt ExtractQueue.Arn}]
       LifecycleConfiguration:
         Rules: [{Status: Enabled, AbortIncompleteMultipartUpload: {DaysAfterInitiation: 7}}]
-  FilmsNeedTls:
-    Type: AWS::S3::BucketPolicy
-    Condition: HasOwnBucket
-    Properties:
-      Bucket: !Ref Films
-      PolicyDocument:
-        Version: "2012-10-17"
-        Statement:
-          - Effect: Deny
-            Principal: "*"
-            Action: s3:*
-            Resource: [!GetAtt Films.Arn, !Sub "${Films.Arn}/*"]
-            Condition: {Bool: {aws:SecureTransport: false}}
   State:
     Type: AWS::S3::Bucket
     DeletionPolicy: Retain
@@ -187,18 +183,6 @@ Resources:
           - {Status: Enabled, Prefix: active/, ExpirationInDays: 30}
           - {Status: Enabled, Prefix: pairings/, ExpirationInDays: 7}
           - {Status: Enabled, Prefix: views/, ExpirationInDays: 1}
-  StateNeedsTls:
-    Type: AWS::S3::BucketPolicy
-    Properties:
-      Bucket: !Ref State
-      PolicyDocument:
-        Version: "2012-10-17"
-        Statement:
-          - Effect: Deny
-            Principal: "*"
-            Action: s3:*
-            Resource: [!GetAtt State.Arn, !Sub "${State.Arn}/*"]
-            Condition: {Bool: {aws:SecureTransport: false}}
   Addresses:
     Type: AWS::SSM::Parameter
     Properties:
@@ -289,7 +273,7 @@ Resources:
       EventSourceArn: !GetAtt ExtractQueue.Arn
       BatchSize: 1
       FunctionResponseTypes: [ReportBatchItemFailures]
-      ScalingConfig: {MaximumConcurrency: !Ref Concurrency}
+      ScalingConfig: {MaximumConcurrency: !FindInMap [Counts, !Ref Concurrency, Number]}
   BulkExtractFeed:
     Type: AWS::Lambda::EventSourceMapping
     Properties:
@@ -297,7 +281,7 @@ Resources:
       EventSourceArn: !GetAtt BulkExtractQueue.Arn
       BatchSize: 1
       FunctionResponseTypes: [ReportBatchItemFailures]
-      ScalingConfig: {MaximumConcurrency: !Ref BulkConcurrency}
+      ScalingConfig: {MaximumConcurrency: !FindInMap [Counts, !Ref BulkConcurrency, Number]}
   ScoreFeed:
     Type: AWS::Lambda::EventSourceMapping
     Properties:
@@ -305,7 +289,7 @@ Resources:
       EventSourceArn: !GetAtt ScoreQueue.Arn
       BatchSize: 4
       FunctionResponseTypes: [ReportBatchItemFailures]
-      ScalingConfig: {MaximumConcurrency: !Ref Concurrency}
+      ScalingConfig: {MaximumConcurrency: !FindInMap [Counts, !Ref Concurrency, Number]}
   BulkScoreFeed:
     Type: AWS::Lambda::EventSourceMapping
     Properties:
@@ -313,7 +297,7 @@ Resources:
       EventSourceArn: !GetAtt BulkScoreQueue.Arn
       BatchSize: 4
       FunctionResponseTypes: [ReportBatchItemFailures]
-      ScalingConfig: {MaximumConcurrency: !Ref BulkConcurrency}
+      ScalingConfig: {MaximumConcurrency: !FindInMap [Counts, !Ref BulkConcurrency, Number]}
   CollectFeed:
     Type: AWS::Lambda::EventSourceMapping
     Properties:
@@ -321,7 +305,7 @@ Resources:
       EventSourceArn: !GetAtt CollectQueue.Arn
       BatchSize: 1
       FunctionResponseTypes: [ReportBatchItemFailures]
-      ScalingConfig: {MaximumConcurrency: !Ref Concurrency}
+      ScalingConfig: {MaximumConcurrency: !FindInMap [Counts, !Ref Concurrency, Number]}
   BulkCollectFeed:
     Type: AWS::Lambda::EventSourceMapping
     Properties:
@@ -329,7 +313,7 @@ Resources:
       EventSourceArn: !GetAtt BulkCollectQueue.Arn
       BatchSize: 1
       FunctionResponseTypes: [ReportBatchItemFailures]
-      ScalingConfig: {MaximumConcurrency: !Ref BulkConcurrency}
+      ScalingConfig: {MaximumConcurrency: !FindInMap [Counts, !Ref BulkConcurrency, Number]}
 
   # What several roles share.
   Logs:
@@ -447,7 +431,7 @@ Resources:
                 Action: [sqs:ReceiveMessage, sqs:DeleteMessage, sqs:ChangeMessageVisibility, sqs:GetQueueAttributes]
                 Resource: [!GetAtt ExtractQueue.Arn, !GetAtt BulkExtractQueue.Arn]
               - Effect: Allow
-                Action: sqs:SendMessage
+                Action: sqs:SendMessage*
                 Resource:
                   - !GetAtt ExtractQueue.Arn
                   - !GetAtt ScoreQueue.Arn
@@ -491,7 +475,7 @@ Resources:
                 Action: [sqs:ReceiveMessage, sqs:DeleteMessage, sqs:ChangeMessageVisibility, sqs:GetQueueAttributes]
                 Resource: [!GetAtt ScoreQueue.Arn, !GetAtt BulkScoreQueue.Arn]
               - Effect: Allow
-                Action: sqs:SendMessage
+                Action: sqs:SendMessage*
                 Resource:
                   - !GetAtt CollectQueue.Arn
                   - !GetAtt BulkCollectQueue.Arn
@@ -530,7 +514,7 @@ Resources:
                 Action: [sqs:ReceiveMessage, sqs:DeleteMessage, sqs:ChangeMessageVisibility, sqs:GetQueueAttributes]
                 Resource: [!GetAtt CollectQueue.Arn, !GetAtt BulkCollectQueue.Arn]
               - Effect: Allow
-                Action: sqs:SendMessage
+                Action: sqs:SendMessage*
                 Resource:
                   - !GetAtt ExtractQueue.Arn
 
@@ -572,7 +556,7 @@ Resources:
                 Resource:
                   - !Sub ${State.Arn}/active/*
               - Effect: Allow
-                Action: sqs:SendMessage
+                Action: sqs:SendMessage*
                 Resource:
                   - !GetAtt ExtractQueue.Arn
                   - !GetAtt ScoreQueue.Arn
@@ -616,7 +600,7 @@ Resources:
                   - !Sub ${State.Arn}/latest/*
                   - !Sub ${State.Arn}/pauses/*
               - Effect: Allow
-                Action: sqs:SendMessage
+                Action: sqs:SendMessage*
                 Resource:
                   - !GetAtt ExtractQueue.Arn
 

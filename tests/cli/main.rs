@@ -1,12 +1,19 @@
 //! Tests through the real binary, with real ffmpeg and the real models.
 
 mod bad_input;
+#[cfg(unix)]
+mod browser;
+mod calibrate;
 mod embedded;
+mod formats;
 mod frames;
 mod harness;
 mod hosted;
 mod interrupts;
 mod output;
 mod rescore;
+mod review;
+mod rules;
+mod run;
 mod stores;
 mod weights;

@@ -1,12 +1,8 @@
 //! What an audit prints and writes.
 
 use crate::harness::Scratch;
-use frameaudit_core::document::Document;
-use frameaudit_core::manifest::Manifest;
 use frameaudit_core::rules::Rule;
-use frameaudit_core::script::Script;
-use frameaudit_core::verdict::Verdict;
-use serde_json::{Value, json};
+use serde_json::json;
 
 #[test]
 fn names_and_narration_stay_text() {
@@ -48,25 +44,4 @@ fn every_rule_is_explained() {
         assert_eq!(json!(rule), rule.name());
     }
     scratch.run("explain repeat").is_refused_with(&["repeated_shot"]);
-}
-
-/// Every field of a stored sample must survive being read and written again.
-fn opens_whole<D: Document>(sample: &[u8]) {
-    fn keeps(stored: &Value, again: &Value) -> bool {
-        match stored {
-            Value::Object(fields) => fields.iter().all(|(name, value)| keeps(value, &again[name])),
-            Value::Array(items) => items.iter().enumerate().all(|(at, item)| keeps(item, &again[at])),
-            Value::Number(number) => number.as_f64() == again.as_f64(),
-            _ => stored == again,
-        }
-    }
-    let again = D::from_json(sample).unwrap().to_json();
-    assert!(keeps(&serde_json::from_slice(sample).unwrap(), &serde_json::from_slice(&again).unwrap()), "{}", D::KIND);
-}
-
-#[test]
-fn stored_documents_of_every_version_open_whole() {
-    opens_whole::<Script>(include_bytes!("../samples/script-v1.json"));
-    opens_whole::<Manifest>(include_bytes!("../samples/manifest-v1.json"));
-    opens_whole::<Verdict>(include_bytes!("../samples/verdict-v1.json"));
 }

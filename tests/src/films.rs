@@ -70,6 +70,8 @@ pub struct Film {
     pub subtitle_delay: Time,
     /// An `xfade` transition.
     pub transition: Option<&'static str>,
+    /// How much earlier than its script the film ends.
+    pub lost_ending: Time,
     pub takes: Vec<Take>,
 }
 
@@ -105,6 +107,7 @@ impl Film {
             words_per_cue: 7,
             subtitle_delay: Time::ZERO,
             transition: None,
+            lost_ending: Time::ZERO,
             takes,
         }
     }
@@ -145,7 +148,7 @@ impl Film {
                 (_, Some(kind)) => format!("[x{at}];[x{at}][v{at}]xfade={kind}:{fade}:{}", scene.start.seconds()),
             };
         }
-        let length = scenes[scenes.len() - 1].end.seconds();
+        let length = (scenes[scenes.len() - 1].end - self.lost_ending).seconds();
         let encoding =
             format!("-t {length} -r 25 -pix_fmt yuv420p -c:v libx264 -preset superfast -crf 24 -c:a aac -b:a 48k");
         ffmpeg(

@@ -1,5 +1,6 @@
 //! What the tests, the demo and the benchmarks share.
 
+pub mod defects;
 pub mod films;
 pub mod provider;
 pub mod server;

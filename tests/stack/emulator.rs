@@ -106,10 +106,11 @@ impl Drop for Emulator {
     fn drop(&mut self) {
         if std::thread::panicking() {
             let log = std::fs::read_to_string(self.folder.path().join("emulator.log")).unwrap_or_default();
-            eprintln!("{}", log.lines().rev().take(30).collect::<Vec<_>>().join("\n"));
+            eprintln!("{}", log.lines().rev().take(10).collect::<Vec<_>>().join("\n"));
             let logs = std::thread::scope(|scope| scope.spawn(|| self.logs()).join().unwrap_or_default());
             logs.iter()
-                .filter(|line| line.contains("WARN") || line.contains("rror"))
+                .filter(|line| line.contains("WARN") || line.contains("ERROR"))
+                .take(10)
                 .for_each(|line| eprintln!("{line}"));
         }
         // The emulator and the functions that it started.

@@ -50,7 +50,7 @@ impl Deployed {
     }
 
     fn verdict(&self, arguments: &[&str]) -> Verdict {
-        let ran = self.scratch.run_with(&[&["stack", "--json", "--wait", "240"], arguments].concat());
+        let ran = self.scratch.run_with(&[&["stack", "--json", "--wait", "150"], arguments].concat());
         let verdict =
             Verdict::from_json(ran.stdout.as_bytes()).unwrap_or_else(|_| panic!("{arguments:?}: {}", ran.stderr));
         assert_eq!(ran.code, i32::from(verdict.exit_code()));
@@ -157,6 +157,7 @@ fn a_stack_on_an_existing_bucket() {
         &["Judge=none", "ExistingFilmsBucket=renders", "ExistingFilmsPrefix=été"].map(String::from),
     );
     an_upload_gets_what_the_command_line_finds(&stack, "--judge none");
+    run_waits_for_a_film_in_s3(&stack);
 }
 
 #[test]
@@ -184,6 +185,22 @@ fn an_upload_gets_what_the_command_line_finds(stack: &Deployed, judge: &str) {
     assert_eq!((&there.provenance, there.film.name.as_str()), (&here.provenance, AWKWARD));
     let (status, frame) = fetch(&there.frames[0].image);
     assert!(status == 200 && frameaudit_engine::picture::decode(&frame).is_ok());
+}
+
+fn run_waits_for_a_film_in_s3(stack: &Deployed) {
+    let (bucket, film) = (Bucket::named(&config_for(&stack.emulator.url), "renders"), stack.scratch.path("film.mp4"));
+    let renderer =
+        Server::start(axum::Router::new().fallback(async move || bucket.upload(&film, "été/new.mp4").await.unwrap()));
+    let film = format!(
+        "[[film]]\nname = \"new\"\npath = \"s3://renders/été/new.mp4\"\nrequest = {{ url = \"{}\" }}",
+        renderer.url
+    );
+    for auditor in [format!("stack = \"{STACK}\""), "judge = \"none\"".into()] {
+        stack.scratch.write("frameaudit.toml", format!("{auditor}\n[rules.repeated_shot]\npoints = 7\n{film}"));
+        let ran = stack.scratch.run("run");
+        assert!(ran.code == 1 && ran.stdout.contains("FAILED, score 93"), "{}{}", ran.stdout, ran.stderr);
+        assert!(stack.scratch.path("audits/new/frames/f01.jpg").is_file());
+    }
 }
 
 fn faults_end_in_verdicts(stack: &Deployed) {

@@ -22,6 +22,8 @@ from openai.types.chat import ChatCompletion, completion_create_params
 
 Exchange = dict[str, Any]
 
+REQUIRED: tuple[object, ...] = (typing_extensions.Required,)
+
 
 def fits(value: object, hint: Any) -> bool:
     """Whether JSON is of a request type. Unlike pydantic, this refuses unknown keys and reads lazy lists."""
@@ -36,7 +38,7 @@ def fits(value: object, hint: Any) -> bool:
         return isinstance(value, list) and all(fits(item, arguments[0]) for item in value)
     if typing_extensions.is_typeddict(hint):
         fields = typing_extensions.get_type_hints(hint, include_extras=True)
-        required = {name for name, field in fields.items() if typing_extensions.get_origin(field) is typing_extensions.Required}
+        required = {name for name, field in fields.items() if typing_extensions.get_origin(field) in REQUIRED}
         if not isinstance(value, dict) or not required <= value.keys() <= fields.keys():
             return False
         return all(fits(item, fields[name]) for name, item in value.items())

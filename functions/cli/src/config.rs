@@ -110,8 +110,8 @@ pub fn read_toml<T: DeserializeOwned>(path: &Path) -> anyhow::Result<T> {
 
 /// serde's message quotes the wrong name, then the right ones.
 fn with_suggestion(message: &str) -> String {
-    let mut names = message.split('`').skip(1).step_by(2);
-    let mut suggest = || {
+    let suggest = || {
+        let mut names = message.split('`').skip(1).step_by(2);
         let wrong = names.next().filter(|_| message.starts_with("unknown"))?;
         let likeness =
             |name: &&str| (strsim::jaro_winkler(&wrong.to_lowercase().replace('-', "_"), name) * 100.0) as u32;

@@ -3,8 +3,7 @@
 use crate::grey::Grey;
 use crate::rect::Rect;
 
-/// Fewer may be the windows of a house, or a letter such as D or 0 in a square font.
-const LEAST_BOXES: usize = 4;
+const LEAST_BOXES: usize = 3;
 
 /// Whether `area` holds a row of like rectangles with straight sides and square corners.
 pub fn has_boxes(luma: &Grey, area: Rect) -> bool {
@@ -23,7 +22,13 @@ pub fn has_boxes(luma: &Grey, area: Rect) -> bool {
             let alike = |a: &Rect, b: &Rect| {
                 a.y.abs_diff(b.y) <= 1 && a.height.abs_diff(b.height) <= 1 && a.width.abs_diff(b.width) <= 1
             };
-            holes.iter().any(|hole| holes.iter().filter(|other| alike(hole, other)).count() >= LEAST_BOXES)
+            // Letters have square holes too, but never three side by side.
+            let next_to = |hole: &Rect| {
+                holes
+                    .iter()
+                    .find(|other| alike(hole, other) && (1..hole.height * 3 / 4).contains(&(other.x - hole.right())))
+            };
+            holes.iter().any(|hole| std::iter::successors(Some(hole), |hole| next_to(hole)).count() >= LEAST_BOXES)
         })
 }
 

@@ -124,6 +124,18 @@ impl Transcript {
         heights.sort_unstable();
         let usual = heights.get(heights.len() / 2).copied().unwrap_or(0);
         tracks.retain(|track| (usual * 3 / 5..=usual * 5 / 3).contains(&track.line.area.height));
+        // Captions are all centred on one line, or all begin at one.
+        let edges: [fn(Rect) -> i32; 2] = [|area| area.centre().0, |area| area.x];
+        let aligned_by = |edge: fn(Rect) -> i32| {
+            let mut places: Vec<i32> = tracks.iter().map(|track| edge(track.line.area)).collect();
+            places.sort_unstable();
+            tracks
+                .iter()
+                .copied()
+                .filter(|track| (edge(track.line.area) - places[places.len() / 2]).abs() <= usual * 3 / 2)
+                .collect::<Vec<_>>()
+        };
+        let tracks = edges.map(aligned_by).into_iter().rev().max_by_key(Vec::len).unwrap_or_default();
         let together = |a: &&Track, b: &&Track| a.span.overlap(b.span) > Time::ZERO;
         let cue = |tracks: &[&Track]| {
             let mut lines: Vec<&TextLine> = tracks.iter().map(|track| &track.line).collect();

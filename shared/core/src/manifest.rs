@@ -97,8 +97,6 @@ pub struct Frame {
     pub lettering: Option<Rect>,
     /// The lettering changes while the cue lasts, as under a karaoke highlight.
     pub cue_changes: bool,
-    /// Other marks stand in or beside the cue's lettering.
-    pub is_crowded: bool,
     /// Mostly one flat ground, as a slide or a screen is.
     pub is_graphic: bool,
     /// Something moves in its piece before a camera that does not.

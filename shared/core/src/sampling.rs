@@ -21,7 +21,7 @@ const STILL_WINDOWS: i64 = 6;
 const SHORTEST_PIECE: Time = Time::from_millis(1000);
 /// How far off a renderer may draw a cue without being wrong.
 const CUE_SLACK: Time = Time::from_millis(1000);
-/// The frame without a subtitle must be this near, or the picture may have changed between the two.
+/// The frame without a subtitle must be this near, or else show plainly the same picture.
 const FARTHEST_BARE: Time = Time::from_millis(4000);
 /// More than a model can be asked about one picture; a very long scene gives the words around the frame.
 const LONGEST_NARRATION: usize = 4000;
@@ -241,7 +241,6 @@ impl Sampler<'_> {
             cue_changes: cue.is_some_and(|cue| {
                 self.scan.ticks_in(cue.widened(TICK * -3)).iter().filter(|tick| tick.appeared.is_some()).count() >= 2
             }),
-            is_crowded: self.clutter(candidate) >= CROWDED,
             is_graphic: tick.is_graphic(),
             picture: tick.fingerprint(),
             is_live_and_fixed: self.scan.is_live_and_fixed(piece, self.zone),
@@ -252,13 +251,17 @@ impl Sampler<'_> {
     /// The nearest kept frame of the same shot on which the script has no subtitle.
     fn bare_beside(&self, candidate: &Candidate, piece: Span) -> Option<usize> {
         let time = self.time(candidate);
-        let near = self.candidates_in(Span::new(time, time).widened(FARTHEST_BARE).intersection(piece));
+        let near = self.candidates_in(Span::new(time, time).widened(FARTHEST_BARE * 8).intersection(piece));
         let bare = near.iter().filter(|other| {
             let instant = self.time(other);
             self.is_clear(other, piece)
                 && self.timeline.cues_in(Span::new(instant, instant).widened(TICK / 2)).next().is_none()
+                && (instant.distance(time) <= FARTHEST_BARE
+                    || self.scan.ticks[other.tick].looks_like(&self.scan.ticks[candidate.tick]))
         });
-        bare.min_by_key(|other| self.time(other).distance(time)).map(|other| other.tick)
+        // A moment of one tick may be the middle of the subtitle's fade.
+        bare.min_by_key(|other| (other.moment.length() < TICK * 3 / 2, self.time(other).distance(time)))
+            .map(|other| other.tick)
     }
 }
 

@@ -90,11 +90,6 @@ pub fn quotes_any(text: &str, cues: &[String]) -> bool {
     share_within(&letters(text), &letters(&cues.concat())) >= 0.8
 }
 
-/// Whether `text` is `cue`, or a line of it.
-pub fn is_much_of(text: &str, cue: &str) -> bool {
-    share_within(&letters(text), &letters(cue)) >= 0.9
-}
-
 /// Whether `area` has enough sharp edges to hold a word. If not, reading it is a waste.
 pub fn has_marks(picture: &Grey, area: Rect) -> bool {
     let area = area.intersection(picture.bounds());
@@ -112,24 +107,48 @@ pub fn has_marks(picture: &Grey, area: Rect) -> bool {
 /// A title that leaves as the subtitle comes is no collision, and neither is a sign that the camera pans past.
 pub fn stays_beneath(bare: &Grey, frame: &Grey, area: Rect, subtitle: Rect) -> bool {
     let area = area.intersection(bare.bounds().grown(-1, 0)).intersection(frame.bounds().grown(-1, 0));
-    // Edges, and those that keep their direction less those that reverse it, which chance makes equal.
-    let (mut beside, mut under) = ((0, 0), (0, 0));
-    for y in area.rows() {
-        for x in area.columns() {
-            let slope = |picture: &Grey| i32::from(picture.at(x + 1, y)) - i32::from(picture.at(x - 1, y));
-            let (before, now) = (slope(bare), slope(frame));
-            if before.abs() >= STROKE_EDGE {
-                let tally = if subtitle.contains(x as i32, y as i32) { &mut under } else { &mut beside };
-                tally.0 += 1;
-                // A translucent box dims an edge, but keeps its direction.
-                tally.1 += if now.abs() * 8 >= before.abs() { (before * now).signum() } else { 0 };
-            }
-        }
-    }
-    match beside.0 * 3 >= under.0 {
-        true => beside.0 > 0 && beside.1 * 2 >= beside.0,
-        false => under.1 * 5 >= under.0,
-    }
+    let slope = |picture: &Grey, x: usize, y: usize| i32::from(picture.at(x + 1, y)) - i32::from(picture.at(x - 1, y));
+    let places = area.rows().flat_map(|y| area.columns().map(move |x| (x, y)));
+    let mut edges: Vec<Edge> = places
+        .map(|(x, y)| Edge { x: x as i32, y: y as i32, before: slope(bare, x, y), now: slope(frame, x, y) })
+        .collect();
+    // Only the text's own strokes count. The texture behind it stays whatever becomes of the text.
+    edges.sort_unstable_by_key(|edge| -edge.before.abs());
+    let least = edges.get(edges.len() / 25).map_or(0, |edge| edge.before.abs() * 2 / 3).max(STROKE_EDGE);
+    edges.retain(|edge| edge.before.abs() >= least);
+
+    let (under, beside): (Vec<&Edge>, Vec<&Edge>) = edges.iter().partition(|edge| subtitle.contains(edge.x, edge.y));
+    // Edges that keep their direction, less those that reverse it, which chance makes equal. A translucent box dims
+    // an edge, but keeps its direction.
+    let kept = |edges: &[&Edge]| {
+        edges
+            .iter()
+            .filter(|edge| edge.now.abs() * 8 >= edge.before.abs())
+            .map(|edge| (edge.before * edge.now).signum())
+            .sum::<i32>()
+    };
+    let shows_through = match beside.len() * 3 >= under.len() {
+        true => !beside.is_empty() && kept(&beside) * 2 >= beside.len() as i32,
+        false => kept(&under) * 5 >= under.len() as i32,
+    };
+    // An opaque box may leave no more than one end of the text.
+    let end = area.height * 3 / 5;
+    let is_intact = |strip: Rect| {
+        let there: Vec<&&Edge> = beside.iter().filter(|edge| strip.contains(edge.x, edge.y)).collect();
+        let intact = there.iter().filter(|edge| (edge.now - edge.before).abs() * 4 <= edge.before.abs());
+        there.len() as i32 >= area.height && intact.count() * 10 >= there.len() * 8
+    };
+    shows_through
+        || is_intact(Rect { width: end, ..area })
+        || is_intact(Rect { x: area.right() - end, width: end, ..area })
+}
+
+/// The change of level across a pixel, in two pictures.
+struct Edge {
+    x: i32,
+    y: i32,
+    before: i32,
+    now: i32,
 }
 
 #[cfg(test)]

@@ -3,6 +3,7 @@
 use frameaudit_core::grey::Grey;
 use frameaudit_core::rect::Rect;
 use image::imageops::{self, FilterType};
+use jpeg_encoder::Encoder;
 
 pub use image::RgbImage as Picture;
 
@@ -23,12 +24,15 @@ pub fn size_of(jpeg: &[u8]) -> Result<(u32, u32), UnreadableFrame> {
 }
 
 pub fn encode(picture: &Picture) -> Vec<u8> {
-    let mut jpeg = Vec::new();
     let (width, height) = (picture.width() as u16, picture.height() as u16);
-    let encoder = jpeg_encoder::Encoder::new(&mut jpeg, JPEG_QUALITY);
-    encoder
-        .encode(picture, width, height, jpeg_encoder::ColorType::Rgb)
-        .expect("a frame has from 1 to 65,535 pixels a side");
+    encode_with(|encoder| encoder.encode(picture, width, height, jpeg_encoder::ColorType::Rgb))
+}
+
+pub(crate) fn encode_with(
+    write: impl FnOnce(Encoder<&mut Vec<u8>>) -> Result<(), jpeg_encoder::EncodingError>,
+) -> Vec<u8> {
+    let mut jpeg = Vec::new();
+    write(Encoder::new(&mut jpeg, JPEG_QUALITY)).expect("a frame has from 1 to 65,535 pixels a side");
     jpeg
 }
 

@@ -28,12 +28,15 @@ impl Secret {
         if let Some((value, _)) = known.as_ref().filter(|(_, read)| read.elapsed() < REMEMBERED_FOR) {
             return Ok(value.clone());
         }
-        let (service, target, request, field) = match self.arn.split(':').nth(2) {
-            Some("ssm") => {
-                ("ssm", "AmazonSSM.GetParameter", json!({"Name": self.arn, "WithDecryption": true}), "/Parameter/Value")
-            }
-            _ => ("secretsmanager", "secretsmanager.GetSecretValue", json!({"SecretId": self.arn}), "/SecretString"),
-        };
+        let (service, target, request, field) =
+            match self.arn.split_once(":parameter").filter(|(head, _)| head.contains(":ssm:")) {
+                Some((_, name)) => {
+                    ("ssm", "AmazonSSM.GetParameter", json!({"Name": name, "WithDecryption": true}), "/Parameter/Value")
+                }
+                None => {
+                    ("secretsmanager", "secretsmanager.GetSecretValue", json!({"SecretId": self.arn}), "/SecretString")
+                }
+            };
         let reply = json_api::call(&self.config, service, target, &request)
             .await
             .map_err(|cause| format!("{}: {cause}", self.arn))?;

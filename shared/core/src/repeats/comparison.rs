@@ -12,6 +12,8 @@ const LEAST_DETAIL: f32 = 1.5;
 const AGREES: f32 = 0.7;
 /// Fewer agreeing blocks are a shared logo or border.
 const LEAST_AGREEING: usize = 14;
+/// One block in this many: any cross of five blocks then holds one.
+const SAMPLED: usize = 5;
 /// Levels. Two encodings of one slide never differ this much at a pixel of the sketch; another letter does.
 const OTHER_INK: f32 = 48.0;
 
@@ -40,7 +42,7 @@ pub(super) fn compare(earlier: &Signature, later: &Signature) -> Option<(Likenes
         [false, true].into_iter().flat_map(|mirrored| alignment::find(earlier.corners(), later.corners(), mirrored));
     // A hazy picture has too few corners to align, but may still lie straight over its twin.
     let alignments = [Alignment::NONE, Alignment::mirror(width)].into_iter().chain(found);
-    let details = [earlier, later].map(|signature| (signature.sketch.blurred(1), signature.sketch.blurred(4)));
+    let details = [earlier, later].map(Signature::blurs);
     let graphic = earlier.graphic || later.graphic;
     let judged = alignments.filter_map(|alignment| {
         let framing = match alignment.mirrored {
@@ -48,7 +50,10 @@ pub(super) fn compare(earlier: &Signature, later: &Signature) -> Option<(Likenes
             false if alignment.is_none(width, height) => Framing::Same,
             false => Framing::Reframed,
         };
-        let tally = tally([earlier, later], &details, alignment);
+        // Most pairs agree nowhere, which a sample of their blocks shows.
+        let tally = Some(tally([earlier, later], &details, alignment, SAMPLED))
+            .filter(|sample| sample.agreeing * 10 > sample.differing)
+            .map(|_| tally([earlier, later], &details, alignment, 1))?;
         Some((likeness(&tally, framing, graphic)?, std::cmp::Reverse(tally.agreeing), framing))
     });
     judged
@@ -81,13 +86,16 @@ fn likeness(tally: &Tally, framing: Framing, graphic: bool) -> Option<Likeness> 
     }
 }
 
-/// `details` holds each picture lightly and heavily blurred; their difference is its detail.
-fn tally([earlier, later]: [&Signature; 2], details: &[(Grey, Grey); 2], alignment: Alignment) -> Tally {
+/// `details` holds each picture lightly and heavily blurred; their difference is its detail. One block in `stride` is looked at.
+fn tally([earlier, later]: [&Signature; 2], details: &[(Grey, Grey); 2], alignment: Alignment, stride: usize) -> Tally {
     let [(earlier_fine, earlier_coarse), (later_fine, later_coarse)] = details;
     let (across, down) = (later.sketch.width / BLOCK, later.sketch.height / BLOCK);
     let mut tally = Tally::default();
     let (mut rows, mut columns) = (vec![false; down], vec![false; across]);
-    for (row, column) in (0..down).flat_map(|row| (0..across).map(move |column| (row, column))) {
+    for (row, column) in (0..down)
+        .flat_map(|row| (0..across).map(move |column| (row, column)))
+        .filter(|(row, column)| (2 * row + column) % stride == 0)
+    {
         let mut detail = Correlation::default();
         // The pictures are blurred, so every second pixel tells as much as all of them.
         for (x, y) in (0..BLOCK * BLOCK)

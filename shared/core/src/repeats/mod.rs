@@ -110,6 +110,11 @@ impl Signature {
         self.corners.get_or_init(|| corners::find(&self.sketch, self.mask))
     }
 
+    /// Lightly and heavily blurred. They are not kept, since they would triple a long film's signatures.
+    fn blurs(&self) -> (Grey, Grey) {
+        (self.sketch.blurred(1), self.sketch.blurred(4))
+    }
+
     fn is_masked(&self, x: f32, y: f32) -> bool {
         self.mask.is_some_and(|mask| mask.contains(x as i32, y as i32))
     }

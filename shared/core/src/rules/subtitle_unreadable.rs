@@ -30,8 +30,18 @@ fn measured(evidence: &Evidence, seen: Seen) -> Option<Accusation> {
     let (looks, drawn, bounds) = (seen.reading()?.looks.as_ref()?, seen.drawn()?, evidence.manifest.bounds());
     let height = drawn.lines.iter().map(|line| line.area.height).max()?;
     let has_settled = seen.frame.cue?.depth(seen.frame.shown_at).seconds() >= 0.3;
+    // The times of captions that were read from the picture are too rough to rule out a fade in any one frame.
+    let faint_frames = || {
+        evidence
+            .subtitled()
+            .filter_map(|seen| seen.reading()?.looks.as_ref())
+            .filter(|looks| looks.contrast < FAINT)
+            .count()
+    };
     let message = match () {
-        _ if looks.contrast < FAINT && has_settled => "The subtitle is too faint to read.",
+        _ if looks.contrast < FAINT && has_settled && (evidence.manifest.script.is_some() || faint_frames() >= 2) => {
+            "The subtitle is too faint to read."
+        }
         _ if (height as f32) < bounds.width.min(bounds.height) as f32 * TINY && !looks.is_sliced => {
             "The subtitle is too small to read."
         }

@@ -70,7 +70,11 @@ fn measured(evidence: &Evidence, seen: Seen) -> Option<Accusation> {
     subtitle::sort_for_reading(&mut lines);
     let text = lines.iter().map(|line| line.text.as_str()).collect::<Vec<_>>().join(" ");
     let is_sure = lines.iter().all(|line| line.confidence >= SURE_READING);
-    let text = if reading.has_boxes {
+    // The windows of a house behind a subtitle that reads well are no boxes.
+    let reads_well = is_sure
+        && wording::compare(&Sighting { text: text.clone(), ..Sighting::default() }, &seen.frame.subtitle)
+            == Wording::Same;
+    let text = if reading.has_boxes && !reads_well {
         "□".repeat(3)
     } else {
         Some(text).filter(|text| is_sure || wording::garbling(text).is_some())?

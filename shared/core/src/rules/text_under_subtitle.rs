@@ -44,11 +44,13 @@ fn check(evidence: &Evidence) -> Report {
 pub(super) fn collision<'a>(evidence: &Evidence, seen: Seen<'a>) -> Option<(&'a TextLine, Rect)> {
     let (reading, frame) = (seen.observation.text.as_ref()?, seen.frame);
     let drawn = subtitle::locate_even_garbled(&reading.lines, &frame.subtitle, evidence.manifest.subtitle_zone)?;
-    // Captions that were read from the picture may have some of the covered text mixed in.
-    let is_foreign = |line: &&TextLine| match evidence.manifest.script {
-        Some(_) => !subtitle::is_among(&line.text, &frame.nearby_cues),
-        None => !frame.nearby_cues.iter().any(|cue| subtitle::is_much_of(&line.text, cue)),
+    // A subtitle that is drawn early is in both frames, in the same place. A title may have the same words elsewhere.
+    let is_part_of = |line: &TextLine, own: &TextLine| {
+        let is_in_place = own.area.intersection(line.area).area() * 10 >= line.area.area() * 8
+            && line.area.height * 4 >= own.area.height * 3;
+        is_in_place && subtitle::quotes_any(&line.text, &frame.nearby_cues)
     };
+    let is_foreign = |line: &&TextLine| !drawn.lines.iter().any(|own| is_part_of(line, own));
     let beside =
         reading.lines.iter().filter(|line| !drawn.holds(line) && !subtitle::is_among(&line.text, &frame.nearby_cues));
     let mut foreign = reading.beneath.iter().filter(is_foreign).chain(beside).filter(|line| is_legible(line));

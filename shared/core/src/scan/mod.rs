@@ -31,7 +31,7 @@ pub struct Tick {
     /// Its decoded timestamp: earlier than `time` only where a frame is held for more than a tick.
     pub timestamp: Time,
     thumbnail: Thumbnail,
-    /// Mean change of level since the tick before, without the rows that changed most.
+    /// Mean change of level in a tenth of a second, since the tick before and without the rows that changed most.
     step: f32,
     /// Where lettering came to rest since the tick before, in the frame's pixels.
     pub appeared: Option<Rect>,
@@ -48,6 +48,11 @@ pub struct Tick {
 }
 
 impl Tick {
+    /// Subtitle aside.
+    pub fn looks_like(&self, other: &Tick) -> bool {
+        self.thumbnail.step(&other.thumbnail) < 0.3
+    }
+
     /// 128 bits, in hex.
     pub fn fingerprint(&self) -> String {
         format!("{:032x}", self.thumbnail.fingerprint())
@@ -105,7 +110,9 @@ impl Scanner {
         let Some((time, timestamp)) = self.pending.take() else { return false };
         let thumbnail = Thumbnail::of(&self.recent[2]);
         let previous = self.ticks.last();
-        let step = previous.map_or(0.0, |tick| tick.thumbnail.step(&thumbnail));
+        // Frames do not fall on ticks, so even motion would otherwise seem to jerk.
+        let ticks_apart = |tick: &Tick| ((time - tick.time).seconds() / TICK.seconds()).clamp(0.5, 2.0) as f32;
+        let step = previous.map_or(0.0, |tick| tick.thumbnail.step(&thumbnail) / ticks_apart(tick));
         let jumped = previous.is_some_and(|tick| shots::is_jump(tick.step, step, &tick.thumbnail, &thumbnail));
         let change = overlay::change([&self.recent[0], &self.recent[1], &self.recent[2], next]);
         let enlarge = |area: Rect| area.scaled(sketch_factor(self.width, self.height) as f32);

@@ -7,6 +7,7 @@ use crate::picture;
 use frameaudit_core::captions::Transcript;
 use frameaudit_core::rect::Rect;
 use frameaudit_core::script::Cue;
+use frameaudit_core::time::{Span, Time};
 
 /// Bands that are read in one film, at about half a second each. A film with more is judged without its captions.
 const MOST_READINGS: usize = 1200;
@@ -34,19 +35,21 @@ pub(super) fn read(
         return Ok(Err(format!("its lettering changes more than {MOST_READINGS} times")));
     }
     let (mut transcript, mut unread): (_, Option<Rect>) = (Transcript::default(), None);
+    let mut settled_until = Time::ZERO;
     for (at, (candidate, changed)) in candidates.iter().zip(&changes).enumerate() {
         tools.check_cancelled()?;
         let shot = scan.shot_at(scan.ticks[candidate.tick].time);
         unread = unread.into_iter().chain(*changed).reduce(Rect::union);
-        // A moment of one tick, with another change straight after it, is the middle of a fade.
+        // A moment of one tick, with another change straight after it, is the middle of a fade. It goes with the next.
         let is_passing = scan.ticks_in(candidate.moment).len() == 1 && changes.get(at + 1).is_some_and(Option::is_some);
-        let Some(changed) = unread.filter(|_| !is_passing) else {
-            if !is_passing {
-                transcript.prolong(candidate.moment.end, shot);
-            }
+        if is_passing {
+            continue;
+        }
+        let moment = Span::new(std::mem::replace(&mut settled_until, candidate.moment.end), candidate.moment.end);
+        let Some(changed) = unread.take() else {
+            transcript.prolong(moment.end, shot);
             continue;
         };
-        unread = None;
         let frame = spool.picture(candidate.tick).map_err(MediaError::Scratch)?;
         let luma = picture::luma(&picture::crop(&frame, band));
         if transcript.still_shows(&luma, changed.moved(0, -band.y)) {
@@ -60,7 +63,7 @@ pub(super) fn read(
         lines
             .retain(|line| zone.grown(scan.bounds.width, line.area.height).contains(line.area.x, line.area.centre().1));
         lines.iter_mut().for_each(|line| line.area = line.area.moved(0, -band.y));
-        transcript.see(candidate.moment, shot, luma, lines);
+        transcript.see(moment, shot, luma, lines);
     }
     Ok(Ok(transcript.cues()))
 }

@@ -6,7 +6,6 @@ mod words;
 
 use crate::judge::TextReader;
 use crate::media::{MediaError, Probe, Tools};
-use crate::picture;
 use crate::service::{Order, Unextracted};
 use crate::stills::Stills;
 use crate::store::{FileStore, file_sha256};
@@ -135,7 +134,7 @@ fn extract_blocking(
         for (tick, image) in std::iter::once((sample.tick, &sample.frame.image))
             .chain(sample.bare_tick.zip(sample.frame.bare_image.as_ref()))
         {
-            let jpeg = picture::encode(&pass.spool.picture(tick).map_err(MediaError::Scratch)?);
+            let jpeg = pass.spool.jpeg(tick).map_err(MediaError::Scratch)?;
             fs::write(folder.path().join(image), jpeg).map_err(MediaError::Scratch)?;
         }
     }

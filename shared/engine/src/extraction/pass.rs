@@ -1,6 +1,6 @@
 //! Streams a decode through the scan, and keeps the frames that may be wanted afterwards.
 
-use crate::media::{Decoder, Ending, MediaError, Probe, Spool, Tools, Yuv};
+use crate::media::{Decoder, Decoding, Ending, MediaError, Probe, Spool, Tools, Yuv};
 use frameaudit_core::candidates::{Candidate, Keeper};
 use frameaudit_core::grey::Grey;
 use frameaudit_core::scan::{Scan, Scanner, TICK};
@@ -32,24 +32,28 @@ pub(super) fn run(
     tools: &Tools,
     progress: &dyn Fn(Time, Option<Time>),
 ) -> Result<Pass, MediaError> {
-    match decode(probe, probe.sound_stream, script, tools, progress) {
-        // Sound that cannot be decoded must not cost the picture its audit.
-        Err(MediaError::Damaged(cause)) if probe.sound_stream.is_some() => {
-            let pass = decode(probe, None, script, tools, progress)?;
-            Ok(Pass { complaint: Some(format!("its sound cannot be decoded: {cause}")), ..pass })
+    let mut decoding = Decoding { sound_stream: probe.sound_stream, skips_frames: probe.has_spare_frames };
+    let mut lost_sound = None;
+    loop {
+        match decode(probe, decoding, script, tools, progress) {
+            Err(MediaError::TooFewFrames) => decoding.skips_frames = false,
+            // Sound that cannot be decoded must not cost the picture its audit.
+            Err(MediaError::Damaged(cause)) if decoding.sound_stream.take().is_some() => {
+                lost_sound = Some(format!("its sound cannot be decoded: {cause}"))
+            }
+            outcome => return outcome.map(|pass| Pass { complaint: lost_sound.or(pass.complaint), ..pass }),
         }
-        outcome => outcome,
     }
 }
 
 fn decode(
     probe: &Probe,
-    sound: Option<usize>,
+    decoding: Decoding,
     script: Option<&Script>,
     tools: &Tools,
     progress: &dyn Fn(Time, Option<Time>),
 ) -> Result<Pass, MediaError> {
-    let mut decoder = Decoder::start(probe, sound, tools)?;
+    let mut decoder = Decoder::start(probe, decoding, tools)?;
     let mut ticker: Option<Ticker> = None;
     while let Some((timestamp, frame)) = decoder.next()? {
         progress(timestamp, probe.expected_length);

@@ -31,6 +31,14 @@ pub(crate) struct Decoder {
     first: Option<i64>,
     expected_length: Option<Time>,
     recording: Option<Recording>,
+    skips_frames: bool,
+}
+
+#[derive(Clone, Copy)]
+pub(crate) struct Decoding {
+    pub sound_stream: Option<usize>,
+    /// Leaves out the frames that no other refers to: with x264's usual settings, every second one.
+    pub skips_frames: bool,
 }
 
 /// How a decode ended.
@@ -44,8 +52,25 @@ pub(crate) struct Ending {
 }
 
 impl Decoder {
-    pub fn start(probe: &Probe, sound_stream: Option<usize>, tools: &Tools) -> Result<Decoder, MediaError> {
-        let mut command = tools.command("ffmpeg", &["-nostdin", "-nostats"], &probe.path);
+    pub fn start(
+        probe: &Probe,
+        Decoding { sound_stream, skips_frames }: Decoding,
+        tools: &Tools,
+    ) -> Result<Decoder, MediaError> {
+        // One core is for the scan, and each further thread costs ffmpeg some CPU.
+        let threads = std::thread::available_parallelism().map_or(1, usize::from).clamp(2, 9) - 1;
+        let skipped = if skips_frames { "noref" } else { "default" };
+        let options = [
+            "-nostdin",
+            "-nostats",
+            "-filter_threads",
+            "1",
+            "-threads",
+            &threads.to_string(),
+            "-skip_frame:v",
+            skipped,
+        ];
+        let mut command = tools.command("ffmpeg", &options, &probe.path);
         command.args(["-map", &format!("0:{}", probe.video_stream), "-vf", &filters(probe.constant_rate)]);
         command.args(["-fps_mode", "passthrough", "-enc_time_base", "1:90000", "-f", "yuv4mpegpipe", "pipe:1"]);
 
@@ -83,6 +108,7 @@ impl Decoder {
             first: None,
             expected_length: probe.expected_length,
             recording,
+            skips_frames,
         })
     }
 
@@ -92,6 +118,9 @@ impl Decoder {
         let micros = self.passed.recv_timeout(Duration::from_secs(10));
         let micros = micros.map_err(|_| MediaError::Damaged("ffmpeg gave a frame without a timestamp".into()))?;
         let time = since(*self.first.get_or_insert(micros), micros);
+        if self.skips_frames && since(0, self.all.lock().unwrap_or_else(PoisonError::into_inner).longest_gap) > TICK {
+            return Err(MediaError::TooFewFrames);
+        }
         if time > LONGEST_FILM {
             return Err(MediaError::TooLong);
         }
@@ -131,7 +160,8 @@ impl Decoder {
         // No timestamp tells how long the last frame is held. The container does, and is believed where frames are
         // held at all.
         let holds_frames = first == last || since(0, all.longest_gap) > TICK * 2;
-        let picture_end = if holds_frames && expected > decoded { expected } else { decoded };
+        let is_rounding = self.skips_frames && expected.distance(decoded) < TICK;
+        let picture_end = if is_rounding || (holds_frames && expected > decoded) { expected } else { decoded };
         let levels = self.recording.map_or(Ok(Vec::new()), Recording::levels).map_err(MediaError::Scratch)?;
         Ok(Ending { picture_end, complaint, levels })
     }

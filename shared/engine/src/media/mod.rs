@@ -10,7 +10,7 @@ mod yuv;
 pub use child::Tools;
 pub use probe::Probe;
 
-pub(crate) use decode::{Decoder, Ending};
+pub(crate) use decode::{Decoder, Decoding, Ending};
 pub(crate) use spool::Spool;
 pub(crate) use yuv::Yuv;
 
@@ -49,6 +49,9 @@ pub enum MediaError {
     NoTool { tool: String, cause: std::io::Error },
     #[error("cannot write temporary files: {0}")]
     Scratch(std::io::Error),
+    /// Only from a decode that skips frames, which is then done again in full.
+    #[error("skipping frames left a tick with none")]
+    TooFewFrames,
     #[error("interrupted")]
     Cancelled,
 }

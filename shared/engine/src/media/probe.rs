@@ -93,6 +93,8 @@ pub struct Probe {
     pub(crate) expected_length: Option<Time>,
     /// Whether the frames are known to come evenly.
     pub(super) constant_rate: bool,
+    /// Whether leaving out every second frame still leaves one for each tick.
+    pub(crate) has_spare_frames: bool,
     pub(crate) colour: Colour,
     /// As scenes with no words. A single chapter says nothing, and is left out.
     pub(crate) chapters: Vec<Scene>,
@@ -152,6 +154,9 @@ impl Probe {
                 .or(seconds_of(&format.duration))
                 .filter(|length| (Time::ZERO..=LONGEST_FILM).contains(length)),
             constant_rate,
+            has_spare_frames: constant_rate
+                && video.codec_name == "h264"
+                && video.frames_and_rate().is_some_and(|(frames, rate)| rate > 23.0 && frames > rate),
             colour: Colour::from_tags(&video.color_space, &video.color_transfer),
             text_track: text_tracks
                 .rev()

@@ -11,11 +11,13 @@ use std::io::{self, Read, Seek, SeekFrom, Write};
 /// Past this many bytes, disk space matters more.
 const RAW_BYTES: u64 = 512 << 20;
 
+/// `None` for a JPEG.
+type RawSize = Option<(usize, usize)>;
+
 struct Entry {
     offset: u64,
     length: usize,
-    /// `None` for a JPEG.
-    raw_size: Option<(usize, usize)>,
+    raw_size: RawSize,
 }
 
 pub(crate) struct Spool {
@@ -33,7 +35,7 @@ impl Spool {
 
     /// Every frame must be kept before any is read.
     pub fn keep(&mut self, tick: usize, frame: &Yuv) -> io::Result<()> {
-        let jpeg = (self.written >= RAW_BYTES).then(|| picture::encode(&frame.to_picture(self.colour)));
+        let jpeg = (self.written >= RAW_BYTES).then(|| frame.to_jpeg(self.colour));
         let bytes = jpeg.as_deref().unwrap_or(&frame.planes);
         self.file.write_all(bytes)?;
         let raw_size = jpeg.is_none().then_some((frame.width, frame.height));
@@ -43,13 +45,24 @@ impl Spool {
     }
 
     pub fn picture(&mut self, tick: usize) -> io::Result<Picture> {
+        match self.read(tick)? {
+            (planes, Some((width, height))) => Ok(Yuv { width, height, planes }.to_picture(self.colour)),
+            (jpeg, None) => picture::decode(&jpeg).map_err(io::Error::other),
+        }
+    }
+
+    pub fn jpeg(&mut self, tick: usize) -> io::Result<Vec<u8>> {
+        Ok(match self.read(tick)? {
+            (planes, Some((width, height))) => Yuv { width, height, planes }.to_jpeg(self.colour),
+            (jpeg, None) => jpeg,
+        })
+    }
+
+    fn read(&mut self, tick: usize) -> io::Result<(Vec<u8>, RawSize)> {
         let entry = self.entries.get(&tick).ok_or_else(|| io::Error::other("that frame was not kept"))?;
         let mut bytes = vec![0; entry.length];
         self.file.seek(SeekFrom::Start(entry.offset))?;
         self.file.read_exact(&mut bytes)?;
-        match entry.raw_size {
-            Some((width, height)) => Ok(Yuv { width, height, planes: bytes }.to_picture(self.colour)),
-            None => picture::decode(&bytes).map_err(io::Error::other),
-        }
+        Ok((bytes, entry.raw_size))
     }
 }

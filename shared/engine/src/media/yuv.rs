@@ -1,6 +1,6 @@
 //! Decoded frames, and their conversion to the colours that a viewer sees.
 
-use crate::picture::Picture;
+use crate::picture::{self, Picture};
 
 /// Planar 4:2:0, 8 bits, limited range, with even sides.
 pub(crate) struct Yuv {
@@ -48,6 +48,25 @@ impl Yuv {
         &self.planes[..self.width * self.height]
     }
 
+    /// Straight from the planes where it can be, which takes half the time of going through RGB.
+    pub fn to_jpeg(&self, colour: Colour) -> Vec<u8> {
+        if colour.hdr.is_some() {
+            return picture::encode(&self.to_picture(colour));
+        }
+        // What each of U and V adds to red, green and blue, and from that to JPEG's BT.601 planes.
+        let (red, blue) = colour.weights;
+        let green = 1.0 - red - blue;
+        let tints = [
+            [0.0, -2.0 * blue * (1.0 - blue) / green, 2.0 * (1.0 - blue)],
+            [2.0 * (1.0 - red), -2.0 * red * (1.0 - red) / green, 0.0],
+        ];
+        let planes = [[0.299, 0.587, 0.114], [-0.168_736, -0.331_264, 0.5], [0.5, -0.418_688, -0.081_312]];
+        let mix = planes.map(|plane| {
+            tints.map(|tint| ((0..3).map(|at| plane[at] * tint[at]).sum::<f32>() * 255.0 / 224.0 * 64.0).round() as i16)
+        });
+        picture::encode_with(|encoder| encoder.encode_image(JpegPlanes { frame: self, mix }))
+    }
+
     pub fn to_picture(&self, colour: Colour) -> Picture {
         let (red, blue) = colour.weights;
         let green = 1.0 - red - blue;
@@ -74,6 +93,44 @@ impl Yuv {
             tone_map(&mut picture, transfer);
         }
         picture
+    }
+}
+
+struct JpegPlanes<'a> {
+    frame: &'a Yuv,
+    /// In 64ths: what U and V add to each of JPEG's planes.
+    mix: [[i16; 2]; 3],
+}
+
+impl jpeg_encoder::ImageBuffer for JpegPlanes<'_> {
+    fn get_jpeg_color_type(&self) -> jpeg_encoder::JpegColorType {
+        jpeg_encoder::JpegColorType::Ycbcr
+    }
+
+    fn width(&self) -> u16 {
+        self.frame.width as u16
+    }
+
+    fn height(&self) -> u16 {
+        self.frame.height as u16
+    }
+
+    fn fill_buffers(&self, row: u16, buffers: &mut [Vec<u8>; 4]) {
+        let (Yuv { width, height, planes }, row) = (self.frame, usize::from(row));
+        let [us, vs] = [4, 5].map(|quarter| &planes[width * height * quarter / 4 + row / 2 * width / 2..][..width / 2]);
+        let tints = |[of_u, of_v]: [i16; 2]| {
+            us.iter().zip(vs).map(move |(&u, &v)| (i16::from(u) - 128) * of_u + (i16::from(v) - 128) * of_v)
+        };
+        let level = |sixty_fourths: i16| (sixty_fourths.saturating_add(32) >> 6).clamp(0, 255) as u8;
+        let lumas = self.frame.luma()[row * width..][..*width].as_chunks::<2>().0;
+        // 149/128 is 255/219, from the limited range to the full one.
+        let full = |luma: u8| ((u16::from(luma.saturating_sub(16)) * 149) >> 1) as i16;
+        buffers[0].extend(
+            lumas.iter().zip(tints(self.mix[0])).flat_map(|(pair, tint)| pair.map(|luma| level(full(luma) + tint))),
+        );
+        for plane in [1, 2] {
+            buffers[plane].extend(tints(self.mix[plane]).flat_map(|tint| [level(tint + 128 * 64); 2]));
+        }
     }
 }
 

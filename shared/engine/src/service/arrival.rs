@@ -32,8 +32,13 @@ impl Service {
         for source in self.sources_around(key).await? {
             let uploads = source.script.iter().chain([&source.film]).map(|object| object.modified.millis());
             let id = keys::id(&[&source.content(), &format!("{:?}", uploads.collect::<Vec<_>>())]);
-            let plan = self.plan(id, Origin::Upload, source).await?;
-            jobs.push(self.open(plan).await?.extract());
+            if self.store.get(&keys::done(&id)).await?.is_some() {
+                continue;
+            }
+            let origin = Origin::Upload { key: key.to_owned() };
+            let plan = self.open(self.plan(id, origin.clone(), source).await?).await?;
+            // Film and script each send an event. Only one starts the work, and is delivered until it has.
+            jobs.extend((plan.origin == origin).then(|| plan.extract()));
         }
         Ok(jobs)
     }
@@ -41,8 +46,11 @@ impl Service {
     /// With the deployment's judge and policy.
     pub(super) async fn plan(&self, id: String, origin: Origin, source: Source) -> Result<Plan, StageError> {
         let (judge, policy) = (self.defaults.judge.clone(), self.defaults.policy.clone());
-        let warnings =
-            if origin == Origin::Upload { self.doubt_about(&source).await?.into_iter().collect() } else { Vec::new() };
+        let warnings = if matches!(origin, Origin::Upload { .. }) {
+            self.doubt_about(&source).await?.into_iter().collect()
+        } else {
+            Vec::new()
+        };
         Ok(Plan { version: Plan::VERSION, id, origin, source, judge, policy, created: self.now(), warnings })
     }
 

@@ -47,7 +47,10 @@ impl Document for Plan {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(tag = "by", rename_all = "snake_case")]
 pub enum Origin {
-    Upload,
+    /// With the key whose event opened it: the film's, or its script's.
+    Upload {
+        key: String,
+    },
     /// With a digest of the request, to tell a repeat from another use of its idempotency key.
     Request {
         digest: String,
@@ -60,6 +63,10 @@ pub enum Origin {
 }
 
 impl Plan {
+    pub(super) fn is_upload(&self) -> bool {
+        matches!(self.origin, Origin::Upload { .. })
+    }
+
     pub(super) fn lane(&self) -> Lane {
         if matches!(self.origin, Origin::Rescore { .. }) { Lane::Bulk } else { Lane::Live }
     }

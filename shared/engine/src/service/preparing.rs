@@ -1,7 +1,6 @@
 //! The extractor's step: get an audit's frames, by decoding the film only if no audit has, and hand out the work.
 
 use super::arrival::SETTLING;
-use super::plan::Origin;
 use super::{Job, JudgeChoice, Lane, Listed, Order, Plan, Service, Step, Unextracted, Worker, keys};
 use crate::stages::{StageError, question_about};
 use crate::stills::Stills;
@@ -145,12 +144,12 @@ impl Service {
     fn wait(&self, plan: &Plan, after_upload: Time) -> Result<(), Halt> {
         // A store's clock that runs ahead must not hold an audit for longer than the wait itself.
         let until = plan.source.last_upload().min(plan.created) + after_upload;
-        if plan.origin == Origin::Upload && self.now() < until { Err(Halt::WaitsUntil(until)) } else { Ok(()) }
+        if plan.is_upload() && self.now() < until { Err(Halt::WaitsUntil(until)) } else { Ok(()) }
     }
 
     async fn is_audited_already(&self, plan: &Plan) -> Result<bool, StageError> {
         let latest = self.latest(&plan.source.film.key).await?;
-        Ok(plan.origin == Origin::Upload && latest.is_some_and(|latest| latest.source.film == plan.source.film))
+        Ok(plan.is_upload() && latest.is_some_and(|latest| latest.source.film == plan.source.film))
     }
 
     async fn read_script(&self, listed: &Listed) -> Result<(String, ReadScript), Halt> {

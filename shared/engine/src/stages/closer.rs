@@ -9,6 +9,9 @@ use frameaudit_core::observation::{Reading, TextLine};
 use frameaudit_core::rect::Rect;
 use frameaudit_core::subtitle::{self, stays_beneath};
 
+/// A picture with this many lines of text is a screen or a dense slide, and may have print too small for a first reading.
+const LINES_OF_A_SCREEN: usize = 7;
+
 pub(super) struct Subject<'a> {
     pub frame: &'a Frame,
     pub zone: Option<Rect>,
@@ -31,20 +34,23 @@ pub(super) fn look(
     let suspect = located.map(|drawn| drawn.area).or(frame.lettering);
     (reading.looks, reading.has_boxes) = (looks, suspect.is_some_and(|area| has_boxes(&luma, area.grown(4, 6))));
 
-    let Some(area) = subtitle::locate_even_garbled(&reading.lines, &frame.subtitle, zone).map(|drawn| drawn.area)
+    let Some((area, line_height)) = subtitle::locate_even_garbled(&reading.lines, &frame.subtitle, zone)
+        .map(|drawn| (drawn.area, drawn.lines[0].area.height))
     else {
         return Ok(reading);
     };
+    let has_small_print = frame.is_graphic && reading.lines.iter().any(|line| line.area.height * 2 < line_height);
+    let is_screen = has_small_print || reading.lines.len() >= LINES_OF_A_SCREEN;
     if let Some(bare) = bare {
         let bare = decode(bare)?;
         let bare_luma = picture::luma(&bare);
         if subtitle::has_marks(&bare_luma, area) {
-            reading.beneath = lines_at(reader, &bare, area, frame.is_graphic)?;
+            reading.beneath = lines_at(reader, &bare, area, is_screen)?;
             reading.beneath.retain(|line| stays_beneath(&bare_luma, &luma, line.area, area));
         }
     }
-    if frame.is_graphic && frame.is_crowded && reading.beneath.is_empty() {
-        let is_small = |line: &TextLine| line.area.height * 3 <= area.height * 2;
+    if is_screen && reading.beneath.is_empty() {
+        let is_small = |line: &TextLine| line.area.height * 3 <= line_height * 2;
         reading.beneath = lines_at(reader, &picture, area, true)?.into_iter().filter(is_small).collect();
     }
     Ok(reading)

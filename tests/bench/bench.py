@@ -1,0 +1,118 @@
+"""Prints the table of docs/performance.md. The argument is cargo's target folder."""
+
+import json
+import os
+import statistics
+import subprocess
+import sys
+import tempfile
+from pathlib import Path
+
+import plain_models
+import servers
+from measure import Command, paired
+
+TARGET = Path(sys.argv[1]).resolve()
+CALL_SECONDS = 2
+
+
+def row(measure: str, figure: str, target: str) -> None:
+    print(f"| {measure} | {figure} | {target} |", flush=True)
+
+
+def audit(film: Path, *options: str) -> Command:
+    return [TARGET / "release/frameaudit", "audit", film, *options]
+
+
+def without_a_model(film: Path) -> None:
+    decode: Command = ["ffmpeg", "-nostdin", "-i", film, "-f", "null", "-"]
+    detect: Command = [
+        Path(sys.executable).with_name("scenedetect"),
+        "-i",
+        film,
+        "-o",
+        film.parent,
+        "detect-adaptive",
+        "save-images",
+    ]
+    scripted, alone, ffmpeg, scenes = paired(
+        [audit(film, "--judge=none"), audit(film, "--judge=none", "--no-script"), decode, detect], 5
+    )
+    for baseline, name, target in ((ffmpeg, "ffmpeg's decode", 1.5), (scenes, "PySceneDetect", 0.5)):
+        ratios = f"{scripted.cpu / baseline.cpu:.2f}; {alone.cpu / baseline.cpu:.2f}"
+        row(
+            f"CPU of `--judge none` at {film.stem} over {name} ({baseline.cpu:.2f} s): with a script; without",
+            ratios,
+            f"{target}",
+        )
+    row(f"Peak memory of `--judge none` at {film.stem}", f"{scripted.mebibytes:.0f} MiB", "300 MiB")
+
+
+def with_models(film: Path) -> None:
+    cache = Path(os.environ.get("XDG_CACHE_HOME", Path.home() / ".cache"))
+    plain = plain_models.cpu_per_frame(Path(os.environ.get("FRAMEAUDIT_MODELS", cache / "frameaudit/models")))
+    hosted_options = ("--fresh", "--judge=openai", f"--base-url={servers.slow_model(CALL_SECONDS)}")
+    alone, none, hosted, embedded = paired(
+        [
+            audit(film, "--fresh", "--no-script"),
+            audit(film, "--judge=none"),
+            audit(film, *hosted_options),
+            audit(film, "--fresh"),
+        ],
+        3,
+    )
+    verdict = json.loads((film.with_suffix(".audit") / "verdict.json").read_text())
+    frames, length = len(verdict["frames"]), verdict["duration"]
+    row(
+        f"CPU for each frame of the embedded judge, over onnxruntime ({plain:.2f} s)",
+        f"{(embedded.cpu - none.cpu) / frames / plain:.2f}",
+        "1.0",
+    )
+    row(
+        f"Wall time of an embedded audit over the film's {length:.0f} s: with a script; without",
+        f"{embedded.wall / length:.2f}; {alone.wall / length:.2f}",
+        "0.5",
+    )
+    row("Peak memory, embedded", f"{max(embedded.mebibytes, alone.mebibytes):.0f} MiB", "1536 MiB")
+    row("Peak memory, hosted", f"{hosted.mebibytes:.0f} MiB", "300 MiB")
+    row(
+        f"Calls' time that {frames} frames add to extraction, at {CALL_SECONDS} s a call",
+        f"{(hosted.wall - none.wall) / CALL_SECONDS:.1f}",
+        "3",
+    )
+
+
+def ten_times_as_long(film: Path) -> None:
+    long = film.with_stem("long")
+    subprocess.run(["ffmpeg", "-v", "error", "-stream_loop", "9", "-i", film, "-c", "copy", long], check=True)
+    one, ten = paired([audit(own, "--judge=none", "--no-script") for own in (film, long)], 3)
+    row(
+        "A film ten times as long: time; memory",
+        f"{ten.wall / one.wall:.1f}; {ten.mebibytes / one.mebibytes:.2f}",
+        "11; 1.3",
+    )
+
+
+def main() -> None:
+    print("| Measure | Figure | Target, at most |\n| --- | --- | --- |")
+    with tempfile.TemporaryDirectory() as folder:
+        os.environ["FRAMEAUDIT_CACHE"] = folder
+        films = {size: Path(folder, f"{size[1]}p.mp4") for size in ((1280, 720), (1920, 1080))}
+        for (width, height), film in films.items():
+            subprocess.run([TARGET / "release/bench-film", film, str(width), str(height)], check=True)
+            without_a_model(film)
+        with_models(films[1280, 720])
+        ten_times_as_long(films[1280, 720])
+    start_up = statistics.median(
+        servers.start_up_seconds(TARGET / "lambda/frameaudit-scorer/bootstrap") for _ in range(7)
+    )
+    row("Start-up of the scorer with a hosted judge", f"{start_up * 1000:.0f} ms", "")
+    row(
+        "Zips",
+        ", ".join(f"{zip.stem} {zip.stat().st_size / 1e6:.0f} MB" for zip in sorted(Path("target/zips").glob("*.zip"))),
+        "",
+    )
+
+
+if __name__ == "__main__":
+    main()

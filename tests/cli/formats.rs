@@ -1,0 +1,87 @@
+//! Published schemas, stored samples, and scripts inside a film.
+
+use crate::harness::Scratch;
+use frameaudit_core::document::Document;
+use frameaudit_core::manifest::Manifest;
+use frameaudit_core::observation::Outcome;
+use frameaudit_core::script::Script;
+use frameaudit_core::verdict::Verdict;
+use frameaudit_engine::service::bulk::{Ledger, Rescore, Results};
+use frameaudit_engine::service::{Latest, Plan};
+use serde_json::Value;
+
+fn in_repository(path: &str) -> Vec<u8> {
+    std::fs::read(format!("{}/{path}", env!("CARGO_MANIFEST_DIR"))).unwrap()
+}
+
+/// Every field of a stored sample must survive being read and written again.
+fn opens_whole<D: Document>(name: &str) {
+    fn keeps(stored: &Value, again: &Value) -> bool {
+        match stored {
+            Value::Object(fields) => fields.iter().all(|(name, value)| keeps(value, &again[name])),
+            Value::Array(items) => items.iter().enumerate().all(|(at, item)| keeps(item, &again[at])),
+            Value::Number(number) => number.as_f64() == again.as_f64(),
+            _ => stored == again,
+        }
+    }
+    let sample = in_repository(&format!("tests/samples/{name}.json"));
+    let again = D::from_json(&sample).unwrap().to_json();
+    assert!(keeps(&serde_json::from_slice(&sample).unwrap(), &serde_json::from_slice(&again).unwrap()), "{name}");
+}
+
+#[test]
+fn stored_documents_of_every_version_open_whole() {
+    opens_whole::<Script>("script-v1");
+    opens_whole::<Manifest>("manifest-v1");
+    opens_whole::<Verdict>("verdict-v1");
+    opens_whole::<Outcome>("outcome-v1");
+    opens_whole::<Plan>("plan-v1");
+    opens_whole::<Latest>("latest-v1");
+    opens_whole::<Rescore>("job-v1");
+    opens_whole::<Ledger>("ledger-v1");
+    opens_whole::<Results>("results-v1");
+    opens_whole::<frameaudit_core::budget::Purse>("purse-v1");
+
+    let scratch = Scratch::new();
+    scratch.ffmpeg("-f lavfi -i testsrc=d=1 film.mp4");
+    scratch.write("frameaudit.toml", in_repository("tests/samples/config-v1.toml"));
+    scratch.write("frameaudit-accepted.toml", in_repository("tests/samples/accepted-v1.toml"));
+    let verdict = scratch.audit("film.mp4 --judge none");
+    assert!(verdict.fail_under == 75 && verdict.warnings[0].contains("repeated_shot"));
+}
+
+#[test]
+fn the_published_schemas_are_current_and_fit_the_samples() {
+    let config: Value =
+        toml::from_str(&String::from_utf8(in_repository("tests/samples/config-v1.toml")).unwrap()).unwrap();
+    let sample = |name: &str| serde_json::from_slice(&in_repository(&format!("tests/samples/{name}-v1.json"))).unwrap();
+    for (name, sample) in [("script", sample("script")), ("verdict", sample("verdict")), ("config", config)] {
+        let schema = Scratch::new().run(&format!("schema {name}")).stdout;
+        assert!(schema.as_bytes() == in_repository(&format!("docs/schemas/{name}.json")), "run `make schemas`");
+        let schema: Value = serde_json::from_str(&schema).unwrap();
+        jsonschema::validate(&schema, &sample).unwrap();
+        assert!(!jsonschema::is_valid(&schema, &serde_json::json!({"version": "one"})));
+    }
+    assert!(Scratch::new().run("completions bash").stdout.contains("--fail-on-new"));
+}
+
+#[test]
+fn a_films_own_track_and_chapters_are_its_script() {
+    let scratch = Scratch::new();
+    scratch
+        .write("cues.srt", "1\n00:00:00,500 --> 00:00:01,500\nFirst.\n\n2\n00:00:02,500 --> 00:00:03,500\nSecond.\n");
+    scratch.write(
+        "chapters.txt",
+        ";FFMETADATA1\n[CHAPTER]\nTIMEBASE=1/1\nSTART=0\nEND=2\n[CHAPTER]\nTIMEBASE=1/1\nSTART=2\nEND=4\n",
+    );
+    for (film, codec) in [("film.mp4", "mov_text"), ("film.mkv", "srt")] {
+        scratch.ffmpeg(&format!(
+            "-f lavfi -i testsrc=d=4 -i cues.srt -i chapters.txt -map_chapters 2 -c:s {codec} {film}"
+        ));
+        let script = Script::from_json(scratch.run(&format!("script {film}")).stdout.as_bytes()).unwrap();
+        assert_eq!((script.scenes.len(), script.subtitles.len()), (2, 2));
+        let narrations: Vec<String> =
+            scratch.audit(&format!("{film} --judge none")).frames.into_iter().map(|frame| frame.narration).collect();
+        assert_eq!(narrations, ["First.", "Second."]);
+    }
+}

@@ -1,0 +1,116 @@
+//! Policy, accepted findings, and the comparison with the last render.
+
+use crate::harness::{NONE, Scratch, defects};
+use frameaudit_core::language::Language;
+use frameaudit_core::policy::Severity;
+use frameaudit_core::verdict::Verdict;
+use frameaudit_tests::films::{Film, Take};
+use frameaudit_tests::tour::tour;
+
+const AUDIT: &str = "film.mp4 --judge none";
+
+/// Its last scene repeats its first.
+fn repeating() -> Film {
+    let mut film = tour("en", 2);
+    film.takes.push(Take::new(film.takes[0].source.clone(), "And so we are back where we began."));
+    film
+}
+
+#[test]
+fn an_accepted_finding_follows_its_picture_and_warns_when_it_is_gone() {
+    let (scratch, mut film) = (Scratch::new(), repeating());
+    film.render(&scratch.path("film.mp4"));
+    assert!(!scratch.audit(AUDIT).passed);
+    scratch.run("accept out 2 --reason x").is_refused_with(&["1 findings"]);
+    assert_eq!(scratch.run_with(&["accept", "out", "1", "--reason", "A \"bookend\""]).code, 0);
+
+    film.takes.insert(1, tour("en", 3).takes.remove(2));
+    film.render(&scratch.path("film.mp4"));
+    let moved = scratch.audit(AUDIT);
+    assert_eq!(
+        (moved.score, moved.passed, moved.findings[0].accepted.as_deref()),
+        (Some(100), true, Some("A \"bookend\""))
+    );
+    assert_eq!(moved.changes.unwrap().fixed, [], "accepted is not fixed");
+
+    film.takes[3].source = film.takes[1].source.clone();
+    film.render(&scratch.path("film.mp4"));
+    let other = scratch.audit(AUDIT);
+    assert!(defects(&other) == ["repeated_shot@scene-4"] && other.warnings[0].contains("no longer matches"));
+}
+
+#[test]
+fn findings_are_new_fixed_still_there_or_not_checked() {
+    let (scratch, mut film) = (Scratch::new(), repeating());
+    let counts = |verdict: &Verdict| {
+        let changes = verdict.changes.as_ref().unwrap();
+        ([&changes.new, &changes.fixed, &changes.still_there, &changes.not_checked].map(Vec::len), verdict.passed)
+    };
+    let audit = |film: &Film, options: &str| {
+        film.render(&scratch.path("film.mp4"));
+        scratch.audit(&format!("{AUDIT} --fail-on-new {options}"))
+    };
+    assert!(!audit(&film, "").passed, "with no earlier render, every finding is new");
+    film.takes[0].narration += " It is very tall, and it is rather old as well.";
+    film.takes[1].silent = true;
+    assert_eq!(counts(&audit(&film, "")), ([1, 0, 1, 0], false));
+    assert_eq!(counts(&audit(&film, "--no-script")), ([0, 0, 1, 1], true));
+    assert_eq!(counts(&audit(&film, "")), ([0, 0, 2, 0], true));
+    film.takes[1].silent = false;
+    assert_eq!(counts(&audit(&film, "")), ([0, 1, 1, 0], true));
+}
+
+#[test]
+fn the_config_sets_points_cards_and_language() {
+    let scratch = Scratch::new();
+    let last = repeating().render(&scratch.path("film.mp4")).script.scenes[2].span();
+    let audit = |config: &str| {
+        scratch.write("frameaudit.toml", format!("judge = \"none\"\n{config}"));
+        scratch.audit("film.mp4")
+    };
+    let lenient = audit("language = \"de\"\n[rules.repeated_shot]\nseverity = \"warning\"\npoints = 4");
+    assert_eq!((lenient.score, lenient.passed, lenient.findings[0].severity), (Some(96), true, Severity::Warning));
+    assert_eq!(lenient.findings[0].message, "Szene 3 zeigt dieselbe Einstellung wie Szene 1.");
+    assert!(String::from_utf8(scratch.read("out/report.html")).unwrap().contains("Wiederholte Einstellung"));
+    assert_eq!(defects(&audit(&format!("[renderer]\noutro = {}", last.length().seconds()))), NONE);
+}
+
+#[test]
+fn declared_subtitles_and_safe_zone_are_held_to() {
+    let (scratch, mut film) = (Scratch::new(), tour("en", 1));
+    let audit = |film: &Film, renderer: &str| {
+        film.render(&scratch.path("film.mp4"));
+        scratch.write("frameaudit.toml", format!("[renderer]\n{renderer}"));
+        defects(&scratch.audit("film.mp4"))
+    };
+    assert_eq!(audit(&film, "safe_margin = 5"), NONE);
+    assert_eq!(audit(&film, "safe_margin = 15"), ["subtitle_cut_off@scene-1"]);
+    film.takes[0].label = Some(("tours.example".into(), 0.2));
+    assert_eq!(audit(&film, "watermark = \"tours.example\""), NONE);
+    film.takes[0].label = None;
+    film.takes[0].redraw = |_| String::new();
+    assert_eq!(audit(&film, "subtitles = \"burnt_in\""), ["subtitle_missing@scene-1"]);
+}
+
+/// A phrase is looked up by its English text, so one that is reworded alone would silently stay English.
+#[test]
+fn every_phrase_of_the_rules_and_reports_is_translated() {
+    let root = std::path::Path::new(env!("CARGO_MANIFEST_DIR"));
+    let folders = ["shared/core/src/rules", "shared/engine/templates", "shared/engine/src/report"];
+    let files = folders.iter().flat_map(|folder| std::fs::read_dir(root.join(folder)).unwrap());
+    let source: String = files.map(|file| std::fs::read_to_string(file.unwrap().path()).unwrap()).collect();
+    let after = |call: &'static str| {
+        source.split(call).skip(1).filter_map(|rest| rest.trim_start().strip_prefix('"')?.split('"').next())
+    };
+    let phrases: Vec<&str> = [".say(", ".text(", "not_checked(", " title:"].into_iter().flat_map(after).collect();
+    assert!(phrases.len() > 50);
+    for (phrase, language) in
+        phrases.iter().flat_map(|phrase| Language::ALL[1..].iter().map(move |language| (*phrase, *language)))
+    {
+        assert!(
+            language.text(phrase) != phrase
+                && language.text(phrase).matches('{').count() == phrase.matches('{').count(),
+            "{phrase}"
+        );
+    }
+}

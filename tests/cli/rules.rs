@@ -1,0 +1,134 @@
+//! Each rule's faulty film and its clean twin, and the small part of the accuracy benchmark that CI runs.
+
+use crate::harness::{NONE, Scratch, defects};
+use frameaudit_core::policy::Severity;
+use frameaudit_core::rules::Rule;
+use frameaudit_core::time::Time;
+use frameaudit_tests::defects::{PAN, render_with};
+use frameaudit_tests::films::{Film, Source, Style, Take};
+use frameaudit_tests::tour::{LANGUAGES, tour};
+
+fn audit(film: &Film, options: &str) -> frameaudit_core::verdict::Verdict {
+    let scratch = Scratch::new();
+    film.render(&scratch.path("film.mp4"));
+    scratch.audit(&format!("film.mp4 {options}"))
+}
+
+fn finds(rules: &[Rule], variants: usize, options: &str) {
+    for (&rule, variant) in rules.iter().flat_map(|rule| (0..variants).map(move |variant| (rule, variant))) {
+        let scratch = Scratch::new();
+        let (_, span) = render_with(rule, variant, tour(LANGUAGES[rule as usize % 4], 3), &scratch.path("film.mp4"));
+        let verdict = scratch.audit(&format!("film.mp4 {options}"));
+        let found: Vec<_> = verdict.defects().collect();
+        assert!(found.iter().any(|finding| finding.rule == rule), "{rule:?} {variant}: {found:?}");
+        for finding in found {
+            let frame = verdict.frame(finding.frames.last().unwrap()).unwrap();
+            assert!(span.contains(frame.time), "{rule:?} {variant}: {finding:?}");
+        }
+    }
+}
+
+#[test]
+fn faults_in_time_are_found_with_no_model() {
+    finds(&[Rule::BlankPicture], 2, "--judge none");
+    finds(&[Rule::FrozenPicture, Rule::VoiceMissing, Rule::FilmTruncated], 1, "--judge none");
+}
+
+#[test]
+fn faults_in_the_subtitle_are_found() {
+    finds(&[Rule::SubtitleWrong, Rule::SubtitleCutOff, Rule::SubtitleUnreadable], 2, "");
+    finds(&[Rule::SubtitleMissing, Rule::KaraokeOffWord], 1, "");
+}
+
+#[test]
+fn the_film_alone_is_judged_by_its_own_captions() {
+    finds(&[Rule::NarrationMismatch, Rule::TextUnderSubtitle, Rule::BlankPicture], 1, "--no-script");
+    let mut film = tour("de", 2);
+    (film.size, film.foot, film.words_per_cue) = ((540, 960), 0.5, 2);
+    film.takes[0].label = Some(("Stadtarchiv".into(), -8.0));
+    let verdict = audit(&film, "--no-script");
+    let narration = &verdict.frames[0].narration;
+    assert!(narration.contains("Reise beginnt in Paris") && !narration.contains("Stadtarchiv"), "{narration}");
+    assert!(
+        verdict.score == Some(100) && verdict.not_checked.iter().any(|skipped| skipped.rule == Rule::SubtitleMissing)
+    );
+}
+
+#[test]
+fn the_clean_twins_of_the_faults_in_time_score_100() {
+    let mut film = tour("en", 5);
+    film.transition = Some("fadeblack");
+    film.takes[0].filters = PAN.into();
+    film.takes[1].filters = "lutyuv=y=16+(val-16)/7".into();
+    film.takes[2] = Take::new(Source::Slide("Part two".into()), "Now for the second part.");
+    film.takes[3].filters = PAN.replace("n*1.5", r"150*(1-pow(1-min(n\,50)/50\,3))");
+    let verdict = audit(&film, "--judge none");
+    assert_eq!((verdict.findings.len(), verdict.score), (0, Some(100)), "{:?}", verdict.findings);
+}
+
+#[test]
+fn a_late_subtitle_or_none_at_all_is_not_accused() {
+    let mut film = tour("es", 3);
+    (film.subtitle_delay, film.words_per_cue) = (Time::from_millis(450), 3);
+    let late = audit(&film, "");
+    assert!(defects(&late) == NONE && late.warnings[0].contains("later than the script"), "{late:?}");
+
+    film.takes = film.takes.into_iter().map(|take| Take { redraw: |_| String::new(), silent: true, ..take }).collect();
+    let bare = audit(&film, "");
+    assert_eq!((defects(&bare), bare.warnings), (Vec::new(), vec!["the film has no sound".to_owned()]));
+}
+
+#[test]
+fn karaoke_counts_words_as_the_picture_does() {
+    let mut film = tour("fr", 2);
+    (film.style, film.words_per_cue) = (Style::Karaoke, 9);
+    film.takes[0].narration = "Quoi ? La tour, l'énorme tour de Paris !".into();
+    let verdict = audit(&film, "");
+    assert!(
+        defects(&verdict) == NONE && verdict.not_checked.iter().all(|skipped| skipped.rule != Rule::KaraokeOffWord),
+        "{verdict:?}"
+    );
+}
+
+#[test]
+fn a_clip_from_another_offset_repeats_and_a_fixed_camera_is_a_note() {
+    let clip =
+        |from: f32| Source::Generated(format!("mandelbrot=s=480x270:end_pts=60,trim={from},setpts=PTS-STARTPTS"));
+    let mut film = tour("en", 3);
+    (film.takes[0].source, film.takes[2].source) = (clip(1.0), clip(3.2));
+    assert_eq!(defects(&audit(&film, "--judge none")), ["repeated_shot@scene-3"]);
+
+    let speaker =
+        |pace: u32| format!("split[a][b];[b]crop=110:150:300:60,negate[c];[a][c]overlay=420+25*sin(t*{pace}):170");
+    let mut film = tour("en", 3);
+    film.takes[0].filters = speaker(3);
+    film.takes[2] = Take { filters: speaker(5), ..Take::new(film.takes[0].source.clone(), "Back to the studio.") };
+    let verdict = audit(&film, "--judge none");
+    assert_eq!(verdict.findings.iter().map(|finding| finding.severity).collect::<Vec<_>>(), [Severity::Note]);
+}
+
+#[test]
+fn another_encoding_gets_the_same_findings() {
+    let scratch = Scratch::new();
+    render_with(Rule::TextUnderSubtitle, 0, tour("en", 3), &scratch.path("film.mp4"));
+    let original = scratch.audit("film.mp4");
+    assert_eq!(scratch.audit("film.mp4 --fresh").findings[0].area, original.findings[0].area);
+    for change in ["-crf 33", "-vf scale=720:-2", "-r 30"] {
+        scratch.ffmpeg(&format!("-i film.mp4 -c:a copy -preset veryfast {change} other.mp4"));
+        let other = scratch.audit("other.mp4 --script film.json");
+        assert_eq!(defects(&other), defects(&original), "{change}");
+        assert!(other.score.unwrap().abs_diff(original.score.unwrap()) <= 3, "{change}");
+    }
+}
+
+#[test]
+fn a_transcript_is_cut_as_the_captions_are() {
+    let scratch = Scratch::new();
+    let mut film = tour("en", 3);
+    (film.style, film.words_per_cue) = (Style::Karaoke, 4);
+    film.takes[1].redraw = |_| String::new();
+    let words: Vec<_> =
+        film.render(&scratch.path("film.mp4")).script.cues().into_iter().flat_map(|cue| cue.words).collect();
+    scratch.write("words.json", serde_json::json!({"words": words}).to_string());
+    assert_eq!(defects(&scratch.audit("film.mp4 --script words.json")), ["subtitle_missing@scene-2"]);
+}

@@ -1,0 +1,51 @@
+//! One way to plant each rule's defect in a film of the tour.
+
+use crate::films::{Film, Rendered, Source, Style};
+use frameaudit_core::rules::Rule;
+use frameaudit_core::time::{Span, Time};
+use std::path::Path;
+
+/// The take that gets the defect, in a film of at least three.
+const TARGET: usize = 2;
+pub const PAN: &str = "scale=iw*1.3:ih*1.3,crop=iw/1.3:ih/1.3:n*1.5:20";
+
+const OTHER_SUBJECTS: [&str; 4] = [
+    "The cat is asleep on the sofa in the living room.",
+    "Le chat dort sur le canapé du salon.",
+    "Die Katze schläft auf dem Sofa im Wohnzimmer.",
+    "El gato duerme sobre el sofá del salón.",
+];
+
+/// Renders `film` with the defect, and gives the seconds that have it. `variant` picks among ways to plant it.
+pub fn render_with(rule: Rule, variant: usize, mut film: Film, path: &Path) -> (Rendered, Span) {
+    let first = film.takes[0].source.clone();
+    let language = crate::tour::LANGUAGES.iter().position(|known| *known == film.language).unwrap();
+    let (last, take) = (film.takes.len() - 1, &mut film.takes[TARGET]);
+    match (rule, variant % 2) {
+        (Rule::RepeatedShot, 0) => (take.source, take.filters) = (first, "hflip".into()),
+        (Rule::RepeatedShot, _) => (take.source, take.filters) = (first, "crop=iw*0.8:ih*0.8:iw*0.1:0".into()),
+        (Rule::NarrationMismatch, _) => take.narration = OTHER_SUBJECTS[language].into(),
+        (Rule::TextUnderSubtitle, way) => take.label = Some(("Archive 1987, tape 4".into(), [0.2, -0.2][way])),
+        (Rule::SubtitleMissing, _) => take.redraw = |_| String::new(),
+        (Rule::SubtitleWrong, 0) => take.redraw = |_| "Prices include all taxes".into(),
+        // A character that no font has.
+        (Rule::SubtitleWrong, _) => take.redraw = |_| "\u{10fffd}".repeat(5) + " " + &"\u{10fffd}".repeat(6),
+        (Rule::SubtitleCutOff, 0) => take.redraw = |text| format!(r"{{\q2\an4\pos(-70,300)}}{text}"),
+        (Rule::SubtitleCutOff, _) => take.redraw = |text| format!(r"{{\q2\an8\pos(270,-20)}}{text}"),
+        (Rule::SubtitleUnreadable, 0) => take.redraw = |text| format!(r"{{\fs12\bord1}}{text}"),
+        (Rule::SubtitleUnreadable, _) => {
+            take.source = Source::Generated("color=0xe0dcd8:s=960x540,drawbox=100:60:300:120:gray:fill".into());
+            take.redraw = |text| format!(r"{{\bord0}}{text}");
+        }
+        (Rule::KaraokeOffWord, _) => (take.highlight_lead, film.style, film.words_per_cue) = (1, Style::Karaoke, 5),
+        (Rule::BlankPicture, way) => {
+            take.filters = format!("drawbox=c={}:t=fill:enable='gte(t,1.5)'", ["black", "0x00b140"][way])
+        }
+        (Rule::FrozenPicture, _) => take.filters = PAN.replace("n*1.5", r"min(n\,35)*4"),
+        (Rule::VoiceMissing, _) => take.silent = true,
+        (Rule::FilmTruncated, _) => film.lost_ending = Time::from_millis(1800),
+    }
+    let rendered = film.render(path);
+    let span = rendered.script.scenes[if rule == Rule::FilmTruncated { last } else { TARGET }].span();
+    (rendered, span)
+}
