@@ -56,7 +56,7 @@ deploy: zips
 		--capabilities CAPABILITY_IAM --no-fail-on-empty-changeset $(if $(PARAMETERS),--parameter-overrides $(PARAMETERS))
 
 weights: test-packages $(TOOLS)/python/installed
-	cargo test $(EVERYTHING) --no-run
+	cargo build $(EVERYTHING) --bins --tests
 	tests/install-weights.sh $(FRAMEAUDIT) $(TOOLS)/python/bin/pip
 
 packages:

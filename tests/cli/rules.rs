@@ -92,10 +92,15 @@ fn karaoke_counts_words_as_the_picture_does() {
 
 #[test]
 fn a_clip_from_another_offset_repeats_and_a_fixed_camera_is_a_note() {
-    let clip =
-        |from: f32| Source::Generated(format!("mandelbrot=s=480x270:end_pts=60,trim={from},setpts=PTS-STARTPTS"));
+    // It turns as it goes, so that no two of its frames can be laid over each other.
+    let clip = |from: f32| format!("rotate=(t+{from})*0.25,crop=iw/3:ih/2");
     let mut film = tour("en", 3);
-    (film.takes[0].source, film.takes[2].source) = (clip(1.0), clip(3.2));
+    film.takes.swap(0, 2);
+    film.takes[0].filters = clip(0.0);
+    film.takes[2] = Take {
+        filters: clip(1.9),
+        ..Take::new(film.takes[0].source.clone(), "It is worth a second and a longer look.")
+    };
     assert_eq!(defects(&audit(&film, "--judge none")), ["repeated_shot@scene-3"]);
 
     let speaker =

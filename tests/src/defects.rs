@@ -32,7 +32,7 @@ pub fn render_with(rule: Rule, variant: usize, mut film: Film, path: &Path) -> (
         (Rule::SubtitleWrong, _) => take.redraw = |_| "\u{10fffd}".repeat(5) + " " + &"\u{10fffd}".repeat(6),
         (Rule::SubtitleCutOff, 0) => take.redraw = |text| format!(r"{{\q2\an4\pos(-70,300)}}{text}"),
         (Rule::SubtitleCutOff, _) => take.redraw = |text| format!(r"{{\q2\an8\pos(270,-20)}}{text}"),
-        (Rule::SubtitleUnreadable, 0) => take.redraw = |text| format!(r"{{\fs12\bord1}}{text}"),
+        (Rule::SubtitleUnreadable, 0) => take.redraw = |text| format!(r"{{\fs10\bord1}}{text}"),
         (Rule::SubtitleUnreadable, _) => {
             take.source = Source::Generated("color=0xe0dcd8:s=960x540,drawbox=100:60:300:120:gray:fill".into());
             take.redraw = |text| format!(r"{{\bord0}}{text}");
@@ -41,7 +41,10 @@ pub fn render_with(rule: Rule, variant: usize, mut film: Film, path: &Path) -> (
         (Rule::BlankPicture, way) => {
             take.filters = format!("drawbox=c={}:t=fill:enable='gte(t,1.5)'", ["black", "0x00b140"][way])
         }
-        (Rule::FrozenPicture, _) => take.filters = PAN.replace("n*1.5", r"min(n\,35)*4"),
+        (Rule::FrozenPicture, _) => {
+            (take.filters, take.narration) =
+                (PAN.replace("n*1.5", r"min(n\,75)*2"), [take.narration.as_str(); 2].join(" "))
+        }
         (Rule::VoiceMissing, _) => take.silent = true,
         (Rule::FilmTruncated, _) => film.lost_ending = Time::from_millis(1800),
     }

@@ -13,6 +13,10 @@ const SURE_READING: f32 = 0.7;
 const SAME_LINE: f32 = 0.8;
 /// Letters a second. Slow speech has about 8, and a title that stands through its scene about 3.
 const SLOWEST_SPEECH: f64 = 4.5;
+/// Share of a line's strokes. Two captions in one font have up to a tenth in common by chance.
+const SHOWS_THROUGH: f32 = 0.2;
+/// The usual pause between a cut and the first word, or the last word and a cut.
+const PAUSE_AT_CUT: Time = Time::from_millis(700);
 const LEAST_CUES: usize = 3;
 
 /// One line for as long as it stays on screen.
@@ -23,6 +27,10 @@ struct Track {
     shots: (usize, usize),
     /// It was there before, or after, a line that was drawn over it.
     is_beneath: bool,
+    /// Its strokes and the next or last line's are in each other's pictures, as when the two were read as one.
+    is_entangled: bool,
+    /// It came or left with a cut.
+    meets_cut: bool,
 }
 
 /// Takes the lines read in the captions' band, moment by moment.
@@ -32,6 +40,31 @@ pub struct Transcript {
     /// The tracks of the last moment, and its band.
     open: Vec<usize>,
     band: Option<Grey>,
+    shot: usize,
+}
+
+/// Texture is sometimes read as one character, and most often as a Chinese one.
+fn is_writing(line: &TextLine) -> bool {
+    line.confidence >= SURE_READING && !matches!(letters(&line.text)[..], [] | ['\u{80}'..=char::MAX])
+}
+
+/// A reader may cut one row of words into several lines.
+fn rows_of(mut lines: Vec<TextLine>) -> Vec<TextLine> {
+    lines.retain(is_writing);
+    lines.sort_by_key(|line| line.area.x);
+    let mut rows: Vec<TextLine> = Vec::new();
+    for line in lines {
+        let (centre, height) = (line.area.centre().1, line.area.height);
+        let leads_to_it = |row: &&mut TextLine| {
+            (row.area.centre().1 - centre).abs() * 4 <= height
+                && (-height..height).contains(&(line.area.x - row.area.right()))
+        };
+        match rows.iter_mut().find(leads_to_it) {
+            Some(row) => (row.text, row.area) = (format!("{} {}", row.text, line.text), row.area.union(line.area)),
+            None => rows.push(line),
+        }
+    }
+    rows
 }
 
 fn is_same(a: &TextLine, b: &TextLine) -> bool {
@@ -57,16 +90,17 @@ impl Transcript {
 
     /// The last moment's lines stay until `end`.
     pub fn prolong(&mut self, end: Time, shot: usize) {
-        for &track in &self.open {
-            (self.tracks[track].span.end, self.tracks[track].shots.1) = (end, shot);
+        for &at in &self.open {
+            let track = &mut self.tracks[at];
+            (track.span.end, track.shots.1, track.meets_cut) = (end, shot, track.meets_cut || shot != self.shot);
         }
+        self.shot = shot;
     }
 
     /// `lines` are in the band's own pixels.
     pub fn see(&mut self, moment: Span, shot: usize, band: Grey, lines: Vec<TextLine>) {
         let before = std::mem::take(&mut self.open);
-        for line in lines.into_iter().filter(|line| line.confidence >= SURE_READING && !letters(&line.text).is_empty())
-        {
+        for line in rows_of(lines) {
             let known = before
                 .iter()
                 .copied()
@@ -77,9 +111,17 @@ impl Transcript {
                     track.line = line
                 }
                 Some(_) => {}
-                None => self.tracks.push(Track { line, span: moment, shots: (shot, shot), is_beneath: false }),
+                None => self.tracks.push(Track {
+                    line,
+                    span: moment,
+                    shots: (shot, shot),
+                    is_beneath: false,
+                    is_entangled: false,
+                    meets_cut: shot != self.shot,
+                }),
             }
         }
+        before.iter().for_each(|&track| self.tracks[track].meets_cut |= shot != self.shot);
         self.prolong(moment.end, shot);
         let gone = before.iter().filter(|at| !self.open.contains(at));
         for (&old, &new) in
@@ -87,10 +129,13 @@ impl Transcript {
         {
             let (was, is) = (self.tracks[old].line.area, self.tracks[new].line.area);
             if let Some(last) = self.band.as_ref().filter(|_| was.touches(is) && self.tracks[old].shots.1 == shot) {
-                let (old_stays, new_was_there) =
-                    (stays_beneath(last, &band, was, is), stays_beneath(&band, last, is, was));
+                let (old_stays, new_was_there) = (
+                    stays_beneath(last, &band, was, is, SHOWS_THROUGH),
+                    stays_beneath(&band, last, is, was, SHOWS_THROUGH),
+                );
                 self.tracks[old].is_beneath |= old_stays && !new_was_there;
                 self.tracks[new].is_beneath |= new_was_there && !old_stays;
+                [old, new].into_iter().for_each(|track| self.tracks[track].is_entangled |= old_stays && new_was_there);
             }
         }
         self.band = Some(band);
@@ -113,7 +158,12 @@ impl Transcript {
         let returns = near().any(|other| {
             other.shots == track.shots && letters(&track.line.text).len() >= 6 && is_same(&other.line, &track.line)
         });
-        track.is_beneath || returns || outlasts_one_in_the_middle || outlasted.filter(is_brief).count() >= 3
+        let is_glimpsed = track.is_entangled && track.meets_cut && track.span.length() < PAUSE_AT_CUT;
+        track.is_beneath
+            || is_glimpsed
+            || returns
+            || outlasts_one_in_the_middle
+            || outlasted.filter(is_brief).count() >= 3
     }
 
     /// The captions, if what changes in the band does so at the pace of speech.

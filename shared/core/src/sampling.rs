@@ -259,9 +259,7 @@ impl Sampler<'_> {
                 && (instant.distance(time) <= FARTHEST_BARE
                     || self.scan.ticks[other.tick].looks_like(&self.scan.ticks[candidate.tick]))
         });
-        // A moment of one tick may be the middle of the subtitle's fade.
-        bare.min_by_key(|other| (other.moment.length() < TICK * 3 / 2, self.time(other).distance(time)))
-            .map(|other| other.tick)
+        bare.min_by_key(|other| self.time(other).distance(time)).map(|other| other.tick)
     }
 }
 

@@ -105,7 +105,8 @@ pub fn has_marks(picture: &Grey, area: Rect) -> bool {
 /// Whether the text at `area` in the `bare` frame is still there once `subtitle` is drawn.
 ///
 /// A title that leaves as the subtitle comes is no collision, and neither is a sign that the camera pans past.
-pub fn stays_beneath(bare: &Grey, frame: &Grey, area: Rect, subtitle: Rect) -> bool {
+/// `least_share` of its strokes must show between the subtitle's.
+pub fn stays_beneath(bare: &Grey, frame: &Grey, area: Rect, subtitle: Rect, least_share: f32) -> bool {
     let area = area.intersection(bare.bounds().grown(-1, 0)).intersection(frame.bounds().grown(-1, 0));
     let slope = |picture: &Grey, x: usize, y: usize| i32::from(picture.at(x + 1, y)) - i32::from(picture.at(x - 1, y));
     let places = area.rows().flat_map(|y| area.columns().map(move |x| (x, y)));
@@ -129,7 +130,7 @@ pub fn stays_beneath(bare: &Grey, frame: &Grey, area: Rect, subtitle: Rect) -> b
     };
     let shows_through = match beside.len() * 3 >= under.len() {
         true => !beside.is_empty() && kept(&beside) * 2 >= beside.len() as i32,
-        false => kept(&under) * 5 >= under.len() as i32,
+        false => kept(&under) as f32 >= under.len() as f32 * least_share,
     };
     // An opaque box may leave no more than one end of the text.
     let end = area.height * 3 / 5;

@@ -15,7 +15,7 @@ pub(super) const RULE: Definition = Definition {
 /// Levels at the edge of a stroke. Outlined and boxed subtitles have over 120, and white on a blue sky about 70.
 const FAINT: u8 = 45;
 /// A line's box, as a share of the frame's shorter side. Usual subtitles have 0.04 to 0.09.
-const TINY: f32 = 0.024;
+const TINY: f32 = 0.026;
 
 fn check(evidence: &Evidence) -> Report {
     evidence.check_subtitles(|seen| {

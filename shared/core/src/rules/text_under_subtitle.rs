@@ -3,7 +3,7 @@ use crate::observation::TextLine;
 use crate::policy::Severity;
 use crate::rect::Rect;
 use crate::subtitle;
-use crate::words::letters;
+use crate::words::{letters, likeness};
 
 pub(super) const RULE: Definition = Definition {
     name: "text_under_subtitle",
@@ -50,7 +50,9 @@ pub(super) fn collision<'a>(evidence: &Evidence, seen: Seen<'a>) -> Option<(&'a 
             && line.area.height * 4 >= own.area.height * 3;
         is_in_place && subtitle::quotes_any(&line.text, &frame.nearby_cues)
     };
-    let is_foreign = |line: &&TextLine| !drawn.lines.iter().any(|own| is_part_of(line, own));
+    let is_a_whole_cue =
+        |line: &TextLine| frame.nearby_cues.iter().any(|cue| likeness(&letters(cue), &letters(&line.text)) >= 0.8);
+    let is_foreign = |line: &&TextLine| !is_a_whole_cue(line) && !drawn.lines.iter().any(|own| is_part_of(line, own));
     let beside =
         reading.lines.iter().filter(|line| !drawn.holds(line) && !subtitle::is_among(&line.text, &frame.nearby_cues));
     let mut foreign = reading.beneath.iter().filter(is_foreign).chain(beside).filter(|line| is_legible(line));

@@ -34,9 +34,9 @@ impl Scan {
                 runs.step_by(stride).chain(shots[later].windows(RUN).next_back()).filter(|run| run[0].ink.is_none());
             probes.find_map(|probe| {
                 let change = probe[0].thumbnail.step(&probe[RUN - 1].thumbnail);
-                // Two showings may be half a tick apart, which is a fourteenth of the change, and are encoded apart.
+                // Two showings may be most of a tick apart, and are encoded apart.
                 let agrees = |(a, b): (&Tick, &Tick)| {
-                    a.thumbnail.could_be(&b.thumbnail) && a.thumbnail.step(&b.thumbnail) <= change / 4.0
+                    a.thumbnail.could_be(&b.thumbnail) && a.thumbnail.step(&b.thumbnail) <= change / 3.0
                 };
                 let earlier =
                     shots[later.saturating_sub(FARTHEST_SHOTS)..later].iter().flat_map(|shot| shot.windows(RUN));

@@ -5,7 +5,7 @@ use frameaudit_core::words::{printable, shortened};
 use std::ffi::OsString;
 use std::io::{BufRead, BufReader, Read};
 use std::path::{Path, PathBuf};
-use std::process::{Child, ChildStdout, Command, Stdio};
+use std::process::{Child, Command, Stdio};
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, mpsc};
 use std::thread::{self, JoinHandle};
@@ -61,11 +61,12 @@ impl Tools {
         mut command: Command,
         limit: Duration,
         mut take_line: impl FnMut(&str) -> bool + Send + 'static,
-    ) -> Result<(Running, ChildStdout), MediaError> {
+    ) -> Result<(Running, Output), MediaError> {
         let tool = command.get_program().to_string_lossy().into_owned();
-        let spawned = command.stdin(Stdio::null()).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn();
+        let (stdout, written_to) = output_channel().map_err(MediaError::Scratch)?;
+        let spawned = command.stdin(Stdio::null()).stdout(written_to).stderr(Stdio::piped()).spawn();
         let mut child = spawned.map_err(|cause| MediaError::NoTool { tool: tool.clone(), cause })?;
-        let (stdout, stderr) = child.stdout.take().zip(child.stderr.take()).expect("both were piped");
+        let stderr = child.stderr.take().expect("it was piped");
         let complaints = thread::spawn(move || {
             let mut kept: Vec<String> = Vec::new();
             for line in BufReader::new(stderr).split(b'\n').map_while(Result::ok) {
@@ -92,6 +93,25 @@ impl Tools {
         running.finish()?;
         Ok(output)
     }
+}
+
+#[cfg(unix)]
+pub(super) type Output = std::os::unix::net::UnixStream;
+#[cfg(not(unix))]
+pub(super) type Output = std::io::PipeReader;
+
+/// A socket, because the two ends of a Linux pipe spin on one lock while frames pass through it.
+#[cfg(unix)]
+fn output_channel() -> std::io::Result<(Output, Stdio)> {
+    let (read, write) = Output::pair()?;
+    // Failing only costs speed.
+    let _ = rustix::net::sockopt::set_socket_send_buffer_size(&write, 4 << 20);
+    Ok((read, std::os::fd::OwnedFd::from(write).into()))
+}
+
+#[cfg(not(unix))]
+fn output_channel() -> std::io::Result<(Output, Stdio)> {
+    std::io::pipe().map(|(read, write)| (read, write.into()))
 }
 
 /// ffmpeg opens its lines with `[mov @ 0x55d0] ` or with the file's path, which say nothing to users.

@@ -1,13 +1,12 @@
 //! The one decode of a film: upright frames with square pixels, each with its own timestamp.
 
-use super::child::Running;
+use super::child::{Output, Running};
 use super::loudness::Recording;
 use super::{MediaError, Probe, Tools, Yuv};
 use frameaudit_core::limits::LONGEST_FILM;
 use frameaudit_core::scan::TICK;
 use frameaudit_core::time::Time;
 use std::io::{BufRead, BufReader, Read};
-use std::process::ChildStdout;
 use std::sync::{Arc, Mutex, PoisonError, mpsc};
 use std::time::Duration;
 
@@ -24,7 +23,7 @@ struct Timestamps {
 
 pub(crate) struct Decoder {
     running: Running,
-    frames: BufReader<ChildStdout>,
+    frames: BufReader<Output>,
     passed: mpsc::Receiver<i64>,
     all: Arc<Mutex<Timestamps>>,
     size: Option<(usize, usize)>,
@@ -72,7 +71,17 @@ impl Decoder {
         ];
         let mut command = tools.command("ffmpeg", &options, &probe.path);
         command.args(["-map", &format!("0:{}", probe.video_stream), "-vf", &filters(probe.constant_rate)]);
-        command.args(["-fps_mode", "passthrough", "-enc_time_base", "1:90000", "-f", "yuv4mpegpipe", "pipe:1"]);
+        command.args([
+            "-fps_mode",
+            "passthrough",
+            "-enc_time_base",
+            "1:90000",
+            "-flush_packets",
+            "0",
+            "-f",
+            "yuv4mpegpipe",
+            "pipe:1",
+        ]);
 
         let recording = sound_stream.map(|stream| Recording::start(&mut command, stream, probe.picture_delay));
         let recording = recording.transpose().map_err(MediaError::Scratch)?;
@@ -96,9 +105,6 @@ impl Decoder {
             true
         };
         let (running, stdout) = tools.spawn(command, time_limit(probe), take_line)?;
-        // With the usual 64 kB, the two processes trade places twenty times a frame. Failing only costs speed.
-        #[cfg(target_os = "linux")]
-        let _ = rustix::pipe::fcntl_setpipe_size(&stdout, 1 << 20);
         Ok(Decoder {
             running,
             frames: BufReader::new(stdout),

@@ -12,6 +12,9 @@ use frameaudit_core::subtitle::{self, stays_beneath};
 /// A picture with this many lines of text is a screen or a dense slide, and may have print too small for a first reading.
 const LINES_OF_A_SCREEN: usize = 7;
 
+/// A line that lies squarely under an outlined subtitle still shows about a fifth of its strokes.
+const SHOWS_THROUGH: f32 = 0.12;
+
 pub(super) struct Subject<'a> {
     pub frame: &'a Frame,
     pub zone: Option<Rect>,
@@ -28,6 +31,13 @@ pub(super) fn look(
     let decode = |jpeg| picture::decode(jpeg).map_err(|error| error.to_string());
     let picture = decode(jpeg)?;
     let (bounds, luma) = (picture::bounds(&picture), picture::luma(&picture));
+    // Before a subtitle is called missing, it is looked for in print too small for the first reading.
+    if let Some(zone) = zone
+        && subtitle::locate(&reading.lines, &frame.subtitle, Some(zone)).is_none()
+    {
+        let small = reader.read_small_print(&picture, zone.grown(0, zone.height / 4), Some(zone))?;
+        reading.lines.extend(small.into_iter().filter(|line| line.area.height * 25 < bounds.width.min(bounds.height)));
+    }
     let located = subtitle::locate(&reading.lines, &frame.subtitle, zone);
     let spoken_in = frame.spoken.map(|_| frame.subtitle.as_str());
     let looks = located.as_ref().map(|drawn| looks::measure(&Pixels { bounds, rgb: &picture }, drawn, spoken_in));
@@ -46,7 +56,7 @@ pub(super) fn look(
         let bare_luma = picture::luma(&bare);
         if subtitle::has_marks(&bare_luma, area) {
             reading.beneath = lines_at(reader, &bare, area, is_screen)?;
-            reading.beneath.retain(|line| stays_beneath(&bare_luma, &luma, line.area, area));
+            reading.beneath.retain(|line| stays_beneath(&bare_luma, &luma, line.area, area, SHOWS_THROUGH));
         }
     }
     if is_screen && reading.beneath.is_empty() {
