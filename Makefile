@@ -13,8 +13,9 @@ build: packages
 	cargo build --release --locked
 
 # The sample film has a planted defect, so its audit must exit 1.
-demo: build
-	cargo run --release --locked -p frameaudit-tests --bin sample-film $(TARGET)/demo/tour.mp4
+demo: packages
+	cargo build --release --locked -p frameaudit -p frameaudit-tests --bin frameaudit --bin sample-film
+	$(TARGET)/release/sample-film $(TARGET)/demo/tour.mp4
 	$(FRAMEAUDIT) audit $(TARGET)/demo/tour.mp4; test $$? -eq 1
 
 # The models are too slow without optimisation. Core is tested without it as well, for its overflow checks.

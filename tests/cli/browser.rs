@@ -1,6 +1,6 @@
 //! The report, in headless Chromium.
 
-use crate::hosted::Bench;
+use crate::bench::Bench;
 use frameaudit_core::document::Document;
 use frameaudit_core::verdict::Verdict;
 use frameaudit_engine::hosted::Api;

@@ -1,7 +1,7 @@
 //! `frameaudit calibrate`.
 
+use crate::bench::Bench;
 use crate::harness::Scratch;
-use crate::hosted::Bench;
 use frameaudit_engine::hosted::Api;
 use frameaudit_tests::provider::Behaviour;
 use frameaudit_tests::tour::tour;

@@ -1,99 +1,18 @@
 //! Hosted judges, against a loopback provider that keeps its own bill.
 
-use crate::harness::{NONE, Ran, Scratch, defects};
+use crate::bench::{Bench, KEY, WORDS};
+use crate::harness::{NONE, Scratch, defects};
 use frameaudit_core::money::Money;
 use frameaudit_core::policy::Severity;
 use frameaudit_core::verdict::{Basis, Status, Verdict};
 use frameaudit_engine::hosted::Api;
 use frameaudit_engine::picture;
 use frameaudit_tests::films::Take;
-use frameaudit_tests::provider::{Behaviour, Call, Provider, clean};
-use frameaudit_tests::server::Server;
+use frameaudit_tests::provider::{Behaviour, Call, clean};
 use frameaudit_tests::tour::tour;
-use serde_json::{Value, json};
+use serde_json::json;
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::time::Duration;
-
-const KEY: &str = "sk-test-0123456789";
-const WORDS: [&str; 3] = ["alpha apples", "bravo boats", "charlie chairs"];
-
-/// A film of three scenes with one frame each, and a provider.
-pub struct Bench {
-    pub scratch: Scratch,
-    pub provider: Provider,
-    server: Server,
-}
-
-impl Bench {
-    pub fn new(script: impl Fn(&Call) -> Behaviour + Send + Sync + 'static) -> Bench {
-        let mut scratch = Scratch::new();
-        scratch.ffmpeg("-f lavfi -i testsrc=s=320x180:d=6 -preset ultrafast film.mp4");
-        let scene = |(at, words): (usize, &&str)| {
-            let cue = json!({"start": at * 2, "end": at * 2 + 2, "text": format!("{words} are shown")});
-            json!({"start": at * 2, "end": at * 2 + 2, "narration": format!("About {words}."), "subtitles": [cue]})
-        };
-        scratch.write(
-            "film.json",
-            json!({"version": 1, "scenes": WORDS.iter().enumerate().map(scene).collect::<Vec<_>>()}).to_string(),
-        );
-        let keys = ["ANTHROPIC_API_KEY", "OPENAI_API_KEY", "AWS_ACCESS_KEY_ID", "AWS_SECRET_ACCESS_KEY"]
-            .map(|name| (name, KEY.to_owned()));
-        scratch.environment.extend(
-            keys.into_iter()
-                .chain([("AWS_REGION", "eu-west-1".into()), ("HOME", scratch.root().display().to_string())]),
-        );
-        let provider = Provider::new(script);
-        Bench { scratch, server: provider.serve(Duration::ZERO), provider }
-    }
-
-    /// Only the second scene's calls get `behaviour`.
-    fn second_scene(behaviour: Behaviour) -> Bench {
-        Bench::new(move |call| if call.mentions("bravo") { behaviour.clone() } else { clean() })
-    }
-
-    pub fn options(&self, api: Api) -> String {
-        format!("--judge {} --base-url {}", api.name(), self.server.url)
-    }
-
-    pub fn audit(&self, api: Api, options: &str) -> Verdict {
-        let verdict = self.scratch.audit(&format!("film.mp4 {} {options}", self.options(api)));
-        for file in ["out/verdict.json", "out/report.html"] {
-            assert!(!String::from_utf8(self.scratch.read(file)).unwrap().contains(KEY));
-        }
-        verdict
-    }
-
-    fn run(&self, api: Api, options: &str) -> Ran {
-        self.scratch.run(&format!("audit film.mp4 --out out {} {options}", self.options(api)))
-    }
-
-    fn calls_about(&self, words: &str) -> Vec<Call> {
-        self.provider.calls().into_iter().filter(|call| call.mentions(words)).collect()
-    }
-
-    /// Checks every exchange against the vendors' own packages.
-    fn validate_with_vendors(&self) {
-        let line = |exchange: &std::sync::Arc<frameaudit_tests::provider::Exchange>| {
-            let Call { api, path, headers, raw, .. } = &exchange.call;
-            let (request, reply) = (
-                String::from_utf8_lossy(raw),
-                exchange.body.as_ref().and_then(|body| serde_json::from_str::<Value>(body).ok()),
-            );
-            json!({"api": api.name(), "path": path, "headers": headers, "request": request, "status": exchange.status, "reply": reply, "key": KEY})
-        };
-        self.scratch
-            .write("exchanges.json", json!(self.provider.exchanges().iter().map(line).collect::<Vec<_>>()).to_string());
-        let python =
-            std::path::Path::new(env!("CARGO_BIN_EXE_frameaudit")).with_file_name("../tools/python/bin/python");
-        let script = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/vendors/validate.py");
-        let output = std::process::Command::new(python)
-            .arg(script)
-            .arg(self.scratch.path("exchanges.json"))
-            .output()
-            .expect("`make test` installs Python");
-        assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
-    }
-}
 
 #[track_caller]
 fn assert_only_second_is_unjudged(verdict: &Verdict, reason: &str) {
@@ -433,4 +352,17 @@ fn the_repeat_question_stands_alone_and_pixels_overrule_it() {
         );
     tour("en", 4).render(&bench.scratch.path("film.mp4"));
     assert_eq!(defects(&bench.audit(Api::OpenAi, "")), NONE);
+}
+
+#[test]
+fn a_highlight_that_a_model_sees_is_held_against_the_spoken_word() {
+    for (highlighted, found) in [("Boats", 0), ("", 0), ("shown", 1)] {
+        let seen = json!({"subtitle_text": "bravo boats are shown", "highlighted_word": highlighted});
+        let bench = Bench::new(move |_| Behaviour::Answer(seen.clone()));
+        let word = |text: &str, start: f32, end: f32| json!({"text": text, "start": start, "end": end});
+        let words = [word("bravo", 0.0, 0.1), word("boats", 0.1, 5.8), word("are", 5.8, 5.9), word("shown", 5.9, 6.0)];
+        let cue = json!({"start": 0, "end": 6, "text": "bravo boats are shown", "words": words});
+        bench.scratch.write("film.json", json!({"version": 1, "subtitles": [cue]}).to_string());
+        assert_eq!(defects(&bench.audit(Api::OpenAi, "")), vec!["karaoke_off_word@scene-1"; found]);
+    }
 }

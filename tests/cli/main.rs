@@ -1,6 +1,7 @@
 //! Tests through the real binary, with real ffmpeg and the real models.
 
 mod bad_input;
+mod bench;
 #[cfg(unix)]
 mod browser;
 mod calibrate;

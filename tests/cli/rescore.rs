@@ -1,6 +1,6 @@
 //! `frameaudit rescore`, against a loopback provider that keeps its own bill.
 
-use crate::hosted::Bench;
+use crate::bench::Bench;
 use frameaudit_core::document::Document;
 use frameaudit_core::money::Money;
 use frameaudit_core::verdict::Status;

@@ -79,6 +79,14 @@ fn a_late_subtitle_or_none_at_all_is_not_accused() {
 }
 
 #[test]
+fn one_dropped_cue_among_many_is_seen() {
+    let mut film = tour("en", 2);
+    film.words_per_cue = 3;
+    film.takes[1].redraw = |text| if text.contains("Roman") { String::new() } else { text.to_owned() };
+    assert_eq!(defects(&audit(&film, "")), ["subtitle_missing@scene-2"]);
+}
+
+#[test]
 fn karaoke_counts_words_as_the_picture_does() {
     let mut film = tour("fr", 2);
     (film.style, film.words_per_cue) = (Style::Karaoke, 9);

@@ -96,7 +96,7 @@ impl Grey {
         Grey { pixels, ..*self }
     }
 
-    pub fn histogram(&self) -> [u32; 256] {
+    pub(crate) fn histogram(&self) -> [u32; 256] {
         let mut counts = [0; 256];
         self.pixels.iter().for_each(|&level| counts[usize::from(level)] += 1);
         counts
@@ -131,13 +131,13 @@ impl Correlation {
     }
 
     /// The standard deviation of each series.
-    pub fn spreads(&self) -> [f32; 2] {
+    pub(crate) fn spreads(&self) -> [f32; 2] {
         let count = self.count.max(1.0);
         [0, 1].map(|side| (self.squares[side] / count - (self.sums[side] / count).powi(2)).max(0.0).sqrt())
     }
 
     /// Pearson's coefficient; 0 when either series is constant.
-    pub fn coefficient(&self) -> f32 {
+    pub(crate) fn coefficient(&self) -> f32 {
         let ([a, b], count) = (self.spreads(), self.count.max(1.0));
         let covariance = self.product / count - self.sums[0] * self.sums[1] / (count * count);
         if a * b > 1e-3 { covariance / (a * b) } else { 0.0 }

@@ -115,7 +115,7 @@ impl Frame {
     }
 
     /// The time for which this frame speaks about its subtitle.
-    pub fn subtitle_span(&self) -> Span {
+    pub(crate) fn subtitle_span(&self) -> Span {
         self.cue.map_or(self.span, |cue| cue.intersection(self.span))
     }
 }
@@ -126,7 +126,7 @@ impl Manifest {
     }
 
     /// The places of the frames inside `span` or, for a span past the picture's end, of the last frame.
-    pub fn frames_for(&self, span: Span) -> Vec<usize> {
+    pub(crate) fn frames_for(&self, span: Span) -> Vec<usize> {
         let mut inside: Vec<usize> =
             (0..self.frames.len()).filter(|&at| span.contains(self.frames[at].shown_at)).collect();
         if inside.is_empty() && span.end > self.film.duration {

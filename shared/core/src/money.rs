@@ -17,7 +17,7 @@ impl Money {
     }
 
     /// `None` unless from 0 to a billion dollars.
-    pub fn from_dollars(dollars: f64) -> Option<Money> {
+    pub(crate) fn from_dollars(dollars: f64) -> Option<Money> {
         (0.0..=1e9).contains(&dollars).then(|| Money((dollars * 1e9).round() as u64))
     }
 

@@ -99,7 +99,7 @@ pub struct Claim {
 
 impl Observation {
     /// `None` if no model claimed this defect.
-    pub fn claim_held(&self, rule: Rule) -> Option<bool> {
+    pub(crate) fn claim_held(&self, rule: Rule) -> Option<bool> {
         self.opinion.as_ref()?.claims.iter().find(|claim| claim.rule == rule).map(|claim| claim.held)
     }
 }

@@ -118,13 +118,17 @@ impl Sampler<'_> {
             .fold(0.0, f32::max)
     }
 
-    /// A frame for each cue that has none yet and stands among other marks on a flat ground, the most crowded first.
+    /// A frame for each cue that has none yet, and either brought no lettering or stands among other marks on a flat
+    /// ground. The most crowded come first.
     fn suspects(&self, piece: Span, picks: &[(Span, Candidate)]) -> Vec<(Span, Candidate)> {
         let mut suspects = Vec::new();
         for cue in self.timeline.cues_in(piece).map(|cue| cue.span().intersection(piece)) {
             let best = self.candidates_in(cue).iter().max_by_key(|candidate| self.rank(candidate, piece, cue));
             let is_suspect = |candidate: &&Candidate| {
-                self.scan.ticks[candidate.tick].is_graphic() && self.clutter(candidate) >= CROWDED
+                let is_undrawn =
+                    self.zone.is_some() && cue.length() >= TICK * 5 && self.scan.lettering_of(cue).is_none();
+                let is_crowded = self.scan.ticks[candidate.tick].is_graphic() && self.clutter(candidate) >= CROWDED;
+                is_crowded || (is_undrawn && self.is_clear(candidate, piece))
             };
             if !picks.iter().any(|(_, picked)| cue.contains(self.time(picked))) {
                 suspects.extend(best.filter(is_suspect).map(|candidate| (cue, *candidate)));

@@ -37,11 +37,11 @@ impl Sound {
     }
 
     /// When the last sound stops.
-    pub fn last_heard(&self) -> Time {
+    pub(crate) fn last_heard(&self) -> Time {
         TICK * self.audible.iter().rposition(|&heard| heard).map_or(0, |at| at as i64 + 1)
     }
 
-    pub fn share_heard(&self, span: Span) -> f32 {
+    pub(crate) fn share_heard(&self, span: Span) -> f32 {
         let ticks =
             (span.start.millis() / TICK.millis()).max(0)..(span.end.millis() + TICK.millis() - 1) / TICK.millis();
         let count = (ticks.end - ticks.start).max(1) as f32;
@@ -49,7 +49,7 @@ impl Sound {
     }
 
     /// Runs of cues, and scenes that have narration but no cue, in which nothing is heard before `end`.
-    pub fn silences(&self, timeline: &Timeline, end: Time) -> Vec<Span> {
+    pub(crate) fn silences(&self, timeline: &Timeline, end: Time) -> Vec<Span> {
         // `[music]` and `♪` describe, and are not spoken.
         let is_speech =
             |text: &str| text.chars().any(char::is_alphanumeric) && !text.trim_start().starts_with(['[', '(', '♪']);

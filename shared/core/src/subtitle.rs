@@ -73,7 +73,7 @@ pub fn locate_even_garbled<'a>(lines: &'a [TextLine], cue: &str, zone: Option<Re
 }
 
 /// Top to bottom, and left to right within a row.
-pub fn sort_for_reading(lines: &mut [&TextLine]) {
+pub(crate) fn sort_for_reading(lines: &mut [&TextLine]) {
     lines.sort_by_key(|line| line.area.centre().1);
     for row in lines.chunk_by_mut(|a, b| b.area.centre().1 - a.area.centre().1 < a.area.height / 2) {
         row.sort_by_key(|line| line.area.x);
@@ -81,12 +81,12 @@ pub fn sort_for_reading(lines: &mut [&TextLine]) {
 }
 
 /// Whether `text` is, or is part of, one of `cues` or a run of them.
-pub fn is_among(text: &str, cues: &[String]) -> bool {
+pub(crate) fn is_among(text: &str, cues: &[String]) -> bool {
     share_within(&letters(text), &letters(&cues.concat())) >= SAME_WORDS
 }
 
 /// As [`is_among`], but so nearly that a few other words cannot pass by chance.
-pub fn quotes_any(text: &str, cues: &[String]) -> bool {
+pub(crate) fn quotes_any(text: &str, cues: &[String]) -> bool {
     share_within(&letters(text), &letters(&cues.concat())) >= 0.8
 }
 

@@ -127,7 +127,7 @@ impl Span {
         Span::new(self.start.min(other.start), self.end.max(other.end))
     }
 
-    pub fn widened(self, by: Time) -> Span {
+    pub(crate) fn widened(self, by: Time) -> Span {
         Span::new(self.start - by, self.end + by)
     }
 

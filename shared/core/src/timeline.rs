@@ -33,12 +33,12 @@ impl Timeline {
     }
 
     /// The cues that are on screen during any part of `span`.
-    pub fn cues_in(&self, span: Span) -> impl Iterator<Item = &Cue> {
+    pub(crate) fn cues_in(&self, span: Span) -> impl Iterator<Item = &Cue> {
         let first = self.cues.partition_point(|cue| cue.start + self.longest_cue < span.start);
         self.cues[first..].iter().take_while(move |cue| cue.start < span.end).filter(move |cue| cue.end > span.start)
     }
 
-    pub fn cues_at(&self, time: Time) -> impl Iterator<Item = &Cue> {
+    pub(crate) fn cues_at(&self, time: Time) -> impl Iterator<Item = &Cue> {
         self.cues_in(Span::new(time, time + Time::from_millis(1)))
     }
 

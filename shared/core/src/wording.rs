@@ -46,7 +46,7 @@ pub fn compare(seen: &Sighting, cue: &str) -> Wording {
 }
 
 /// What is wrong with a text whatever it was meant to say.
-pub fn garbling(text: &str) -> Option<Wording> {
+pub(crate) fn garbling(text: &str) -> Option<Wording> {
     let characters: Vec<char> = text.chars().collect();
     // Portuguese has Ã, but only before a letter or at the end of a word.
     let is_garbled = |pair: &[char]| matches!(pair, ['Ã', '\u{a1}'..='\u{bf}'] | ['â', '€']);
@@ -55,7 +55,7 @@ pub fn garbling(text: &str) -> Option<Wording> {
 }
 
 /// Whether the text reader was measured on this alphabet. What it cannot read is not therefore missing or wrong.
-pub fn is_readable(cue: &str) -> bool {
+pub(crate) fn is_readable(cue: &str) -> bool {
     let letters = letters(cue);
     letters.len() >= 2 && letters.iter().filter(|letter| letter.is_ascii()).count() * 2 > letters.len()
 }

@@ -34,7 +34,7 @@ pub fn fit(part: &[char], whole: &[char]) -> Fit {
 }
 
 /// The share of `part` that stands in `whole`, in order: from 0 to 1, and 0 for an empty `part`.
-pub fn share_within(part: &[char], whole: &[char]) -> f32 {
+pub(crate) fn share_within(part: &[char], whole: &[char]) -> f32 {
     if part.is_empty() { 0.0 } else { 1.0 - fit(part, whole).edits as f32 / part.len() as f32 }
 }
 

@@ -15,7 +15,7 @@ const SURE_WORD: f32 = 70.0;
 pub(crate) struct Tesseract;
 
 impl Tesseract {
-    pub fn if_installed() -> Option<Tesseract> {
+    pub(crate) fn if_installed() -> Option<Tesseract> {
         let status = Command::new("tesseract").arg("--version").stdout(Stdio::null()).stderr(Stdio::null()).status();
         status.is_ok_and(|status| status.success()).then_some(Tesseract)
     }

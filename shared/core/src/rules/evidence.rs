@@ -47,7 +47,7 @@ impl<'a> Seen<'a> {
     }
 
     /// Whether the frame is far enough inside its cue for any fade to be over.
-    pub fn is_well_inside_cue(self) -> bool {
+    pub(crate) fn is_well_inside_cue(self) -> bool {
         self.frame.cue.is_some_and(|cue| cue.depth(self.frame.shown_at) >= Time::from_millis(150))
     }
 }
@@ -96,7 +96,13 @@ impl<'a> Evidence<'a> {
                     .flat_map(|opinion| &opinion.sightings)
                     .any(|sighting| !sighting.text.is_empty())
         };
-        let is_drawn = || self.manifest.subtitle_zone.is_some() || self.subtitled().any(is_shown);
+        // Other words that come and go with nearly every cue are subtitles too, unless they are a slide's own.
+        let keeps_time = |seen: &Seen| seen.frame.lettering.is_some() && !seen.frame.is_graphic && seen.zone.is_some();
+        let has_boxes = |seen: Seen| seen.reading().is_some_and(|reading| reading.has_boxes);
+        let is_drawn = || {
+            self.subtitled().any(|seen| is_shown(seen) || has_boxes(seen))
+                || self.subtitled().filter(keeps_time).count() * 5 >= self.subtitled().count() * 4
+        };
         let reason = if declared == Some(Subtitles::Separate) || (is_track && declared.is_none()) {
             "the subtitles are a separate track"
         } else if self.manifest.frames.iter().all(|frame| frame.subtitle.is_empty()) {

@@ -1,5 +1,6 @@
 use super::{Accusation, Definition, Evidence, Report, Seen, quoted};
 use crate::policy::Severity;
+use crate::rect::Rect;
 use crate::subtitle;
 use crate::wording::{self, Wording};
 
@@ -31,10 +32,14 @@ fn is_unread(evidence: &Evidence, seen: Seen) -> bool {
     let Some(reading) = seen.reading().filter(|_| seen.is_well_inside_cue() && seen.drawn().is_none()) else {
         return false;
     };
-    let in_zone = |area: crate::rect::Rect| zone.is_none_or(|zone| zone.grown(zone.width, 0).touches(area));
+    let in_zone = |area: Rect| zone.is_none_or(|zone| zone.grown(zone.width, 0).touches(area));
     let shows_a_neighbour = frame.nearby_cues.iter().any(|cue| subtitle::locate(&reading.lines, cue, zone).is_some());
-    let has_other_words =
-        zone.is_some() && reading.lines.iter().any(|line| in_zone(line.area) && line.area.width > line.area.height * 2);
+    // Texture is read with little confidence, if at all.
+    let has_other_words = zone.is_some()
+        && reading
+            .lines
+            .iter()
+            .any(|line| in_zone(line.area) && line.confidence >= 0.5 && line.text.chars().count() >= 3);
     let has_lettering =
         frame.lettering.is_some_and(in_zone) || super::subtitle_cut_off::clipped(evidence, seen).is_some();
     wording::is_readable(&frame.subtitle) && !shows_a_neighbour && !has_other_words && !has_lettering

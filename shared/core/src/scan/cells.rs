@@ -26,7 +26,7 @@ impl Cells {
     }
 
     /// The whole rows that `area` touches in a frame of `bounds`.
-    pub fn rows_of(area: Rect, bounds: Rect) -> Cells {
+    pub(crate) fn rows_of(area: Rect, bounds: Rect) -> Cells {
         let row = |y: i32| y * SIDE as i32 / bounds.height.max(1);
         Cells(std::array::from_fn(
             |at| if (row(area.y)..=row(area.bottom())).contains(&(at as i32)) { u32::MAX } else { 0 },

@@ -40,7 +40,7 @@ impl Scan {
     }
 
     /// `cues` are the script's own, or else those read from the picture.
-    pub fn blanks(&self, zone: Option<Rect>, cues: &[Span], is_scripted: bool) -> Vec<Span> {
+    pub(crate) fn blanks(&self, zone: Option<Rect>, cues: &[Span], is_scripted: bool) -> Vec<Span> {
         let has_lettering =
             |tick: &Tick| tick.appeared.or(tick.vanished).zip(zone).is_some_and(|(area, zone)| area.touches(zone));
         // Words that only ever stand on a flat ground are the film's design, and not captions over a lost picture.
@@ -106,7 +106,7 @@ impl Scan {
     }
 
     /// Whether the picture is in motion when it ends.
-    pub fn ends_moving(&self, zone: Option<Rect>) -> bool {
+    pub(crate) fn ends_moving(&self, zone: Option<Rect>) -> bool {
         self.moves_until(self.ticks.len(), !self.mask(zone).rows())
     }
 }

@@ -70,7 +70,7 @@ impl Scan {
     }
 
     /// Where lettering came as `cue` began or left as it ended, or changed in between.
-    pub fn lettering_of(&self, cue: Span) -> Option<Rect> {
+    pub(crate) fn lettering_of(&self, cue: Span) -> Option<Rect> {
         // The neighbouring cues' own lettering leaves at this one's start, and comes at its end.
         let margin = EDGE.min(cue.length() / 2);
         let arrivals = self
@@ -89,7 +89,7 @@ impl Scan {
     }
 
     /// Whether lettering came or left, or the picture moved, between two instants.
-    pub fn changed_during(&self, span: Span) -> bool {
+    pub(crate) fn changed_during(&self, span: Span) -> bool {
         let ticks = self.ticks_in(Span::new(span.start + Time::from_millis(1), span.end + Time::from_millis(1)));
         let moved = ticks.first().zip(ticks.last()).is_some_and(|(a, b)| a.thumbnail.step(&b.thumbnail) > 1.0);
         moved || ticks.iter().any(|tick| tick.appeared.or(tick.vanished).is_some())

@@ -49,12 +49,12 @@ pub struct Tick {
 
 impl Tick {
     /// Subtitle aside.
-    pub fn looks_like(&self, other: &Tick) -> bool {
+    pub(crate) fn looks_like(&self, other: &Tick) -> bool {
         self.thumbnail.step(&other.thumbnail) < 0.3
     }
 
     /// 128 bits, in hex.
-    pub fn fingerprint(&self) -> String {
+    pub(crate) fn fingerprint(&self) -> String {
         format!("{:032x}", self.thumbnail.fingerprint())
     }
 

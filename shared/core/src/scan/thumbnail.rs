@@ -29,7 +29,7 @@ impl Thumbnail {
     }
 
     /// The level of a picture that is more than half one level.
-    pub fn ground(&self) -> Option<u8> {
+    pub(crate) fn ground(&self) -> Option<u8> {
         let mut counts = [0u16; 256];
         self.0.as_flattened().iter().for_each(|&level| counts[usize::from(level)] += 1);
         let level = (0..256).max_by_key(|&level| counts[level])?;
@@ -38,7 +38,7 @@ impl Thumbnail {
     }
 
     /// For each of 8 by 8 blocks, whether it is lighter than the next one across, and than the next one down.
-    pub fn fingerprint(&self) -> u128 {
+    pub(crate) fn fingerprint(&self) -> u128 {
         let block = |x: usize, y: usize| {
             self.0[y % 8 * 3..][..3]
                 .iter()
@@ -54,13 +54,13 @@ impl Thumbnail {
     }
 
     /// From the darkest cell to the lightest.
-    pub fn contrast(&self) -> u8 {
+    pub(crate) fn contrast(&self) -> u8 {
         let cells = self.0.as_flattened().iter();
         cells.clone().max().zip(cells.min()).map_or(0, |(light, dark)| light - dark)
     }
 
     /// A quick test that any two showings of one picture pass, and most other pairs fail.
-    pub fn could_be(&self, other: &Thumbnail) -> bool {
+    pub(crate) fn could_be(&self, other: &Thumbnail) -> bool {
         let is_near = |y: usize| {
             self.0[y].iter().zip(&other.0[y]).map(|(a, b)| u32::from(a.abs_diff(*b))).sum::<u32>() <= 8 * SIDE as u32
         };
@@ -68,7 +68,7 @@ impl Thumbnail {
     }
 
     /// Of the cells at an edge in this picture, the share that `other` has unchanged.
-    pub fn steady_share(&self, other: &Thumbnail) -> f32 {
+    pub(crate) fn steady_share(&self, other: &Thumbnail) -> f32 {
         let cells = self.0.iter().zip(&other.0).flat_map(|(own, others)| own.windows(2).zip(others));
         let at_edges: Vec<bool> = cells
             .filter(|(own, _)| own[0].abs_diff(own[1]) >= 6)
@@ -93,7 +93,7 @@ impl Thumbnail {
 
     /// How alike the two pictures' shapes are, subtitle aside, from -1 to 1. It compares slopes along rows,
     /// because unrelated pictures often share a bright sky over a dark ground.
-    pub fn shape_likeness(&self, other: &Thumbnail) -> f32 {
+    pub(crate) fn shape_likeness(&self, other: &Thumbnail) -> f32 {
         let mut slopes = Correlation::default();
         for (_, y) in self.calm_rows(other) {
             for (a, b) in self.0[y].windows(2).zip(other.0[y].windows(2)) {

@@ -29,7 +29,7 @@ pub struct Run {
 }
 
 /// Joins runs into a cue. Timed runs may be syllables or phrases: words are cut at white space.
-pub fn cue_from_runs(span: Span, runs: &[Run]) -> Cue {
+pub(crate) fn cue_from_runs(span: Span, runs: &[Run]) -> Cue {
     let text: String = runs.iter().map(|run| run.text.as_str()).collect();
     let mut words: Vec<Word> = Vec::new();
     let mut inside_word = false;
@@ -61,7 +61,7 @@ pub enum Tags {
 }
 
 /// The cue that `payload` draws, with word times where it has `<00:00:01.000>` stamps.
-pub fn tagged_cue(span: Span, payload: &str, tags: Tags) -> Cue {
+pub(crate) fn tagged_cue(span: Span, payload: &str, tags: Tags) -> Cue {
     let mut stamped = vec![(span.start, String::new())];
     let mut rest = payload;
     while !rest.is_empty() {

@@ -34,7 +34,7 @@ impl Tokens {
         Tokens { count: 1, values: self.values.iter().copied().skip(self.count - 1).step_by(self.count).collect() }
     }
 
-    pub fn into_unit_vector(self) -> Vec<f32> {
+    pub(crate) fn into_unit_vector(self) -> Vec<f32> {
         let length = super::cosine(&self.values, &self.values).sqrt();
         self.values.into_iter().map(|value| value / length).collect()
     }
@@ -105,7 +105,7 @@ impl Parameters {
         Ok(parameters)
     }
 
-    pub fn tensor(&self, name: &str) -> Result<&[f32], String> {
+    pub(crate) fn tensor(&self, name: &str) -> Result<&[f32], String> {
         let bytes = self.places.get(name).and_then(|place| self.file.get(place.clone()));
         bytes
             .and_then(|bytes| bytemuck::try_cast_slice(bytes).ok())
@@ -117,7 +117,7 @@ impl Parameters {
         affine(self.tensor(&format!("{prefix}weight"))?, self.tensor(&format!("{prefix}bias"))?, input)
     }
 
-    pub fn normalised(&self, name: &str, input: &Tokens) -> Result<Tokens, String> {
+    pub(crate) fn normalised(&self, name: &str, input: &Tokens) -> Result<Tokens, String> {
         let (gains, biases) = (self.tensor(&format!("{name}.weight"))?, self.tensor(&format!("{name}.bias"))?);
         let rows = || input.values.chunks_exact(input.count);
         let (mut means, mut variances) = (vec![0.0; input.count], vec![0.0; input.count]);
@@ -160,7 +160,7 @@ impl Parameters {
     }
 
     /// One learnt query attends to every token.
-    pub fn attention_pool(&self, head: &str, tokens: &Tokens) -> Result<Tokens, String> {
+    pub(crate) fn attention_pool(&self, head: &str, tokens: &Tokens) -> Result<Tokens, String> {
         let weights = self.tensor(&format!("{head}.attention.in_proj_weight"))?;
         let biases = self.tensor(&format!("{head}.attention.in_proj_bias"))?;
         let project = |third: usize, input: &Tokens| {

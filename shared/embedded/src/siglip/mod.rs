@@ -47,14 +47,14 @@ impl Siglip {
         })
     }
 
-    pub fn embed_picture(&self, picture: &Picture) -> Result<Embedding, String> {
+    pub(crate) fn embed_picture(&self, picture: &Picture) -> Result<Embedding, String> {
         let square = picture::resize(picture, SIDE as u32, SIDE as u32);
         self.memo.remember(&[b"picture", self.sha256.as_bytes(), &square], || {
             rten::thread_pool().run(|| self.encode_picture(&square))
         })
     }
 
-    pub fn embed_sentence(&self, sentence: &str) -> Result<Embedding, String> {
+    pub(crate) fn embed_sentence(&self, sentence: &str) -> Result<Embedding, String> {
         let slot = {
             let mut sentences = self.sentences.lock().unwrap_or_else(PoisonError::into_inner);
             // A warm Lambda sees sentences without end.

@@ -27,7 +27,7 @@ fn spans(cues: &[Cue]) -> Vec<Span> {
 
 impl Sources<'_> {
     /// The timeline, and where its subtitles are drawn.
-    pub fn lay_on(
+    pub(crate) fn lay_on(
         &self,
         pass: &mut Pass,
         tools: &Tools,

@@ -24,12 +24,12 @@ pub(super) struct Question {
 }
 
 impl Question {
-    pub fn text_bytes(&self) -> u64 {
+    pub(crate) fn text_bytes(&self) -> u64 {
         (self.instructions.len() + self.data.len() + self.schema.to_string().len()) as u64
     }
 
     /// Anthropic's and Bedrock's count: one token for each square of 28 pixels. OpenAI's is a little lower.
-    pub fn image_tokens(&self) -> u64 {
+    pub(crate) fn image_tokens(&self) -> u64 {
         self.images.iter().map(|image| u64::from(image.size.0.div_ceil(28) * image.size.1.div_ceil(28))).sum()
     }
 }

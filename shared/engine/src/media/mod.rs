@@ -58,7 +58,7 @@ pub enum MediaError {
 
 impl MediaError {
     /// Whether the film is at fault, so that trying again cannot help.
-    pub fn is_about_the_film(&self) -> bool {
+    pub(crate) fn is_about_the_film(&self) -> bool {
         !matches!(
             self,
             MediaError::Unreadable(_) | MediaError::NoTool { .. } | MediaError::Scratch(_) | MediaError::Cancelled

@@ -49,7 +49,7 @@ impl Yuv {
     }
 
     /// Straight from the planes where it can be, which takes half the time of going through RGB.
-    pub fn to_jpeg(&self, colour: Colour) -> Vec<u8> {
+    pub(crate) fn to_jpeg(&self, colour: Colour) -> Vec<u8> {
         if colour.hdr.is_some() {
             return picture::encode(&self.to_picture(colour));
         }
@@ -67,7 +67,7 @@ impl Yuv {
         picture::encode_with(|encoder| encoder.encode_image(JpegPlanes { frame: self, mix }))
     }
 
-    pub fn to_picture(&self, colour: Colour) -> Picture {
+    pub(crate) fn to_picture(&self, colour: Colour) -> Picture {
         let (red, blue) = colour.weights;
         let green = 1.0 - red - blue;
         // In 16.16 fixed point, from the limited range to the full one.

@@ -11,7 +11,7 @@ pub fn id(parts: &[&str]) -> String {
 }
 
 /// Callers' text becomes part of a key only if this holds.
-pub fn is_id(text: &str) -> bool {
+pub(crate) fn is_id(text: &str) -> bool {
     text.len() == ID_LENGTH && text.bytes().all(|byte| byte.is_ascii_hexdigit())
 }
 
@@ -23,7 +23,7 @@ pub fn plan(id: &str) -> String {
     audit(id) + "plan.json"
 }
 
-pub fn prepared(id: &str) -> String {
+pub(crate) fn prepared(id: &str) -> String {
     audit(id) + "prepared.json"
 }
 
@@ -61,7 +61,7 @@ pub fn latest(film: &str) -> String {
     format!("latest/{}.json", id(&[film]))
 }
 
-pub fn pairing(script: &str) -> String {
+pub(crate) fn pairing(script: &str) -> String {
     format!("pairings/{script}.json")
 }
 

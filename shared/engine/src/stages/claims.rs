@@ -42,7 +42,7 @@ pub(super) const EXHAUSTED: &str = "every attempt to judge it was cut short";
 
 impl Turn {
     /// Whether an earlier owner may have finished the work since it was last looked for.
-    pub fn follows_another(&self) -> bool {
+    pub(crate) fn follows_another(&self) -> bool {
         !matches!(self, Turn::Mine(None | Some(Claim { claims: 1, put_off: 0, .. })))
     }
 }

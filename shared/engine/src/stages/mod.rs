@@ -7,7 +7,7 @@ mod repeats;
 mod score;
 
 pub use claims::Sharing;
-pub use score::question_about;
+pub(crate) use score::question_about;
 
 use crate::clock::Clock;
 use crate::judge::Judge;

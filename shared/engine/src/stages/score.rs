@@ -9,7 +9,7 @@ use frameaudit_core::manifest::{Frame, Manifest};
 use frameaudit_core::observation::{Judgement, Observation, Outcome};
 
 /// All that a judge is told about a frame.
-pub fn question_about(frame: &Frame, manifest: &Manifest, jpeg: Bytes) -> FrameQuestion {
+pub(crate) fn question_about(frame: &Frame, manifest: &Manifest, jpeg: Bytes) -> FrameQuestion {
     let (narration, subtitle) = (frame.narration.clone(), frame.subtitle.clone());
     FrameQuestion {
         jpeg,

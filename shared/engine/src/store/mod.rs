@@ -61,12 +61,12 @@ impl dyn Store + '_ {
         self.get(key).await?.map(|object| parse(key, &object.bytes)).transpose()
     }
 
-    pub async fn load_tagged<D: Document>(&self, key: &str) -> Result<Option<(D, String)>, StoreError> {
+    pub(crate) async fn load_tagged<D: Document>(&self, key: &str) -> Result<Option<(D, String)>, StoreError> {
         self.get(key).await?.map(|object| Ok((parse(key, &object.bytes)?, object.tag))).transpose()
     }
 
     /// Writes only if the object still has this tag or, with no tag, is still absent. Says whether it did.
-    pub async fn write_over<D: Document>(
+    pub(crate) async fn write_over<D: Document>(
         &self,
         key: &str,
         document: &D,
@@ -98,12 +98,12 @@ impl dyn Store + '_ {
         Err(StoreError::new(key, "others kept changing it"))
     }
 
-    pub async fn load_required<D: Document>(&self, key: &str) -> Result<D, StoreError> {
+    pub(crate) async fn load_required<D: Document>(&self, key: &str) -> Result<D, StoreError> {
         parse(key, &self.require(key).await?)
     }
 
     /// Writes `document` unless one is there, and returns whichever is stored.
-    pub async fn create_or_adopt<D: Document>(&self, key: &str, document: D) -> Result<D, StoreError> {
+    pub(crate) async fn create_or_adopt<D: Document>(&self, key: &str, document: D) -> Result<D, StoreError> {
         match self.create(key, document.to_json().into()).await? {
             true => Ok(document),
             false => self.load_required(key).await,

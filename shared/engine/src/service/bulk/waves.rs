@@ -64,7 +64,7 @@ impl Service {
         Ok(Vec::new())
     }
 
-    pub async fn wave(&self, id: &str, wave: Wave) -> Result<Vec<Job>, StageError> {
+    pub(crate) async fn wave(&self, id: &str, wave: Wave) -> Result<Vec<Job>, StageError> {
         let stored = self.store.load_tagged::<Ledger>(&ledger_key(id)).await?;
         let Some((mut ledger, tag)) = stored.filter(|(ledger, _)| !ledger.state.is_over()) else {
             return Ok(Vec::new());
