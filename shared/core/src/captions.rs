@@ -13,8 +13,9 @@ const SURE_READING: f32 = 0.7;
 const SAME_LINE: f32 = 0.8;
 /// Letters a second. Slow speech has about 8, and a title that stands through its scene about 3.
 const SLOWEST_SPEECH: f64 = 4.5;
+const FASTEST_SPEECH: f64 = 35.0;
 /// Share of a line's strokes. Two captions in one font have up to a tenth in common by chance.
-const SHOWS_THROUGH: f32 = 0.2;
+pub const SHOWS_THROUGH: f32 = 0.2;
 /// The usual pause between a cut and the first word, or the last word and a cut.
 const PAUSE_AT_CUT: Time = Time::from_millis(700);
 const LEAST_CUES: usize = 3;
@@ -25,10 +26,8 @@ struct Track {
     span: Span,
     /// The first and the last shot that it is seen in.
     shots: (usize, usize),
-    /// It was there before, or after, a line that was drawn over it.
-    is_beneath: bool,
-    /// Its strokes and the next or last line's are in each other's pictures, as when the two were read as one.
-    is_entangled: bool,
+    /// Its strokes are still there in the picture of the line before or after it.
+    shows_through: bool,
     /// It came or left with a cut.
     meets_cut: bool,
 }
@@ -115,8 +114,7 @@ impl Transcript {
                     line,
                     span: moment,
                     shots: (shot, shot),
-                    is_beneath: false,
-                    is_entangled: false,
+                    shows_through: false,
                     meets_cut: shot != self.shot,
                 }),
             }
@@ -133,9 +131,8 @@ impl Transcript {
                     stays_beneath(last, &band, was, is, SHOWS_THROUGH),
                     stays_beneath(&band, last, is, was, SHOWS_THROUGH),
                 );
-                self.tracks[old].is_beneath |= old_stays && !new_was_there;
-                self.tracks[new].is_beneath |= new_was_there && !old_stays;
-                [old, new].into_iter().for_each(|track| self.tracks[track].is_entangled |= old_stays && new_was_there);
+                self.tracks[old].shows_through |= old_stays;
+                self.tracks[new].shows_through |= new_was_there;
             }
         }
         self.band = Some(band);
@@ -158,9 +155,10 @@ impl Transcript {
         let returns = near().any(|other| {
             other.shots == track.shots && letters(&track.line.text).len() >= 6 && is_same(&other.line, &track.line)
         });
-        let is_glimpsed = track.is_entangled && track.meets_cut && track.span.length() < PAUSE_AT_CUT;
-        track.is_beneath
-            || is_glimpsed
+        // Texture behind two captions can make one seem to show through the other, so its timing must be odd as well.
+        let is_glimpsed = track.meets_cut && track.span.length() < PAUSE_AT_CUT;
+        let pace = letters(&track.line.text).len() as f64 / track.span.length().seconds();
+        (track.shows_through && (is_glimpsed || !(SLOWEST_SPEECH..FASTEST_SPEECH).contains(&pace)))
             || returns
             || outlasts_one_in_the_middle
             || outlasted.filter(is_brief).count() >= 3
@@ -173,7 +171,8 @@ impl Transcript {
         let mut heights: Vec<i32> = tracks.iter().map(|track| track.line.area.height).collect();
         heights.sort_unstable();
         let usual = heights.get(heights.len() / 2).copied().unwrap_or(0);
-        tracks.retain(|track| (usual * 3 / 5..=usual * 5 / 3).contains(&track.line.area.height));
+        // No upper bound: on a busy picture a reader may draw a caption's box far too tall.
+        tracks.retain(|track| track.line.area.height >= usual * 3 / 5);
         // Captions are all centred on one line, or all begin at one.
         let edges: [fn(Rect) -> i32; 2] = [|area| area.centre().0, |area| area.x];
         let aligned_by = |edge: fn(Rect) -> i32| {

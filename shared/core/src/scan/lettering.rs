@@ -19,6 +19,18 @@ impl Scan {
             .filter(|tick| self.shots[self.shot_at(tick.time)].clear.depth(tick.time) > Time::ZERO)
     }
 
+    /// Lettering that came or left, at the pace of speech at most. A zoom that moves in steps looks like lettering at
+    /// nearly every tick, and would outvote the captions.
+    fn changes_in(&self, shot: Span) -> Vec<Rect> {
+        let changes = self.at_rest(shot).flat_map(|tick| [tick.appeared, tick.vanished]).flatten();
+        let mut lines: Vec<Rect> =
+            changes.filter(|area| area.width >= area.height && area.height * 5 <= self.bounds.height).collect();
+        // Captions are wider than high, and far more so than a patch of texture.
+        lines.sort_by_key(|area| std::cmp::Reverse(area.width * 10 / area.height.max(1)));
+        lines.truncate(4 + (shot.length().seconds() * 1.5) as usize);
+        lines
+    }
+
     /// Where subtitles are drawn: the rows in which lettering most often comes and goes as `cues` do,
     /// or, without cues, at any time.
     pub fn subtitle_zone(&self, cues: &[Span]) -> Option<Rect> {
@@ -26,11 +38,7 @@ impl Scan {
         let arrivals = cues.iter().flat_map(|cue| around(cue.start).filter_map(|tick| tick.appeared));
         let departures = cues.iter().flat_map(|cue| around(cue.end).filter_map(|tick| tick.vanished));
         let changes: Vec<Rect> = match cues {
-            [] => self
-                .at_rest(Span::new(Time::ZERO, self.end))
-                .flat_map(|tick| [tick.appeared, tick.vanished])
-                .flatten()
-                .collect(),
+            [] => self.shots.iter().flat_map(|shot| self.changes_in(shot.span)).collect(),
             _ => arrivals.chain(departures).collect(),
         };
         let mut votes = vec![0usize; self.bounds.height as usize];

@@ -3,6 +3,7 @@
 use crate::judge::TextReader;
 use crate::picture::{self, Picture};
 use frameaudit_core::boxes::has_boxes;
+use frameaudit_core::captions;
 use frameaudit_core::looks::{self, Pixels};
 use frameaudit_core::manifest::Frame;
 use frameaudit_core::observation::{Reading, TextLine};
@@ -18,6 +19,7 @@ const SHOWS_THROUGH: f32 = 0.12;
 pub(super) struct Subject<'a> {
     pub frame: &'a Frame,
     pub zone: Option<Rect>,
+    pub is_scripted: bool,
     pub jpeg: &'a [u8],
     /// The same shot with no subtitle.
     pub bare: Option<&'a [u8]>,
@@ -25,7 +27,7 @@ pub(super) struct Subject<'a> {
 
 pub(super) fn look(
     reader: &dyn TextReader,
-    Subject { frame, zone, jpeg, bare }: Subject,
+    Subject { frame, zone, is_scripted, jpeg, bare }: Subject,
     mut reading: Reading,
 ) -> Result<Reading, String> {
     let decode = |jpeg| picture::decode(jpeg).map_err(|error| error.to_string());
@@ -55,8 +57,10 @@ pub(super) fn look(
         let bare = decode(bare)?;
         let bare_luma = picture::luma(&bare);
         if subtitle::has_marks(&bare_luma, area) {
+            // With no script, the frame that seems bare may hold a caption that was missed.
+            let least_share = if is_scripted { SHOWS_THROUGH } else { captions::SHOWS_THROUGH };
             reading.beneath = lines_at(reader, &bare, area, is_screen)?;
-            reading.beneath.retain(|line| stays_beneath(&bare_luma, &luma, line.area, area, SHOWS_THROUGH));
+            reading.beneath.retain(|line| stays_beneath(&bare_luma, &luma, line.area, area, least_share));
         }
     }
     if is_screen && reading.beneath.is_empty() {

@@ -65,11 +65,12 @@ impl Run<'_> {
         if let Some(reader) = self.judge.reader().filter(|_| !frame.subtitle.is_empty())
             && let Some(reading) = observation.text.take()
         {
-            let (frame, zone) = (frame.clone(), self.manifest.subtitle_zone);
+            let (frame, zone, is_scripted) =
+                (frame.clone(), self.manifest.subtitle_zone, self.manifest.script.is_some());
             let look = move || {
                 closer::look(
                     reader.as_ref(),
-                    closer::Subject { frame: &frame, zone, jpeg: &jpeg, bare: bare.as_deref() },
+                    closer::Subject { frame: &frame, zone, is_scripted, jpeg: &jpeg, bare: bare.as_deref() },
                     reading,
                 )
             };
