@@ -67,6 +67,18 @@ fn the_clean_twins_of_the_faults_in_time_score_100() {
 }
 
 #[test]
+fn a_watermark_does_not_hide_a_blank_picture_and_a_small_logo_is_no_blank() {
+    for (place, found) in [("iw-90:20", 1), ("iw/2:ih/2", 0)] {
+        let mut film = tour("en", 3);
+        film.takes[1].source = Source::Generated("color=black:s=960x540".into());
+        film.takes.iter_mut().for_each(|take| {
+            take.filters = format!("drawbox={place}:72:24:black:fill,drawbox={place}:24:24:white:fill")
+        });
+        assert_eq!(defects(&audit(&film, "--judge none")), vec!["blank_picture@scene-2"; found], "{place}");
+    }
+}
+
+#[test]
 fn a_late_subtitle_or_none_at_all_is_not_accused() {
     let mut film = tour("es", 3);
     (film.subtitle_delay, film.words_per_cue) = (Time::from_millis(450), 3);

@@ -52,6 +52,11 @@ impl Watermark {
         }
         let steady =
             Cells::marked(sketch, |_, at| i32::from(self.votes[at]).abs() * 10 >= i32::from(self.pictures) * 7);
-        if steady.count() <= LARGEST_WATERMARK { steady.grown() } else { Cells::default() }
+        // What stays in the middle is a title that the film dwells on.
+        let inner = SIDE / 5..SIDE - SIDE / 5;
+        let middle = Cells(std::array::from_fn(|row| {
+            if inner.contains(&row) { inner.clone().map(|column| 1 << column).sum() } else { 0 }
+        }));
+        if steady.count() <= LARGEST_WATERMARK { steady.without(&middle).grown() } else { Cells::default() }
     }
 }

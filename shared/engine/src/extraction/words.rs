@@ -25,6 +25,20 @@ fn spans(cues: &[Cue]) -> Vec<Span> {
     cues.iter().map(Cue::span).collect()
 }
 
+/// A chapter is a mark and no more, so together they are made to cover the film. One alone says nothing.
+fn covering(chapters: &[Scene], end: Time) -> Vec<Scene> {
+    let mut scenes: Vec<Scene> =
+        chapters.iter().filter(|chapter| (Time::ZERO..end).contains(&chapter.start)).cloned().collect();
+    scenes.sort_by_key(|scene| scene.start);
+    scenes.dedup_by_key(|scene| scene.start);
+    let mut next_start = end;
+    for (at, scene) in scenes.iter_mut().enumerate().rev() {
+        (scene.start, scene.end) = (if at == 0 { Time::ZERO } else { scene.start }, next_start);
+        next_start = scene.start;
+    }
+    if scenes.len() > 1 { scenes } else { Vec::new() }
+}
+
 impl Sources<'_> {
     /// The timeline, and where its subtitles are drawn.
     pub(crate) fn lay_on(
@@ -33,8 +47,9 @@ impl Sources<'_> {
         tools: &Tools,
         warnings: &mut Vec<String>,
     ) -> Result<(Timeline, Option<Rect>), MediaError> {
+        let chapters = covering(self.chapters, pass.scan.end);
         let scenes =
-            self.script.map(|script| &script.scenes[..]).filter(|scenes| !scenes.is_empty()).unwrap_or(self.chapters);
+            self.script.map(|script| &script.scenes[..]).filter(|scenes| !scenes.is_empty()).unwrap_or(&chapters);
         let mut cues = self.script.map(Script::cues).unwrap_or_default();
         let zone = if self.script.is_some_and(|script| !script.transcript) {
             let delay = if self.is_track { Time::ZERO } else { pass.scan.subtitle_delay(&spans(&cues)) };

@@ -96,7 +96,7 @@ pub struct Probe {
     /// Whether leaving out every second frame still leaves one for each tick.
     pub(crate) has_spare_frames: bool,
     pub(crate) colour: Colour,
-    /// As scenes with no words. A single chapter says nothing, and is left out.
+    /// As scenes with no words.
     pub(crate) chapters: Vec<Scene>,
     text_track: Option<usize>,
     /// From the container's first packet to the first frame.
@@ -140,12 +140,12 @@ impl Probe {
         let scene = |(chapter, number): (&Chapter, usize)| {
             let [from, to] =
                 [&chapter.start_time, &chapter.end_time].map(|time| start(time) - start(&video.start_time));
-            Scene { id: format!("scene-{number}"), start: from, end: to, ..Scene::default() }
+            Scene { id: format!("scene-{number}"), start: from.max(Time::ZERO), end: to, ..Scene::default() }
         };
         let chapters: Vec<Scene> =
             chapters.iter().zip(1..).map(scene).filter(|scene| scene.start < scene.end).collect();
         Ok(Probe {
-            chapters: if chapters.len() > 1 { chapters } else { Vec::new() },
+            chapters,
             path: film.to_owned(),
             video_stream: video.index,
             sound_stream: of_type("audio").rev().max_by_key(|stream| stream.is("default")).map(|stream| stream.index),
