@@ -65,6 +65,8 @@ fn is_legible(line: &TextLine) -> bool {
 }
 
 fn collides(subtitle: Rect, other: Rect) -> bool {
+    // A box is taller than its letters by a fifth on each side, and a whole line of small print fits in that margin.
+    let subtitle = if other.height * 2 <= subtitle.height { subtitle.grown(0, -subtitle.height / 5) } else { subtitle };
     let (shared, height) = (subtitle.intersection(other), subtitle.height.min(other.height));
     shared.height as f32 >= height as f32 * LEAST_OVERLAP && shared.width >= height
 }
