@@ -245,7 +245,7 @@ fn a_price_can_be_given_and_a_missing_one_is_said() {
     let bench = Bench::new(|_| clean());
     assert_eq!(bench.audit(Api::OpenAi, "--price 1/5").cost_usd, bench.provider.bill() * 10);
     let verdict = bench.audit(Api::OpenAi, "--model llava");
-    assert!(verdict.cost_usd == Money::ZERO && verdict.warnings[0].contains("--price"));
+    assert!(verdict.cost_usd == Money::ZERO && verdict.warnings.iter().any(|warning| warning.contains("--price")));
     assert!(
         bench.provider.calls().last().unwrap().body["max_tokens"].is_u64(),
         "Ollama knows no other name for the limit"

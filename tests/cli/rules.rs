@@ -69,7 +69,7 @@ fn the_clean_twins_of_the_faults_in_time_score_100() {
 #[test]
 fn a_watermark_does_not_hide_a_blank_picture_and_a_small_logo_is_no_blank() {
     for (place, found) in [("iw-90:20", 1), ("iw/2:ih/2", 0)] {
-        let mut film = tour("en", 3);
+        let mut film = tour("en", 5);
         film.takes[1].source = Source::Generated("color=black:s=960x540".into());
         film.takes.iter_mut().for_each(|take| {
             take.filters = format!("drawbox={place}:72:24:black:fill,drawbox={place}:24:24:white:fill")
@@ -94,6 +94,7 @@ fn a_late_subtitle_or_none_at_all_is_not_accused() {
 fn one_dropped_cue_among_many_is_seen() {
     let mut film = tour("en", 2);
     film.words_per_cue = 3;
+    film.takes[1].source = Source::Slide("Aqueducts".into());
     film.takes[1].redraw = |text| if text.contains("Roman") { String::new() } else { text.to_owned() };
     assert_eq!(defects(&audit(&film, "")), ["subtitle_missing@scene-2"]);
 }
@@ -124,8 +125,9 @@ fn a_clip_from_another_offset_repeats_and_a_fixed_camera_is_a_note() {
     assert_eq!(defects(&audit(&film, "--judge none")), ["repeated_shot@scene-3"]);
 
     let speaker =
-        |pace: u32| format!("split[a][b];[b]crop=110:150:300:60,negate[c];[a][c]overlay=420+25*sin(t*{pace}):170");
+        |pace: u32| format!("split[a][b];[b]crop=40:50:300:60,negate[c];[a][c]overlay=420+25*sin(t*{pace}):170");
     let mut film = tour("en", 3);
+    film.takes.swap(0, 1);
     film.takes[0].filters = speaker(3);
     film.takes[2] = Take { filters: speaker(5), ..Take::new(film.takes[0].source.clone(), "Back to the studio.") };
     let verdict = audit(&film, "--judge none");

@@ -7,15 +7,16 @@ pub(super) const RULE: Definition = Definition {
     severity: Severity::Warning,
     what: "The subtitle is too faint or too small to read.",
     not: "A pale subtitle with a dark outline or box, or one caught while it fades in.",
-    how: "The subtitle is located in the frame, and its height and the contrast of its letters are measured.",
+    how: "The subtitle is located in the frame, and the size and the contrast of its letters are measured.",
     cause: "White letters with no outline over a bright picture, or a font size meant for a smaller frame.",
     check,
 };
 
 /// Levels at the edge of a stroke. Outlined and boxed subtitles have over 120, and white on a blue sky about 70.
 const FAINT: u8 = 45;
-/// A line's box, as a share of the frame's shorter side. Usual subtitles have 0.04 to 0.09.
-const TINY: f32 = 0.026;
+/// The width of a character, as a share of the frame's shorter side. Usual subtitles have 0.02 to 0.05. A reader pads
+/// the boxes of small print too much for their height to tell.
+const TINY: f32 = 0.0105;
 
 fn check(evidence: &Evidence) -> Report {
     evidence.check_subtitles(|seen| {
@@ -28,7 +29,11 @@ fn check(evidence: &Evidence) -> Report {
 
 fn measured(evidence: &Evidence, seen: Seen) -> Option<Accusation> {
     let (looks, drawn, bounds) = (seen.reading()?.looks.as_ref()?, seen.drawn()?, evidence.manifest.bounds());
-    let height = drawn.lines.iter().map(|line| line.area.height).max()?;
+    let pitch = drawn
+        .lines
+        .iter()
+        .map(|line| line.area.width as f32 / line.text.chars().count().max(1) as f32)
+        .fold(0.0, f32::max);
     let has_settled = seen.frame.cue?.depth(seen.frame.shown_at).seconds() >= 0.3;
     // The times of captions that were read from the picture are too rough to rule out a fade in any one frame.
     let faint_frames = || {
@@ -42,7 +47,7 @@ fn measured(evidence: &Evidence, seen: Seen) -> Option<Accusation> {
         _ if looks.contrast < FAINT && has_settled && (evidence.manifest.script.is_some() || faint_frames() >= 2) => {
             "The subtitle is too faint to read."
         }
-        _ if (height as f32) < bounds.width.min(bounds.height) as f32 * TINY && !looks.is_sliced => {
+        _ if pitch < bounds.width.min(bounds.height) as f32 * TINY && !looks.is_sliced => {
             "The subtitle is too small to read."
         }
         _ => return None,

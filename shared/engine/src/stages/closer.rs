@@ -38,7 +38,8 @@ pub(super) fn look(
         && subtitle::locate(&reading.lines, &frame.subtitle, Some(zone)).is_none()
     {
         let small = reader.read_small_print(&picture, zone.grown(0, zone.height / 4), Some(zone))?;
-        reading.lines.extend(small.into_iter().filter(|line| line.area.height * 25 < bounds.width.min(bounds.height)));
+        let found = subtitle::locate(&small, &frame.subtitle, Some(zone));
+        reading.lines.extend(found.into_iter().flat_map(|drawn| drawn.lines).cloned());
     }
     let located = subtitle::locate(&reading.lines, &frame.subtitle, zone);
     let spoken_in = frame.spoken.map(|_| frame.subtitle.as_str());
