@@ -2,46 +2,15 @@
 
 use crate::harness::Scratch;
 use frameaudit_core::document::Document;
-use frameaudit_core::manifest::Manifest;
-use frameaudit_core::observation::Outcome;
 use frameaudit_core::script::Script;
-use frameaudit_core::verdict::Verdict;
-use frameaudit_engine::service::bulk::{Ledger, Rescore, Results};
-use frameaudit_engine::service::{Latest, Plan};
 use serde_json::Value;
 
 fn in_repository(path: &str) -> Vec<u8> {
     std::fs::read(format!("{}/{path}", env!("CARGO_MANIFEST_DIR"))).unwrap()
 }
 
-/// Every field of a stored sample must survive being read and written again.
-fn opens_whole<D: Document>(name: &str) {
-    fn keeps(stored: &Value, again: &Value) -> bool {
-        match stored {
-            Value::Object(fields) => fields.iter().all(|(name, value)| keeps(value, &again[name])),
-            Value::Array(items) => items.iter().enumerate().all(|(at, item)| keeps(item, &again[at])),
-            Value::Number(number) => number.as_f64() == again.as_f64(),
-            _ => stored == again,
-        }
-    }
-    let sample = in_repository(&format!("tests/samples/{name}.json"));
-    let again = D::from_json(&sample).unwrap().to_json();
-    assert!(keeps(&serde_json::from_slice(&sample).unwrap(), &serde_json::from_slice(&again).unwrap()), "{name}");
-}
-
 #[test]
-fn stored_documents_of_every_version_open_whole() {
-    opens_whole::<Script>("script-v1");
-    opens_whole::<Manifest>("manifest-v1");
-    opens_whole::<Verdict>("verdict-v1");
-    opens_whole::<Outcome>("outcome-v1");
-    opens_whole::<Plan>("plan-v1");
-    opens_whole::<Latest>("latest-v1");
-    opens_whole::<Rescore>("job-v1");
-    opens_whole::<Ledger>("ledger-v1");
-    opens_whole::<Results>("results-v1");
-    opens_whole::<frameaudit_core::budget::Purse>("purse-v1");
-
+fn a_config_and_accepted_findings_of_every_version_open() {
     let scratch = Scratch::new();
     scratch.ffmpeg("-f lavfi -i testsrc=d=1 film.mp4");
     scratch.write("frameaudit.toml", in_repository("tests/samples/config-v1.toml"));

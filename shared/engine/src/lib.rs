@@ -19,6 +19,8 @@ pub mod media;
 pub mod meter;
 pub mod picture;
 pub mod report;
+#[cfg(test)]
+mod samples;
 pub mod service;
 pub mod stages;
 pub mod stills;

@@ -212,3 +212,8 @@ fn cache_key(url: &str, body: &[u8]) -> String {
     let hash = digest(&[url.as_bytes(), body]);
     format!("answers/{}/{hash}.json", &hash[..2])
 }
+
+#[test]
+fn stored_samples_open_whole() {
+    crate::samples::opens_whole::<CachedAnswer>("cached-answer");
+}

@@ -71,3 +71,8 @@ impl Service {
         Ok(Some(format!("{} {doubt}, so it may be another render's script; film_sha256 would settle it", script.key)))
     }
 }
+
+#[test]
+fn stored_samples_open_whole() {
+    crate::samples::opens_whole::<Pairing>("pairing");
+}

@@ -70,3 +70,8 @@ impl Service {
         outcome
     }
 }
+
+#[test]
+fn stored_samples_open_whole() {
+    crate::samples::opens_whole::<Pause>("pause");
+}

@@ -220,3 +220,9 @@ impl Service {
         Ok(calls)
     }
 }
+
+#[test]
+fn stored_samples_open_whole() {
+    crate::samples::opens_whole::<Prepared>("prepared");
+    crate::samples::opens_whole::<Decoded>("decoded");
+}

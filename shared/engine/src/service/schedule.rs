@@ -87,3 +87,8 @@ impl Service {
         }
     }
 }
+
+#[test]
+fn stored_samples_open_whole() {
+    crate::samples::opens_whole::<Open>("open");
+}

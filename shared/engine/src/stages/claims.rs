@@ -94,3 +94,8 @@ impl Run<'_> {
         Err(error)
     }
 }
+
+#[test]
+fn stored_samples_open_whole() {
+    crate::samples::opens_whole::<Claim>("claim");
+}

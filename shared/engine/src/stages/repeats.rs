@@ -127,3 +127,8 @@ fn sign(jpeg: &[u8], subtitle: Option<Rect>, zone: Option<Rect>) -> Result<Signa
         zone.map(shrink),
     ))
 }
+
+#[test]
+fn stored_samples_open_whole() {
+    crate::samples::opens_whole::<StoredPass>("repeats");
+}

@@ -222,3 +222,8 @@ impl Service {
         Ok(vec![Job::new(Lane::Bulk, step)])
     }
 }
+
+#[test]
+fn stored_samples_open_whole() {
+    crate::samples::opens_whole::<Page>("page");
+}
