@@ -50,6 +50,25 @@ fn a_collision_is_found_under_a_box_in_the_middle_of_a_vertical_film() {
 }
 
 #[test]
+fn a_photo_that_comes_back_closer_over_a_blurred_backdrop_is_a_repeat() {
+    let scratch = Scratch::new();
+    let over_backdrop = |framing: &str, at: usize| {
+        format!(
+            "{framing},split[a{at}][b{at}];[a{at}]scale=-2:960,crop=540:960,boxblur=22[back{at}];\
+             [b{at}]scale=540:-2[front{at}];[back{at}][front{at}]overlay=0:(H-h)/2"
+        )
+    };
+    let mut film = tour("en", 4);
+    (film.size, film.foot) = ((540, 960), 0.58);
+    film.takes[3].source = film.takes[1].source.clone();
+    for (at, take) in film.takes.iter_mut().enumerate() {
+        take.filters = over_backdrop(if at == 3 { "crop=iw*0.8:iw*0.56" } else { "crop=iw:iw*0.7" }, at);
+    }
+    film.render(&scratch.path("film.mp4"));
+    assert_eq!(defects(&scratch.audit("film.mp4 --judge none")), ["repeated_shot@scene-4"]);
+}
+
+#[test]
 fn repeats_are_found_with_no_model_and_no_script() {
     for (filters, how) in [("null", "scene 1."), ("crop=iw*0.7:ih*0.7:iw*0.2:0", "reframed."), ("hflip", "mirrored.")] {
         let scratch = Scratch::new();

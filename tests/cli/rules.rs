@@ -79,6 +79,55 @@ fn a_watermark_does_not_hide_a_blank_picture_and_a_small_logo_is_no_blank() {
 }
 
 #[test]
+fn a_watermark_is_known_over_light_and_dark_pictures() {
+    let mut film = tour("en", 3);
+    film.takes[1].source = Source::Generated("color=black:s=960x540".into());
+    for (take, ground) in film.takes.iter_mut().zip(["white", "black", "black"]) {
+        take.filters = format!("drawbox=iw-200:0:200:90:{ground}:fill,drawbox=iw-90:20:60:24:gray:fill");
+    }
+    assert_eq!(defects(&audit(&film, "--judge none")), ["blank_picture@scene-2"]);
+}
+
+#[test]
+fn a_zoom_in_steps_does_not_pass_for_a_subtitle() {
+    let mut film = tour("en", 3);
+    film.takes[2].filters = "zoompan=z=1+floor(on/6)/200:d=1:s=960x540:fps=25".into();
+    film.takes[2].redraw = |_| String::new();
+    let found = defects(&audit(&film, ""));
+    assert!(!found.is_empty() && found.iter().all(|defect| defect == "subtitle_missing@scene-3"), "{found:?}");
+}
+
+#[test]
+fn a_collision_is_found_with_no_frame_between_the_cues() {
+    let mut film = tour("en", 3);
+    (film.is_gapless, film.words_per_cue) = (true, 5);
+    film.takes[1].label = Some(("Regional Film Archive".into(), 0.42));
+    let found = defects(&audit(&film, ""));
+    assert!(!found.is_empty() && found.iter().all(|defect| defect == "text_under_subtitle@scene-2"), "{found:?}");
+}
+
+#[test]
+fn spaces_are_lost_only_if_the_pixels_have_none() {
+    let mut film = tour("en", 3);
+    film.words_per_cue = 20;
+    film.takes[0].source = Source::Generated("color=0xfdf6e3:s=960x540,drawbox=100:60:300:120:gray:fill".into());
+    film.takes[0].narration = "So what does all this mean for you?".into();
+    film.takes[0].redraw = |text| format!(r"{{\fnLiberation Serif\fs26\bord3.5}}{text}");
+    film.takes[2].redraw = |text| text.replace(' ', "");
+    assert_eq!(defects(&audit(&film, "")), ["subtitle_wrong@scene-3"]);
+}
+
+#[test]
+fn the_last_scenes_words_are_wrong_once_they_are_long_overdue() {
+    let mut film = tour("en", 2);
+    film.words_per_cue = 20;
+    film.takes[0].narration = "The iron tower stands over Paris.".into();
+    film.takes[1].redraw = |_| "The iron tower stands over Paris.".into();
+    film.is_gapless = true;
+    assert_eq!(defects(&audit(&film, "")), ["subtitle_wrong@scene-2"]);
+}
+
+#[test]
 fn a_late_subtitle_or_none_at_all_is_not_accused() {
     let mut film = tour("es", 3);
     (film.subtitle_delay, film.words_per_cue) = (Time::from_millis(450), 3);

@@ -66,6 +66,8 @@ pub struct Film {
     /// Where the subtitle's foot is, as a share of the height.
     pub foot: f32,
     pub words_per_cue: usize,
+    /// A scene's cues fill it, so that no frame is without a subtitle.
+    pub is_gapless: bool,
     /// How much later than the script says each cue is drawn.
     pub subtitle_delay: Time,
     /// An `xfade` transition.
@@ -105,6 +107,7 @@ impl Film {
             font,
             foot: 0.92,
             words_per_cue: 7,
+            is_gapless: false,
             subtitle_delay: Time::ZERO,
             transition: None,
             lost_ending: Time::ZERO,
@@ -190,8 +193,12 @@ impl Film {
                 text: words.iter().map(|word| word.text.as_str()).collect::<Vec<_>>().join(" "),
                 words: if self.style == Style::Karaoke { words.to_vec() } else { Vec::new() },
             };
-            let subtitles =
+            let mut subtitles: Vec<Cue> =
                 words.chunks(words.len().div_ceil(words.len().div_ceil(self.words_per_cue))).map(cue).collect();
+            if self.is_gapless {
+                let last = subtitles.len() - 1;
+                (subtitles[0].start, subtitles[last].end) = (start, clock(voice.len()));
+            }
             scenes.push(Scene {
                 id: format!("scene-{number}"),
                 start,

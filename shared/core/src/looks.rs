@@ -62,6 +62,30 @@ impl Pixels<'_> {
         })
     }
 
+    /// How many gaps in a line are as wide as a space. Letters stand a fifth of their width apart, and words a half.
+    fn gaps(&self, line: &TextLine) -> usize {
+        let area = line.area.intersection(self.bounds);
+        let (width, height) = (area.width as usize, area.height as usize);
+        let level = |at: usize| self.at(area.x + (at % width) as i32, area.y + (at / width) as i32).into_iter().max();
+        let levels: Vec<u8> = (0..width * height).filter_map(level).collect();
+        let [dark, light] = [5, 95].map(|percent| percentile(levels.clone(), percent).unwrap_or(0));
+        let least_width = width.div_ceil(letters(&line.text).len().max(1) * 3);
+        let gaps_between = |is_ink_light: bool| {
+            let mut ink: Vec<bool> = levels.iter().map(|&own| (own > dark.midpoint(light)) == is_ink_light).collect();
+            // What reaches the box's top or foot is the ground, which may have the letters' own colour.
+            let mut ground: Vec<usize> = (0..width).flat_map(|x| [x, (height.max(1) - 1) * width + x]).collect();
+            while let Some(at) = ground.pop() {
+                if ink.get_mut(at).is_some_and(std::mem::take) {
+                    ground.extend([at.wrapping_sub(width), at + width, at.wrapping_sub(1), at + 1]);
+                }
+            }
+            let inked: Vec<bool> = (0..width).map(|x| (0..height).any(|y| ink[y * width + x])).collect();
+            let runs: Vec<&[bool]> = inked.chunk_by(|a, b| a == b).collect();
+            runs.windows(3).filter(|runs| !runs[1][0] && runs[1].len() >= least_width).count()
+        };
+        gaps_between(true).max(gaps_between(false))
+    }
+
     /// Whether strokes of the line's own colour run into the frame's edge.
     fn is_sliced(&self, line: Rect) -> bool {
         let Some(ink) = self.stroke_colours(line).into_iter().flatten().max_by_key(|ink| {
@@ -115,6 +139,7 @@ pub fn measure(pixels: &Pixels, drawn: &Drawn, spoken_in: Option<&str>) -> Looks
     Looks {
         contrast: drawn.lines.iter().filter_map(|line| pixels.contrast(line.area)).max().unwrap_or(u8::MAX),
         is_sliced: drawn.lines.iter().any(|line| pixels.is_sliced(line.area)),
+        gaps: drawn.lines.iter().map(|line| pixels.gaps(line)).sum(),
         word_colours: areas.into_iter().map(|area| pixels.stroke_colours(area)).collect(),
     }
 }

@@ -88,9 +88,12 @@ pub struct Frame {
     /// Empty when no cue is shown.
     pub subtitle: String,
     pub cue: Option<Span>,
-    /// Its own cue and those just before and after it, which a renderer a little out of step would draw here.
+    /// Its own cue and those just before and after it, which a renderer a little out of step would draw here or in
+    /// the frame without a subtitle.
     /// For comparisons in code: no model sees them.
     pub nearby_cues: Vec<String>,
+    /// Of those, the ones that are due within a second of this frame.
+    pub timely_cues: Vec<String>,
     /// Which of the subtitle's words the voice is well inside.
     pub spoken: Option<usize>,
     /// Where lettering came or left with the cue.

@@ -38,6 +38,8 @@ pub struct Looks {
     pub contrast: u8,
     /// Strokes run into the frame's edge.
     pub is_sliced: bool,
+    /// Gaps between strokes that are as wide as a space.
+    pub gaps: usize,
     /// For each word, the colour of its light strokes and of its dark ones. Empty where no word is being spoken.
     pub word_colours: Vec<[Option<Colour>; 2]>,
 }

@@ -224,7 +224,9 @@ impl Sampler<'_> {
         let tick = &self.scan.ticks[candidate.tick];
         let shown = || self.timeline.cues_at(tick.time);
         let cue = shown().map(|cue| cue.span()).reduce(Span::union);
-        let around = cue.unwrap_or(Span::new(tick.time, tick.time)).widened(CUE_SLACK);
+        let instant = Span::new(tick.time, tick.time);
+        let texts_around =
+            |span: Span| self.timeline.cues_in(span.widened(CUE_SLACK)).take(40).map(|cue| cue.text.clone()).collect();
         Frame {
             scene: scene.id.clone(),
             shot: self.scan.shot_at(tick.time),
@@ -235,7 +237,8 @@ impl Sampler<'_> {
             narration: narration_near(scene, tick.time),
             subtitle: shown().take(4).map(|cue| cue.text.as_str()).collect::<Vec<_>>().join("\n"),
             cue,
-            nearby_cues: self.timeline.cues_in(around).take(40).map(|cue| cue.text.clone()).collect(),
+            nearby_cues: texts_around(cue.unwrap_or(instant)),
+            timely_cues: texts_around(instant),
             spoken: shown()
                 .next()
                 .filter(|_| shown().count() == 1)

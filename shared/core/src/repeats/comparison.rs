@@ -34,6 +34,27 @@ struct Tally {
     other_ink: usize,
     /// Rows and columns of blocks in which any agrees.
     extent: [usize; 2],
+    /// Whether most of a band agrees that crosses the frame, as a photo over a blurred backdrop does.
+    agrees_across: bool,
+}
+
+/// The counts of one row or column of blocks.
+#[derive(Clone, Copy, Default)]
+struct Strip {
+    agreeing: usize,
+    differing: usize,
+}
+
+/// Whether a band of a fifth of the `strips` or more mostly agrees, and meets two thirds of the strips `crossing` them.
+fn band_agrees(strips: &[Strip], crossing: &[Strip]) -> bool {
+    let mostly_agrees = |band: &[Strip]| {
+        let (agreeing, differing) = band.iter().fold((0, 0), |sum, own| (sum.0 + own.agreeing, sum.1 + own.differing));
+        agreeing >= 3 * LEAST_AGREEING
+            && agreeing >= 2 * differing
+            && band.iter().filter(|own| own.agreeing > 2).count() >= 4
+    };
+    crossing.iter().filter(|strip| strip.agreeing > 0).count() * 3 >= crossing.len() * 2
+        && (strips.len().div_ceil(5)..=strips.len()).any(|width| strips.windows(width).any(mostly_agrees))
 }
 
 pub(super) fn compare(earlier: &Signature, later: &Signature) -> Option<(Likeness, Framing)> {
@@ -44,6 +65,7 @@ pub(super) fn compare(earlier: &Signature, later: &Signature) -> Option<(Likenes
     let alignments = [Alignment::NONE, Alignment::mirror(width)].into_iter().chain(found);
     let details = [earlier, later].map(Signature::blurs);
     let graphic = earlier.graphic || later.graphic;
+    let mut agreeing_unmoved = 0;
     let judged = alignments.filter_map(|alignment| {
         let framing = match alignment.mirrored {
             true => Framing::Mirrored,
@@ -51,9 +73,12 @@ pub(super) fn compare(earlier: &Signature, later: &Signature) -> Option<(Likenes
             false => Framing::Reframed,
         };
         // Most pairs agree nowhere, which a sample of their blocks shows.
-        let tally = Some(tally([earlier, later], &details, alignment, SAMPLED))
+        let mut tally = Some(tally([earlier, later], &details, alignment, SAMPLED))
             .filter(|sample| sample.agreeing * 10 > sample.differing)
             .map(|_| tally([earlier, later], &details, alignment, 1))?;
+        // A symmetrical banner or the edge of a border agrees when moved, but no better than it does unmoved.
+        agreeing_unmoved = agreeing_unmoved.max(if framing == Framing::Same { tally.agreeing } else { 0 });
+        tally.agrees_across &= tally.agreeing > 2 * agreeing_unmoved;
         Some((likeness(&tally, framing, graphic)?, std::cmp::Reverse(tally.agreeing), framing))
     });
     judged
@@ -81,7 +106,7 @@ fn likeness(tally: &Tally, framing: Framing, graphic: bool) -> Option<Likeness> 
         _ if graphic => (share >= 0.5 && is_solid).then_some(Likeness::Same),
         // Unmoved, a shared frame or backdrop agrees as well. Moved, nothing agrees by chance.
         Framing::Same if share >= 0.8 => Some(Likeness::Same),
-        Framing::Reframed | Framing::Mirrored if share >= 0.5 => Some(Likeness::Same),
+        Framing::Reframed | Framing::Mirrored if share >= 0.5 || tally.agrees_across => Some(Likeness::Same),
         _ => (share >= 0.3).then_some(Likeness::Alike),
     }
 }
@@ -91,7 +116,7 @@ fn tally([earlier, later]: [&Signature; 2], details: &[(Grey, Grey); 2], alignme
     let [(earlier_fine, earlier_coarse), (later_fine, later_coarse)] = details;
     let (across, down) = (later.sketch.width / BLOCK, later.sketch.height / BLOCK);
     let mut tally = Tally::default();
-    let (mut rows, mut columns) = (vec![false; down], vec![false; across]);
+    let (mut rows, mut columns) = (vec![Strip::default(); down], vec![Strip::default(); across]);
     for (row, column) in (0..down)
         .flat_map(|row| (0..across).map(move |column| (row, column)))
         .filter(|(row, column)| (2 * row + column) % stride == 0)
@@ -121,15 +146,19 @@ fn tally([earlier, later]: [&Signature; 2], details: &[(Grey, Grey); 2], alignme
         }
         if detail.coefficient() >= AGREES {
             tally.agreeing += 1;
-            (rows[row], columns[column]) = (true, true);
+            rows[row].agreeing += 1;
+            columns[column].agreeing += 1;
         } else {
             tally.differing += 1;
+            rows[row].differing += 1;
+            columns[column].differing += 1;
             for side in [0, 1] {
                 tally.lettered[side] +=
                     usize::from(spreads[side] >= 6.0 * LEAST_DETAIL && spreads[side] * 1.25 >= spreads[1 - side]);
             }
         }
     }
-    tally.extent = [rows, columns].map(|marks| marks.into_iter().filter(|&mark| mark).count());
+    tally.agrees_across = band_agrees(&rows, &columns) || band_agrees(&columns, &rows);
+    tally.extent = [rows, columns].map(|strips| strips.iter().filter(|strip| strip.agreeing > 0).count());
     tally
 }

@@ -11,6 +11,8 @@ const REACH: usize = 11;
 const CELL: usize = 12;
 /// Levels. Compression noise in a clear sky stays under this.
 const LEAST_STRENGTH: u8 = 5;
+/// Levels. A corner this strong is kept even beside lettering, whose own are far stronger.
+const PLAIN_STRENGTH: u8 = 24;
 const MOST_PER_SIZE: usize = 120;
 
 pub(super) type Description = [u64; 4];
@@ -48,6 +50,9 @@ pub(super) fn find(sketch: &Grey, mask: Option<Rect>) -> Vec<Corner> {
             !mask.is_some_and(|mask| mask.grown(4, 4).contains(place(x, y).0 as i32, place(x, y).1 as i32))
         });
         found.sort_unstable_by(|a, b| b.cmp(a));
+        // A blurred backdrop has many weak corners, which all match one another and outvote the picture's own.
+        let least = found.get(20).map_or(0, |(strength, ..)| (strength / 5 * 2).min(PLAIN_STRENGTH));
+        found.retain(|(strength, ..)| *strength >= least);
         corners.extend(found.into_iter().take(MOST_PER_SIZE).map(|(_, x, y)| Corner {
             at: place(x, y),
             plain: describe(&picture, x, y, 1),

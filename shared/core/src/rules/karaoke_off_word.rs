@@ -19,8 +19,8 @@ pub(super) const RULE: Definition = Definition {
 const SAME_COLOUR: u8 = 30;
 const OTHER_COLOUR: u8 = 55;
 
-/// For each word, whether its colour is another than the first word's. `None` unless there are plainly two colours.
-fn split(seen: Seen) -> Option<Vec<bool>> {
+/// The two colours of a subtitle's words, and for each word whether it has the second, which the first word has not.
+fn two_colours(seen: Seen) -> Option<([Colour; 2], Vec<bool>)> {
     let words = &seen.reading()?.looks.as_ref()?.word_colours;
     [0, 1].into_iter().find_map(|kind| {
         let colours: Vec<Colour> = words.iter().map(|word| word[kind]).collect::<Option<_>>()?;
@@ -29,8 +29,17 @@ fn split(seen: Seen) -> Option<Vec<bool>> {
         let side = |&colour: &Colour| {
             [first, other].iter().position(|&own| distance(colour, own) <= SAME_COLOUR).map(|at| at == 1)
         };
-        colours.iter().map(side).collect()
+        Some(([first, other], colours.iter().map(side).collect::<Option<_>>()?))
     })
+}
+
+/// As [`two_colours`], if another frame has them too: a short word is sometimes measured in the colour behind it.
+fn split(evidence: &Evidence, seen: Seen) -> Option<Vec<bool>> {
+    let (own, split) = two_colours(seen)?;
+    let is_among =
+        |colour: &Colour, pair: [Colour; 2]| pair.iter().any(|&other| distance(*colour, other) <= SAME_COLOUR);
+    let mut others = evidence.subtitled().filter(|other| other.index != seen.index).filter_map(two_colours);
+    others.any(|(pair, _)| own.iter().all(|colour| is_among(colour, pair))).then_some(split)
 }
 
 /// The word that stands alone in its colour. Of two words, either might be.
@@ -55,7 +64,7 @@ fn check(evidence: &Evidence) -> Report {
         return evidence.not_checked("the script has no word timings");
     }
     let splits: Vec<(Vec<bool>, usize)> =
-        evidence.subtitled().filter_map(|seen| split(seen).zip(seen.frame.spoken)).collect();
+        evidence.subtitled().filter_map(|seen| split(evidence, seen).zip(seen.frame.spoken)).collect();
     let agreeing = |word: fn(&[bool]) -> Option<usize>| {
         splits.iter().filter(|(split, spoken)| word(split) == Some(*spoken)).count()
     };
@@ -66,7 +75,7 @@ fn check(evidence: &Evidence) -> Report {
     let follows_voice = agreeing(if sweeps { swept_word } else { lone_word }) >= 2
         || evidence.manifest.frames.iter().any(|frame| frame.cue_changes);
     let measured = |seen: Seen| {
-        let (split, spoken) = (split(seen).filter(|_| follows_voice)?, seen.frame.spoken?);
+        let (split, spoken) = (split(evidence, seen).filter(|_| follows_voice)?, seen.frame.spoken?);
         let lit = if sweeps { swept_word(&split).filter(|lit| lit + 1 != spoken)? } else { lone_word(&split)? };
         (lit != spoken).then(|| {
             Accusation::of_subtitle(

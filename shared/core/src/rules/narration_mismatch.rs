@@ -16,9 +16,11 @@ pub(super) const RULE: Definition = Definition {
     check,
 };
 
-/// SigLIP2 cosine under which a picture and a sentence are unrelated. Photos made to fit score over 0.085;
-/// the margin is for looser b-roll.
-const UNRELATED: f32 = 0.055;
+/// SigLIP2 cosine under which a picture and a sentence are unrelated. Of 184 sentences written for their photos, the
+/// lowest scored 0.053; against photos of another topic, 95% score under this.
+const UNRELATED: f32 = 0.048;
+/// The same, beside a scene that is plainly wrong: pictures slip or swap in runs. 3% of true pairs score under it.
+const UNRELATED_IN_A_RUN: f32 = 0.065;
 /// Sentences that name nothing visible score under -0.4, and most that do, over 0.1.
 const CONCRETE: f32 = 0.1;
 /// A sentence that only mentions a thing in passing is held against a picture only if they are far apart.
@@ -27,7 +29,7 @@ const FAR_APART: f32 = 0.03;
 /// Photos score under 0.013, even of screens, and slides over 0.023.
 const GRAPHIC: f32 = 0.018;
 
-fn fit(seen: &Seen) -> Option<Fit> {
+fn fit(seen: &Seen, unrelated: f32) -> Option<Fit> {
     if let Some(opinion) = &seen.observation.opinion {
         // Only a shot's first frame gets a second look, so the others can clear it but not accuse it.
         return Some(opinion.picture)
@@ -35,7 +37,7 @@ fn fit(seen: &Seen) -> Option<Fit> {
     }
     let affinity = seen.observation.affinity?;
     Some(match affinity {
-        _ if affinity.cosine >= UNRELATED => Fit::Fits,
+        _ if affinity.cosine >= unrelated => Fit::Fits,
         _ if affinity.graphic > GRAPHIC => Fit::CannotTell,
         _ if affinity.concreteness >= CONCRETE => Fit::Unrelated,
         _ if affinity.concreteness >= BARELY_CONCRETE && affinity.cosine < FAR_APART => Fit::Unrelated,
@@ -56,17 +58,25 @@ fn check(evidence: &Evidence) -> Report {
     let blanks = || evidence.manifest.lapses.iter().filter(|lapse| lapse.rule == Rule::BlankPicture);
     let judged: Vec<Seen> =
         evidence.judged().filter(|seen| !blanks().any(|blank| blank.span.contains(seen.frame.shown_at))).collect();
-    if judged.iter().all(|seen| fit(seen).is_none()) {
+    if judged.iter().all(|seen| fit(seen, UNRELATED).is_none()) {
         return evidence.not_checked("the judge compared no picture with its narration");
     }
     let scenes: Vec<&[Seen]> = judged.chunk_by(|a, b| a.frame.scene == b.frame.scene).collect();
-    let any = |scene: &[Seen], wanted: Fit| scene.iter().any(|seen| fit(seen) == Some(wanted));
+    let has =
+        |scene: &[Seen], wanted: Fit, unrelated: f32| scene.iter().any(|seen| fit(seen, unrelated) == Some(wanted));
+    let is_plainly_wrong = |scene: &&[Seen]| has(scene, Fit::Unrelated, UNRELATED) && !has(scene, Fit::Fits, UNRELATED);
     let mut report = Report::default();
     let mut unsure = Vec::new();
-    for (at, scene) in scenes.iter().enumerate().filter(|(_, scene)| !any(scene, Fit::Fits)) {
-        // A sentence that runs across a cut need only fit one side.
+    for (at, scene) in scenes.iter().enumerate() {
         let neighbours = &scenes[at.saturating_sub(1)..(at + 2).min(scenes.len())];
-        if neighbours.iter().any(|other| any(other, Fit::Fits) && share_a_cue(scene, other)) {
+        let unrelated = if neighbours.iter().any(is_plainly_wrong) && !is_plainly_wrong(scene) {
+            UNRELATED_IN_A_RUN
+        } else {
+            UNRELATED
+        };
+        let any = |scene: &[Seen], wanted: Fit| has(scene, wanted, unrelated);
+        // A sentence that runs across a cut need only fit one side.
+        if any(scene, Fit::Fits) || neighbours.iter().any(|other| any(other, Fit::Fits) && share_a_cue(scene, other)) {
             continue;
         }
         if any(scene, Fit::CannotTell) {

@@ -50,7 +50,18 @@ pub(super) fn clipped(evidence: &Evidence, seen: Seen) -> Option<Rect> {
     let starts_in_a_word =
         words_of(&seen.frame.subtitle).iter().any(|word| word.start + 2 <= lost_start && lost_start < word.end);
     let is_boxed_in = starts_in_a_word && lost_end >= 2 && drawn.lines.iter().all(|line| line.confidence >= 0.9);
-    (is_sliced || loses_letters || is_boxed_in).then_some(drawn.area)
+    (is_sliced || loses_letters || breaks_at_side(&drawn, &seen.frame.subtitle, inside) || is_boxed_in)
+        .then_some(drawn.area)
+}
+
+/// Whether a word breaks off within a letter of the frame's side: a reader's box may leave out the letter that is cut.
+fn breaks_at_side(drawn: &Drawn, cue: &str, bounds: Rect) -> bool {
+    let ((lost_start, lost_end), letter) = (lost_letters(drawn, cue), drawn.lines[0].area.height * 2 / 3);
+    let breaks_a_word = |at: usize| words_of(cue).iter().any(|word| word.start < at && at < word.end);
+    (drawn.area.x < bounds.x + letter && lost_start >= 2 && breaks_a_word(lost_start))
+        || (drawn.area.right() > bounds.right() - letter
+            && lost_end >= 2
+            && breaks_a_word(letters(cue).len() - lost_end))
 }
 
 /// How many of the cue's letters are not drawn, at its start and at its end.
@@ -71,4 +82,20 @@ fn outside_safe_zone(evidence: &Evidence, seen: Seen) -> Option<Accusation> {
     let letters = drawn.area.grown(-drawn.lines[0].area.height / 6, -drawn.lines[0].area.height / 6);
     let message = evidence.say("The subtitle leaves the safe zone.", &[]);
     (safe.intersection(letters) != letters).then(|| Accusation::of_subtitle(seen, Some(drawn.area), message))
+}
+
+#[test]
+fn a_word_that_breaks_off_counts_only_near_a_side() {
+    for (text, x, expected) in [
+        ("ling the arena", 19, true),
+        ("Filling the are", 330, true),
+        ("ling the arena", 170, false),
+        ("the arena", 19, false),
+        ("Filling the arena", 19, false),
+    ] {
+        let area = Rect { x, y: 600, width: 370, height: 60 };
+        let line = crate::observation::TextLine { text: text.into(), area, ..Default::default() };
+        let drawn = Drawn { lines: vec![&line], area };
+        assert_eq!(breaks_at_side(&drawn, "Filling the arena", Rect::of_size(720, 1280)), expected, "{text} at {x}");
+    }
 }

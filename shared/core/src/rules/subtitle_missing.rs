@@ -40,8 +40,10 @@ fn is_unread(evidence: &Evidence, seen: Seen) -> bool {
             .lines
             .iter()
             .any(|line| in_zone(line.area) && line.confidence >= 0.5 && line.text.chars().count() >= 3);
-    let has_lettering =
-        frame.lettering.is_some_and(in_zone) || super::subtitle_cut_off::clipped(evidence, seen).is_some();
+    // A zoom that moves in steps looks like lettering, but over far more rows than a subtitle has.
+    let is_line = |area: &Rect| zone.is_none_or(|zone| area.height <= zone.height * 5 / 2);
+    let has_lettering = frame.lettering.filter(is_line).is_some_and(in_zone)
+        || super::subtitle_cut_off::clipped(evidence, seen).is_some();
     wording::is_readable(&frame.subtitle) && !shows_a_neighbour && !has_other_words && !has_lettering
 }
 

@@ -1,4 +1,5 @@
 use super::{Accusation, Definition, Evidence, Report, Seen, quoted, subtitle_cut_off, text_under_subtitle};
+use crate::looks::words_of;
 use crate::observation::{Sighting, TextLine};
 use crate::policy::Severity;
 use crate::rect::Rect;
@@ -39,7 +40,7 @@ fn fault(evidence: &Evidence, seen: Seen, sighting: &Sighting) -> Option<String>
         Wording::Boxes => evidence.say("The subtitle shows boxes in place of letters.", &[]),
         Wording::Mojibake => evidence.say("The subtitle's accents are garbled: {0}", &[&drawn]),
         Wording::LostSpaces => evidence.say("The subtitle has lost its spaces: {0}", &[&drawn]),
-        Wording::OtherWords if !subtitle::quotes_any(&sighting.text, &seen.frame.nearby_cues) => {
+        Wording::OtherWords if !subtitle::quotes_any(&sighting.text, &seen.frame.timely_cues) => {
             evidence.say("The subtitle reads {0} where the script has {1}", &[&drawn, &meant])
         }
         _ => return None,
@@ -70,14 +71,17 @@ fn measured(evidence: &Evidence, seen: Seen) -> Option<Accusation> {
     subtitle::sort_for_reading(&mut lines);
     let text = lines.iter().map(|line| line.text.as_str()).collect::<Vec<_>>().join(" ");
     let is_sure = lines.iter().all(|line| line.confidence >= SURE_READING);
+    let wording = wording::compare(&Sighting { text: text.clone(), ..Sighting::default() }, &seen.frame.subtitle);
     // The windows of a house behind a subtitle that reads well are no boxes.
-    let reads_well = is_sure
-        && wording::compare(&Sighting { text: text.clone(), ..Sighting::default() }, &seen.frame.subtitle)
-            == Wording::Same;
+    let reads_well = is_sure && wording == Wording::Same;
+    // A reader misses the spaces that thick outlines bridge, so they must be missing from the pixels too.
+    let has_gaps =
+        reading.looks.as_ref().is_none_or(|looks| looks.gaps * 2 + 1 >= words_of(&seen.frame.subtitle).len());
+    let is_misread = wording == Wording::LostSpaces && has_gaps;
     let text = if reading.has_boxes && !reads_well {
         "□".repeat(3)
     } else {
-        Some(text).filter(|text| is_sure || wording::garbling(text).is_some())?
+        Some(text).filter(|text| (is_sure && !is_misread) || wording::garbling(text).is_some())?
     };
     let message = fault(evidence, seen, &Sighting { text, ..Sighting::default() })?;
     let area = lines.iter().map(|line| line.area).reduce(Rect::union).or(seen.frame.lettering);

@@ -12,13 +12,14 @@ pub(super) const RULE: Definition = Definition {
     what: "The subtitle covers other text, or collides with it.",
     not: "A title or watermark elsewhere in the frame, or a karaoke highlight.",
     how: "The subtitle is located by reading the frame. Other text counts when its box meets the subtitle's, in this \
-          frame or in a frame of the same shot between two cues.",
+          frame or in a frame of the same shot between two cues, or when it sticks out from under two cues.",
     cause: "A lower third, a source line or a slide's footer inside the subtitle's safe area.",
     check,
 };
 
 /// Texture is sometimes read as a few uncertain letters.
 const SURE_READING: f32 = 0.85;
+const DOUBTFUL_READING: f32 = 0.6;
 const LEAST_LETTERS: usize = 4;
 /// Share of the smaller line's height. The boxes of two well-spaced lines overlap by less than 0.2.
 const LEAST_OVERLAP: f32 = 0.3;
@@ -55,13 +56,35 @@ pub(super) fn collision<'a>(evidence: &Evidence, seen: Seen<'a>) -> Option<(&'a 
     let is_foreign = |line: &&TextLine| !is_a_whole_cue(line) && !drawn.lines.iter().any(|own| is_part_of(line, own));
     let beside =
         reading.lines.iter().filter(|line| !drawn.holds(line) && !subtitle::is_among(&line.text, &frame.nearby_cues));
-    let mut foreign = reading.beneath.iter().filter(is_foreign).chain(beside).filter(|line| is_legible(line));
+    let mut foreign = reading
+        .beneath
+        .iter()
+        .filter(is_foreign)
+        .chain(beside)
+        .filter(|line| is_legible(line) || is_read_again(evidence, seen, line));
     let covered = foreign.find(|line| drawn.lines.iter().any(|own| collides(own.area, line.area)))?;
     Some((covered, drawn.area.union(covered.area)))
 }
 
 fn is_legible(line: &TextLine) -> bool {
     line.confidence >= SURE_READING && letters(&line.text).len() >= LEAST_LETTERS
+}
+
+/// Half-covered text is read with doubt. It is text if much the same is read under another cue of the shot.
+fn is_read_again(evidence: &Evidence, seen: Seen, line: &TextLine) -> bool {
+    let is_doubtful =
+        |line: &TextLine| line.confidence >= DOUBTFUL_READING && letters(&line.text).len() >= 2 * LEAST_LETTERS;
+    let is_twin = |other: &TextLine| {
+        is_doubtful(other)
+            && other.area.touches(line.area)
+            && likeness(&letters(&other.text), &letters(&line.text)) >= 0.6
+    };
+    let others = evidence.subtitled().filter(|other| {
+        other.frame.shot == seen.frame.shot
+            && other.frame.bare_image.is_none()
+            && other.frame.subtitle != seen.frame.subtitle
+    });
+    is_doubtful(line) && others.filter_map(|other| other.reading()).any(|reading| reading.beneath.iter().any(is_twin))
 }
 
 fn collides(subtitle: Rect, other: Rect) -> bool {

@@ -8,17 +8,18 @@ mod motion;
 mod overlay;
 mod shots;
 mod thumbnail;
+mod watermark;
 
 pub use shots::Shot;
 
 use crate::grey::{Grey, sketch_factor};
 use crate::rect::Rect;
 use crate::time::{Span, Time};
-use activity::Watermark;
 use cells::Cells;
 use std::collections::VecDeque;
 use std::sync::Arc;
 use thumbnail::Thumbnail;
+use watermark::Watermark;
 
 /// The scan's step. A word-by-word caption lasts a quarter of a second, and must be seen twice to be seen steady.
 pub const TICK: Time = Time::from_millis(100);
@@ -120,8 +121,8 @@ impl Scanner {
         let (before, now) = (&self.recent[1], &self.recent[2]);
         let ink = thumbnail.ground().map(|ground| Box::new(activity::ink(now, ground)));
         // Twice a second is often enough for what never moves.
-        if ink.is_none() && self.ticks.len().is_multiple_of(5) {
-            self.watermark.see(now);
+        if self.ticks.len().is_multiple_of(5) {
+            self.watermark.see(now, ink.is_none());
         }
         let (stirred, clutter) = (activity::stirred_rows(before, now), change.clutter);
         self.ticks.push(Tick { time, timestamp, thumbnail, step, appeared, vanished, clutter, jumped, ink, stirred });

@@ -10,6 +10,8 @@ use serde::Deserialize;
 const HEIGHT: u32 = 48;
 /// About 130 letters. A longer line is squeezed.
 const WIDEST: u32 = 2400;
+/// A narrow space spreads its likelihood over several steps, and wins none. Inside a word they sum to under 0.05.
+const LIKELY_SPACE: f32 = 0.2;
 
 /// What each class of the model stands for: the blank first, and the space last.
 pub(super) fn alphabet(model: &Model, models: &Models) -> Result<Vec<String>, WeightsError> {
@@ -54,12 +56,20 @@ pub(super) fn line(model: &Model, alphabet: &[String], picture: &Picture) -> Res
     let step_width = width.next_multiple_of(8) as f32 * picture.width() as f32
         / width as f32
         / (steps.len() / alphabet.len()) as f32;
+    let mut space = 0.0;
     for (at, step) in steps.chunks_exact(alphabet.len()).enumerate() {
         let (class, chance) = step
             .iter()
             .enumerate()
             .fold((0, 0.0), |best, (class, &chance)| if chance > best.1 { (class, chance) } else { best });
+        space += step[alphabet.len() - 1];
         if class != 0 && class != previous && !(text.is_empty() && alphabet[class].trim().is_empty()) {
+            let parts_words =
+                text.ends_with(char::is_alphanumeric) && alphabet[class].starts_with(char::is_alphanumeric);
+            if std::mem::take(&mut space) >= LIKELY_SPACE && parts_words {
+                columns.push((at as f32 * step_width) as i32);
+                text.push(' ');
+            }
             columns.extend(alphabet[class].chars().map(|_| ((at as f32 + 0.5) * step_width) as i32));
             text.push_str(&alphabet[class]);
             chances.push(chance);

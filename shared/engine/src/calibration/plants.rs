@@ -86,6 +86,7 @@ fn alter(
         Rule::SubtitleMissing if is_scripted && has_settled => (picture, frame.lettering) = (bare.take()?, None),
         Rule::SubtitleWrong if is_scripted && subtitle.is_some() => {
             (frame.subtitle, frame.nearby_cues, frame.spoken) = (sentence.into(), vec![sentence.into()], None);
+            frame.timely_cues.clear();
         }
         Rule::SubtitleCutOff => {
             // The picture slides left until a fifth of the subtitle is outside it.

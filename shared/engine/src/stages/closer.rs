@@ -64,11 +64,29 @@ pub(super) fn look(
             reading.beneath.retain(|line| stays_beneath(&bare_luma, &luma, line.area, area, least_share));
         }
     }
+    if let Some(own) = frame.lettering.filter(|_| bare.is_none() && !is_screen) {
+        reading.beneath = sticking_out(reader, &picture, area, own)?;
+    }
     if is_screen && reading.beneath.is_empty() {
         let is_small = |line: &TextLine| line.area.height * 3 <= line_height * 2;
         reading.beneath = lines_at(reader, &picture, area, true)?.into_iter().filter(is_small).collect();
     }
     Ok(reading)
+}
+
+/// Where cues follow one another with no pause, there is no frame without one. A reader then takes a subtitle and the
+/// text that it half covers for one tall line, `merged`, of which only `own` comes and goes.
+fn sticking_out(reader: &dyn TextReader, picture: &Picture, merged: Rect, own: Rect) -> Result<Vec<TextLine>, String> {
+    let (above, below) = (own.y - merged.y, merged.bottom() - own.bottom());
+    if above.min(below) < -own.height / 4 || (above - below).abs() * 3 < own.height {
+        return Ok(Vec::new());
+    }
+    let (top, bottom) = match below > above {
+        true => (own.bottom() - own.height / 3, merged.bottom() + own.height / 4),
+        false => (merged.y - own.height / 4, own.y + own.height / 3),
+    };
+    let strip = Rect::from_edges(merged.x - own.height, top, merged.right() + own.height, bottom);
+    reader.read_small_print(picture, strip, None)
 }
 
 /// The lines that touch `subtitle`. The small print of a screen is found only at the frame's full size.
