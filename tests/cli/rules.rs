@@ -101,7 +101,7 @@ fn a_zoom_in_steps_does_not_pass_for_a_subtitle() {
 fn a_collision_is_found_with_no_frame_between_the_cues() {
     let mut film = tour("en", 3);
     (film.is_gapless, film.words_per_cue) = (true, 5);
-    film.takes[1].label = Some(("Regional Film Archive".into(), 0.42));
+    film.takes[1].label = Some(("Regional Film Archive".into(), 0.5));
     let found = defects(&audit(&film, ""));
     assert!(!found.is_empty() && found.iter().all(|defect| defect == "text_under_subtitle@scene-2"), "{found:?}");
 }

@@ -81,7 +81,9 @@ impl Pixels<'_> {
             }
             let inked: Vec<bool> = (0..width).map(|x| (0..height).any(|y| ink[y * width + x])).collect();
             let runs: Vec<&[bool]> = inked.chunk_by(|a, b| a == b).collect();
-            runs.windows(3).filter(|runs| !runs[1][0] && runs[1].len() >= least_width).count()
+            // Letters fill most of a line's columns. Their holes, which are all that the other polarity finds, do not.
+            let is_letters = inked.iter().filter(|&&is| is).count() * 2 >= width;
+            runs.windows(3).filter(|runs| is_letters && !runs[1][0] && runs[1].len() >= least_width).count()
         };
         gaps_between(true).max(gaps_between(false))
     }

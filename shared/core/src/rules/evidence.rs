@@ -64,6 +64,12 @@ impl<'a> Evidence<'a> {
         self.judged().filter(|seen| !seen.frame.subtitle.is_empty())
     }
 
+    /// Where subtitles are drawn. Those that change only at cuts are not seen to come and go, but have been read.
+    pub(super) fn subtitle_zone(&self) -> Option<Rect> {
+        let read = || self.subtitled().filter_map(Seen::drawn).take(5).map(|drawn| drawn.area).reduce(Rect::union);
+        self.manifest.subtitle_zone.or_else(read)
+    }
+
     pub(super) fn say(&self, english: &str, values: &[&dyn Display]) -> String {
         self.policy.language.say(english, values)
     }

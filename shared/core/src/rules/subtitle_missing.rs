@@ -22,13 +22,13 @@ fn check(evidence: &Evidence) -> Report {
     }
     evidence.check_subtitles(|seen| {
         let message = evidence.say("No subtitle is drawn where the script has {0}", &[&quoted(&seen.frame.subtitle)]);
-        let accusation = Accusation::of_subtitle(seen, evidence.manifest.subtitle_zone, message);
+        let accusation = Accusation::of_subtitle(seen, evidence.subtitle_zone(), message);
         if is_unread(evidence, seen) { Some(accusation) } else { Some(accusation.by_opinion(claim_held(seen)?)) }
     })
 }
 
 fn is_unread(evidence: &Evidence, seen: Seen) -> bool {
-    let (frame, zone) = (seen.frame, evidence.manifest.subtitle_zone);
+    let (frame, zone) = (seen.frame, evidence.subtitle_zone());
     let Some(reading) = seen.reading().filter(|_| seen.is_well_inside_cue() && seen.drawn().is_none()) else {
         return false;
     };

@@ -62,11 +62,11 @@ fn measured(evidence: &Evidence, seen: Seen) -> Option<Accusation> {
     let mut lines: Vec<&TextLine> = match seen.drawn() {
         Some(drawn) => drawn.lines,
         // Whatever came with the cue is the subtitle, whatever it says.
-        None => reading
-            .lines
-            .iter()
-            .filter(|line| seen.frame.lettering.is_some_and(|area| is_within(line.area, area)))
-            .collect(),
+        None => {
+            let is_unplaced = evidence.manifest.subtitle_zone.is_none() && seen.is_well_inside_cue();
+            let place = seen.frame.lettering.or_else(|| evidence.subtitle_zone().filter(|_| is_unplaced));
+            reading.lines.iter().filter(|line| place.is_some_and(|area| is_within(line.area, area))).collect()
+        }
     };
     subtitle::sort_for_reading(&mut lines);
     let text = lines.iter().map(|line| line.text.as_str()).collect::<Vec<_>>().join(" ");

@@ -78,7 +78,7 @@ pub(super) fn look(
 /// text that it half covers for one tall line, `merged`, of which only `own` comes and goes.
 fn sticking_out(reader: &dyn TextReader, picture: &Picture, merged: Rect, own: Rect) -> Result<Vec<TextLine>, String> {
     let (above, below) = (own.y - merged.y, merged.bottom() - own.bottom());
-    if above.min(below) < -own.height / 4 || (above - below).abs() * 3 < own.height {
+    if above.min(below) < -own.height / 4 || merged.height * 5 < own.height * 8 {
         return Ok(Vec::new());
     }
     let (top, bottom) = match below > above {
