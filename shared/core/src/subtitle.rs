@@ -44,13 +44,16 @@ pub fn locate<'a>(lines: &'a [TextLine], cue: &str, zone: Option<Rect>) -> Optio
         lines.iter().filter_map(|line| Some((line, shared_letters(line, &cue)?))).collect();
     let in_zone = |line: &TextLine| zone.is_some_and(|zone| zone.rows().contains(&(line.area.centre().1 as usize)));
     let substantial = matches.iter().filter(|(_, shared)| shared * 4 >= cue.len().min(40));
-    let (anchor, _) = substantial.max_by_key(|(line, shared)| (in_zone(line), *shared))?;
+    let &(anchor, mut covered) = substantial.max_by_key(|(line, shared)| (in_zone(line), *shared))?;
     let mut drawn = Drawn { lines: vec![anchor], area: anchor.area };
     let height = anchor.area.height;
-    while let Some((line, _)) = matches.iter().find(|(line, _)| {
+    while let Some((line, shared)) = matches.iter().find(|(line, shared)| {
+        // A title beside the subtitle may have the same words, but the cue has them only once.
+        let is_needed = covered + shared / 2 <= cue.len();
         let similar = line.area.height * 2 > height && line.area.height < height * 2;
-        similar && !drawn.holds(line) && drawn.area.grown(height, height * 2 / 3).touches(line.area)
+        is_needed && similar && !drawn.holds(line) && drawn.area.grown(height, height * 2 / 3).touches(line.area)
     }) {
+        covered += shared;
         drawn.lines.push(line);
         drawn.area = drawn.area.union(line.area);
     }
@@ -172,6 +175,13 @@ mod tests {
         let drawn = locate(&lines, "Then you can write your script.", Some(zone)).unwrap();
         assert_eq!(drawn.text(), "Then you can write your script");
         assert!(!drawn.holds(&lines[0]));
+    }
+
+    #[test]
+    fn a_title_that_quotes_the_subtitle_from_just_above_is_no_part_of_it() {
+        let lines = [line("Write your script", 550), line("WRITE YOUR", 600)];
+        let zone = Rect { x: 0, y: 590, width: 1280, height: 100 };
+        assert_eq!(locate(&lines, "write your", Some(zone)).unwrap().text(), "WRITE YOUR");
     }
 
     #[test]

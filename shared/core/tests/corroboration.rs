@@ -46,21 +46,23 @@ fn a_loose_picture_is_accused_only_beside_a_plainly_wrong_one() {
 
 #[test]
 fn a_highlight_counts_only_in_colours_that_another_frame_has() {
-    let [white, yellow, ground]: [Colour; 3] = [[250, 250, 250], [250, 230, 20], [150, 120, 100]];
-    let scene = |colours: [Colour; 3]| {
-        let subtitle = "Gulls ride winds".to_owned();
+    let [white, yellow, ground] = [[250, 250, 250], [250, 230, 20], [150, 120, 100]].map(Some);
+    let scene = |colours: [Option<Colour>; 4]| {
+        let subtitle = "Gulls ride winds up".to_owned();
         let area = Rect { x: 400, y: 600, width: 480, height: 50 };
         let lines = vec![TextLine { text: subtitle.clone(), confidence: 1.0, area, columns: Vec::new() }];
-        let looks = Some(Looks {
-            contrast: 200,
-            word_colours: colours.map(|own| [Some(own), None]).into(),
-            ..Looks::default()
-        });
+        let looks =
+            Some(Looks { contrast: 200, word_colours: colours.map(|own| [own, None]).into(), ..Looks::default() });
         let text = Some(Reading { lines, looks, ..Reading::default() });
         (
             Frame { subtitle, spoken: Some(1), cue_changes: true, ..Frame::default() },
             Observation { text, ..Observation::default() },
         )
     };
-    assert_eq!(accused([[white, yellow, white], [ground, white, white], [white, white, yellow]].map(scene)), ["f2"]);
+    assert_eq!(
+        accused(
+            [[white, yellow, white, white], [ground, white, white, white], [white, white, yellow, None]].map(scene)
+        ),
+        ["f2"]
+    );
 }

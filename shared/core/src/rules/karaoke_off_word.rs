@@ -23,7 +23,18 @@ const OTHER_COLOUR: u8 = 55;
 fn two_colours(seen: Seen) -> Option<([Colour; 2], Vec<bool>)> {
     let words = &seen.reading()?.looks.as_ref()?.word_colours;
     [0, 1].into_iter().find_map(|kind| {
-        let colours: Vec<Colour> = words.iter().map(|word| word[kind]).collect::<Option<_>>()?;
+        let known: Vec<Colour> = words.iter().filter_map(|word| word[kind]).collect();
+        let is_usual = |colour: &&Colour| {
+            known.iter().filter(|&&other| distance(**colour, other) <= SAME_COLOUR).count() * 2 > known.len()
+        };
+        let usual = known.iter().find(is_usual).filter(|_| known.len() >= 3).copied();
+        // A short word may have too few pixels to measure. Away from the voice, it is taken to be like most.
+        let is_away = |at: usize| seen.frame.spoken.is_some_and(|spoken| at != spoken && at != spoken + 1);
+        let colours: Vec<Colour> = words
+            .iter()
+            .enumerate()
+            .map(|(at, word)| word[kind].or(usual.filter(|_| is_away(at))))
+            .collect::<Option<_>>()?;
         let first = *colours.first()?;
         let other = *colours.iter().find(|&&colour| distance(colour, first) >= OTHER_COLOUR)?;
         let side = |&colour: &Colour| {
