@@ -66,3 +66,19 @@ fn a_highlight_counts_only_in_colours_that_another_frame_has() {
         ["f2"]
     );
 }
+
+#[test]
+fn a_subtitle_that_is_drawn_early_does_not_cover_itself() {
+    let scene = |under: &str| {
+        let area = Rect { x: 400, y: 600, width: 340, height: 36 };
+        let line = |text: &str, area: Rect| TextLine { text: text.into(), confidence: 1.0, area, columns: Vec::new() };
+        let lines = vec![line("Our new offices", area), line("open in the spring.", area.moved(0, 40))];
+        let text = Some(Reading { lines, beneath: vec![line(under, area.grown(6, 9))], ..Reading::default() });
+        let subtitle = "Our new offices open in the spring.".to_owned();
+        (
+            Frame { nearby_cues: vec![subtitle.clone()], subtitle, ..Frame::default() },
+            Observation { text, ..Observation::default() },
+        )
+    };
+    assert_eq!(accused(["Our new offices", "Photo: city archive"].map(scene)), ["f1"]);
+}

@@ -49,7 +49,10 @@ pub(super) fn collision<'a>(evidence: &Evidence, seen: Seen<'a>) -> Option<(&'a 
     let is_part_of = |line: &TextLine, own: &TextLine| {
         let is_in_place = own.area.intersection(line.area).area() * 10 >= line.area.area() * 8
             && line.area.height * 4 >= own.area.height * 3;
-        is_in_place && subtitle::quotes_any(&line.text, &frame.nearby_cues)
+        // The two readings of one line may be padded very differently.
+        let is_twin = line.area.contains(own.area.centre().0, own.area.centre().1)
+            && likeness(&letters(&own.text), &letters(&line.text)) >= 0.9;
+        is_twin || (is_in_place && subtitle::quotes_any(&line.text, &frame.nearby_cues))
     };
     let is_a_whole_cue =
         |line: &TextLine| frame.nearby_cues.iter().any(|cue| likeness(&letters(cue), &letters(&line.text)) >= 0.8);
