@@ -36,7 +36,7 @@ bench: weights zips $(TOOLS)/bench/installed
 	$(TOOLS)/bench/bin/python tests/bench/bench.py $(TARGET)
 
 accuracy: weights
-	$(TARGET)/release/accuracy $(FRAMEAUDIT) 2
+	$(TARGET)/release/accuracy $(FRAMEAUDIT) 4
 
 schemas: build
 	for format in script verdict config; do $(FRAMEAUDIT) schema $$format >docs/schemas/$$format.json; done

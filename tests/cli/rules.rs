@@ -128,6 +128,14 @@ fn the_last_scenes_words_are_wrong_once_they_are_long_overdue() {
 }
 
 #[test]
+fn a_second_line_that_is_mostly_below_the_frame_is_cut_off() {
+    let mut film = tour("en", 3);
+    (film.size, film.words_per_cue) = ((540, 960), 20);
+    film.takes[1].redraw = |text| format!(r"{{\pos(270,982)}}{text}");
+    assert_eq!(defects(&audit(&film, "")), ["subtitle_cut_off@scene-2"]);
+}
+
+#[test]
 fn a_late_subtitle_or_none_at_all_is_not_accused() {
     let mut film = tour("es", 3);
     (film.subtitle_delay, film.words_per_cue) = (Time::from_millis(450), 3);

@@ -45,7 +45,13 @@ pub(super) fn clipped(evidence: &Evidence, seen: Seen) -> Option<Rect> {
     };
     let is_sliced = reading.looks.as_ref().is_some_and(|looks| looks.is_sliced);
     let (lost_start, lost_end) = lost_letters(&drawn, &seen.frame.subtitle);
-    let loses_letters = (at_side(drawn.area) || at_foot_or_head(drawn.area)) && lost_start + lost_end >= 2;
+    // Of two lines, one may be whole and the other too far gone to be read.
+    let line = drawn.lines[0].area.height;
+    let has_sliver = seen.frame.lettering.is_some_and(|area| {
+        at_foot_or_head(area) && area.touches(drawn.area) && area.height <= drawn.area.height + line
+    });
+    let loses_letters =
+        (at_side(drawn.area) || at_foot_or_head(drawn.area) || has_sliver) && lost_start + lost_end >= 2;
     // Captions that are typed out end in mid-word, but none begins there.
     let starts_in_a_word =
         words_of(&seen.frame.subtitle).iter().any(|word| word.start + 2 <= lost_start && lost_start < word.end);
