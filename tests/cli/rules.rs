@@ -136,6 +136,15 @@ fn a_second_line_that_is_mostly_below_the_frame_is_cut_off() {
 }
 
 #[test]
+fn outlined_boxes_on_a_light_ground_are_found() {
+    let mut film = tour("en", 3);
+    film.takes[1].filters = "drawbox=0:400:960:140:0xd8d0c0:fill".into();
+    film.takes[1].redraw = |_| r"{\fnLiberation Sans}□□ □□□ □□□□".into();
+    let found = defects(&audit(&film, ""));
+    assert!(!found.is_empty() && found.iter().all(|defect| defect == "subtitle_wrong@scene-2"), "{found:?}");
+}
+
+#[test]
 fn a_late_subtitle_or_none_at_all_is_not_accused() {
     let mut film = tour("es", 3);
     (film.subtitle_delay, film.words_per_cue) = (Time::from_millis(450), 3);

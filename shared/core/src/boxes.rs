@@ -22,11 +22,11 @@ pub fn has_boxes(luma: &Grey, area: Rect) -> bool {
             let alike = |a: &Rect, b: &Rect| {
                 a.y.abs_diff(b.y) <= 1 && a.height.abs_diff(b.height) <= 1 && a.width.abs_diff(b.width) <= 1
             };
-            // Letters have square holes too, but never three side by side.
+            // Letters have square holes too, but never three side by side. Outlines set holes as far apart as they are wide.
             let next_to = |hole: &Rect| {
                 holes
                     .iter()
-                    .find(|other| alike(hole, other) && (1..hole.height * 3 / 4).contains(&(other.x - hole.right())))
+                    .find(|other| alike(hole, other) && (1..hole.height * 3 / 2).contains(&(other.x - hole.right())))
             };
             holes.iter().any(|hole| std::iter::successors(Some(hole), |hole| next_to(hole)).count() >= LEAST_BOXES)
         })

@@ -75,7 +75,7 @@ fn check(evidence: &Evidence) -> Report {
         return evidence.not_checked("the script has no word timings");
     }
     let splits: Vec<(Vec<bool>, usize)> =
-        evidence.subtitled().filter_map(|seen| split(evidence, seen).zip(seen.frame.spoken)).collect();
+        evidence.subtitled().filter_map(|seen| Some(two_colours(seen)?.1).zip(seen.frame.spoken)).collect();
     let agreeing = |word: fn(&[bool]) -> Option<usize>| {
         splits.iter().filter(|(split, spoken)| word(split) == Some(*spoken)).count()
     };
