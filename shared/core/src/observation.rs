@@ -15,6 +15,8 @@ pub struct Observation {
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub affinity: Option<Affinity>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub embeddings: Option<Embeddings>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
     pub opinion: Option<Opinion>,
 }
 
@@ -64,6 +66,30 @@ pub struct Affinity {
     pub concreteness: f32,
     /// How much the picture is a slide, chart or screen rather than a scene, as a difference of cosines.
     pub graphic: f32,
+}
+
+/// The unit vectors behind an [`Affinity`], in hex, with one signed byte of 127ths a dimension.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Embeddings {
+    picture: String,
+    sentence: String,
+}
+
+impl Embeddings {
+    pub fn new(picture: &[f32], sentence: &[f32]) -> Embeddings {
+        let packed = |vector: &[f32]| {
+            hex::encode(vector.iter().map(|value| (value * 127.0).round() as i8 as u8).collect::<Vec<u8>>())
+        };
+        Embeddings { picture: packed(picture), sentence: packed(sentence) }
+    }
+
+    /// The cosine of this picture and the `other` frame's sentence, to about 0.003.
+    pub(crate) fn with_sentence_of(&self, other: &Embeddings) -> f32 {
+        let [picture, sentence] =
+            [&self.picture, &other.sentence].map(|packed| hex::decode(packed).unwrap_or_default());
+        picture.iter().zip(sentence).map(|(&a, b)| f32::from(a as i8) * f32::from(b as i8)).sum::<f32>()
+            / (127.0 * 127.0)
+    }
 }
 
 /// What a vision model said of a frame.

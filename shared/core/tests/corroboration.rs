@@ -2,7 +2,7 @@
 
 use frameaudit_core::looks::Colour;
 use frameaudit_core::manifest::{Frame, Manifest, ScriptSource};
-use frameaudit_core::observation::{Affinity, Judgement, Looks, Observation, Outcome, Reading, TextLine};
+use frameaudit_core::observation::{Affinity, Embeddings, Judgement, Looks, Observation, Outcome, Reading, TextLine};
 use frameaudit_core::policy::Policy;
 use frameaudit_core::rect::Rect;
 use frameaudit_core::repeats::RepeatPass;
@@ -42,6 +42,20 @@ fn a_loose_picture_is_accused_only_beside_a_plainly_wrong_one() {
         )
     };
     assert_eq!(accused([0.052, 0.052, 0.12, 0.01, 0.06, 0.06].map(scene)), ["f3", "f4"]);
+}
+
+#[test]
+fn loose_pictures_are_accused_when_each_fits_the_others_words() {
+    let scene = |(shown, said): (usize, usize)| {
+        let vector = |subject: usize| [0, 1, 2].map(|at| if at == subject { 0.4 } else { 0.0 });
+        let affinity = Some(Affinity { cosine: 0.06, concreteness: 1.0, graphic: -0.1 });
+        let embeddings = Some(Embeddings::new(&vector(shown), &vector(said)));
+        (
+            Frame { narration: "Gulls ride the wind.".into(), ..Frame::default() },
+            Observation { affinity, embeddings, ..Observation::default() },
+        )
+    };
+    assert_eq!(accused([(0, 1), (1, 0), (2, 1)].map(scene)), ["f0", "f1"]);
 }
 
 #[test]

@@ -7,7 +7,7 @@ use crate::tesseract::Tesseract;
 use crate::weights::{FOR_TEXT, Models, SIGLIP, WeightsError};
 use crate::{Memo, Siglip, subject};
 use async_trait::async_trait;
-use frameaudit_core::observation::{Affinity, Observation, Reading};
+use frameaudit_core::observation::{Affinity, Embeddings, Observation, Reading};
 use frameaudit_core::rect::Rect;
 use frameaudit_core::verdict::Provenance;
 use frameaudit_engine::judge::{FrameQuestion, Judge, JudgeError, TextReader, blocking};
@@ -66,22 +66,29 @@ impl EmbeddedJudge {
         let lines =
             reader.map(|reader| reader.read(&frame, picture::bounds(&frame), question.subtitle_zone)).transpose()?;
         let text = lines.map(|lines| Reading { lines, weak: self.reader.warning.is_some(), ..Reading::default() });
-        let affinity = compares.then(|| self.compare(frame, question, text.as_ref())).transpose()?;
-        Ok(Observation { text, affinity, opinion: None })
+        let (affinity, embeddings) =
+            compares.then(|| self.compare(frame, question, text.as_ref())).transpose()?.unzip();
+        Ok(Observation { text, affinity, embeddings, opinion: None })
     }
 
-    fn compare(&self, frame: Picture, question: &FrameQuestion, reading: Option<&Reading>) -> Result<Affinity, String> {
+    fn compare(
+        &self,
+        frame: Picture,
+        question: &FrameQuestion,
+        reading: Option<&Reading>,
+    ) -> Result<(Affinity, Embeddings), String> {
         // A box behind a subtitle is a little larger than its letters. A lone letter is more likely a wheel or a window.
         let lines = reading.iter().flat_map(|reading| &reading.lines).filter(|line| line.text.chars().count() != 1);
         let read = lines.map(|line| line.area.grown(line.area.height / 4, line.area.height / 6));
         let unread: Option<Rect> = question.subtitle_zone.filter(|_| reading.is_none_or(|reading| reading.weak));
         let picture = self.siglip.embed_picture(&subject::isolate(frame, read.chain(unread)))?;
         let sentence = self.siglip.embed_sentence(&question.narration)?;
-        Ok(Affinity {
+        let affinity = Affinity {
             cosine: cosine(&picture, &sentence),
             concreteness: ANCHORS.concreteness(&sentence),
             graphic: ANCHORS.graphic(&picture),
-        })
+        };
+        Ok((affinity, Embeddings::new(&picture, &sentence)))
     }
 }
 

@@ -11,16 +11,21 @@ pub(super) const RULE: Definition = Definition {
     what: "The picture has nothing to do with what its scene says.",
     not: "Loose but fair b-roll, narration that names nothing visible, or a slide.",
     how: "The picture, with its text painted out, is compared with its own scene's narration. A scene of several \
-          shots is reported only when none of them fits.",
+          shots is reported only when none of them fits. A loose fit counts only beside a plainly wrong scene, or \
+          when two neighbours each fit the other's words.",
     cause: "Pictures and sentences that slipped by one scene, or a stock search that found nothing apt.",
     check,
 };
 
 /// SigLIP2 cosine under which a picture and a sentence are unrelated. Of 184 sentences written for their photos, the
-/// lowest scored 0.053; against photos of another topic, 95% score under this.
+/// lowest scored 0.053; against photos of another topic, 96% score under this.
 const UNRELATED: f32 = 0.048;
 /// The same, beside a scene that is plainly wrong: pictures slip or swap in runs. 3% of true pairs score under it.
 const UNRELATED_IN_A_RUN: f32 = 0.065;
+/// The same, for two scenes whose pictures each fit the other's sentence as well as `WELL_FITTED`.
+const UNRELATED_IF_SWAPPED: f32 = 0.075;
+/// Nine in ten true pairs score over this, and three in a thousand of the others.
+const WELL_FITTED: f32 = 0.09;
 /// Sentences that name nothing visible score under -0.4, and most that do, over 0.1.
 const CONCRETE: f32 = 0.1;
 /// A sentence that only mentions a thing in passing is held against a picture only if they are far apart.
@@ -69,10 +74,10 @@ fn check(evidence: &Evidence) -> Report {
     let mut unsure = Vec::new();
     for (at, scene) in scenes.iter().enumerate() {
         let neighbours = &scenes[at.saturating_sub(1)..(at + 2).min(scenes.len())];
-        let unrelated = if neighbours.iter().any(is_plainly_wrong) && !is_plainly_wrong(scene) {
-            UNRELATED_IN_A_RUN
-        } else {
-            UNRELATED
+        let unrelated = match () {
+            _ if neighbours.iter().any(|other| are_swapped(scene, other)) => UNRELATED_IF_SWAPPED,
+            _ if neighbours.iter().any(is_plainly_wrong) && !is_plainly_wrong(scene) => UNRELATED_IN_A_RUN,
+            _ => UNRELATED,
         };
         let any = |scene: &[Seen], wanted: Fit| has(scene, wanted, unrelated);
         // A sentence that runs across a cut need only fit one side.
@@ -94,6 +99,16 @@ fn check(evidence: &Evidence) -> Report {
         report.abstentions.push((reason, unsure.concat().iter().map(|seen| seen.index).collect()));
     }
     report
+}
+
+/// The model saw each frame alone. Only its vectors are compared across scenes.
+fn are_swapped(a: &[Seen], b: &[Seen]) -> bool {
+    let fits = |pictures: &[Seen], sentences: &[Seen]| {
+        let sentence = sentences.iter().find_map(|seen| seen.observation.embeddings.as_ref());
+        let mut pictures = pictures.iter().filter_map(|seen| seen.observation.embeddings.as_ref());
+        sentence.is_some_and(|sentence| pictures.any(|picture| picture.with_sentence_of(sentence) >= WELL_FITTED))
+    };
+    fits(a, b) && fits(b, a)
 }
 
 fn share_a_cue(a: &[Seen], b: &[Seen]) -> bool {
