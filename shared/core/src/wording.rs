@@ -25,7 +25,9 @@ pub enum Wording {
 pub fn compare(seen: &Sighting, cue: &str) -> Wording {
     let (drawn, meant) = (letters(&seen.text), letters(cue));
     let count = |text: &str, marks: &[char]| text.chars().filter(|c| marks.contains(c)).count();
-    let words = |text: &str| text.split_whitespace().filter(|word| !letters(word).is_empty()).count();
+    // A reader may take the outline that bridges a space for a hyphen or a dot.
+    let is_break = |c: char| c.is_whitespace() || matches!(c, '-' | '.' | '·' | '_');
+    let words = |text: &str| text.split(is_break).filter(|word| !letters(word).is_empty()).count();
     match () {
         _ if count(&seen.text, &BOXES) > count(cue, &BOXES) => Wording::Boxes,
         _ if has_mojibake(&seen.text, cue) => Wording::Mojibake,
@@ -84,6 +86,7 @@ mod tests {
         for (seen, expected) in [
             ("L’ÉTÉ ARRIVE\nDEMAIN À NICE", Wording::Same),
             ("L'ete arrlve demain a Nice.", Wording::Same),
+            ("L'été-arrive-demain.à-Nice", Wording::Same),
             ("", Wording::Absent),
             ("arrive demain", Wording::Part),
             ("Le chat dort encore", Wording::OtherWords),
