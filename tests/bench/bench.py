@@ -8,7 +8,6 @@ import sys
 import tempfile
 from pathlib import Path
 
-import plain_models
 import servers
 from measure import Command, paired
 
@@ -50,7 +49,9 @@ def without_a_model(film: Path) -> None:
 
 def with_models(film: Path) -> None:
     cache = Path(os.environ.get("XDG_CACHE_HOME", Path.home() / ".cache"))
-    plain = plain_models.cpu_per_frame(Path(os.environ.get("FRAMEAUDIT_MODELS", cache / "frameaudit/models")))
+    models = Path(os.environ.get("FRAMEAUDIT_MODELS", cache / "frameaudit/models"))
+    # In a process of its own, since a child's peak memory starts at its parent's.
+    plain = float(subprocess.check_output([sys.executable, Path(__file__).with_name("plain_models.py"), models]))
     hosted_options = ("--fresh", "--judge=openai", f"--base-url={servers.slow_model(CALL_SECONDS)}")
     alone, none, hosted, embedded = paired(
         [
@@ -84,7 +85,9 @@ def with_models(film: Path) -> None:
 
 def ten_times_as_long(film: Path) -> None:
     long = film.with_stem("long")
-    subprocess.run(["ffmpeg", "-v", "error", "-stream_loop", "9", "-i", film, "-c", "copy", long], check=True)
+    # Encoded as the short one is. Copied packets leave a gap at each joint, which makes the frame rate variable.
+    encoding = ["-r", "25", "-preset", "superfast", "-crf", "24", "-b:a", "48k"]
+    subprocess.run(["ffmpeg", "-v", "error", "-stream_loop", "9", "-i", film, *encoding, long], check=True)
     one, ten = paired([audit(own, "--judge=none", "--no-script") for own in (film, long)], 3)
     row(
         "A film ten times as long: time; memory",

@@ -1,6 +1,7 @@
 """The embedded judge's models run plainly in onnxruntime: each once for each frame, on one thread."""
 
 import statistics
+import sys
 import time
 from pathlib import Path
 from typing import Any
@@ -89,3 +90,7 @@ def cpu_per_frame(models: Path) -> float:
     ocr = cpu_of(detector, (1, 3, 352, 640)) + cpu_of(recogniser, (1, 3, 48, 960))
     towers = (("vision_model", 196), ("text_model", 64))
     return ocr + sum(cpu_of(siglip_encoder(siglip, tower, tokens), (tokens, WIDTH)) for tower, tokens in towers)
+
+
+if __name__ == "__main__":
+    print(cpu_per_frame(Path(sys.argv[1])))
