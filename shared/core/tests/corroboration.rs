@@ -49,7 +49,7 @@ fn loose_pictures_are_accused_when_each_fits_the_others_words() {
     let scene = |(shown, said): (usize, usize)| {
         let vector = |subject: usize| [0, 1, 2].map(|at| if at == subject { 0.4 } else { 0.0 });
         let affinity = Some(Affinity { cosine: 0.06, concreteness: 1.0, graphic: -0.1 });
-        let embeddings = Some(Embeddings::new(&vector(shown), &vector(said)));
+        let embeddings = Some(Box::new(Embeddings::new(&vector(shown), &vector(said))));
         (
             Frame { narration: "Gulls ride the wind.".into(), ..Frame::default() },
             Observation { affinity, embeddings, ..Observation::default() },

@@ -68,7 +68,7 @@ impl EmbeddedJudge {
         let text = lines.map(|lines| Reading { lines, weak: self.reader.warning.is_some(), ..Reading::default() });
         let (affinity, embeddings) =
             compares.then(|| self.compare(frame, question, text.as_ref())).transpose()?.unzip();
-        Ok(Observation { text, affinity, embeddings, opinion: None })
+        Ok(Observation { text, affinity, embeddings: embeddings.map(Box::new), opinion: None })
     }
 
     fn compare(
