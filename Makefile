@@ -6,6 +6,8 @@ EVERYTHING := --release --locked --workspace --all-features
 # For `make deploy`: the stack's name, and template parameters such as "Judge=anthropic AnthropicKeyArn=arn:…".
 STACK := frameaudit
 PARAMETERS :=
+# For `make accuracy`: a folder with a labels.json, or how many rounds of films to render.
+FILMS := 4
 
 .PHONY: build demo test stack-test release-test bench accuracy schemas lint zips deploy weights packages test-packages zip-packages
 
@@ -36,7 +38,7 @@ bench: weights zips $(TOOLS)/bench/installed
 	$(TOOLS)/bench/bin/python tests/bench/bench.py $(TARGET)
 
 accuracy: weights
-	$(TARGET)/release/accuracy $(FRAMEAUDIT) 4
+	$(TARGET)/release/accuracy $(FRAMEAUDIT) "$(FILMS)"
 
 schemas: build
 	for format in script verdict config; do $(FRAMEAUDIT) schema $$format >docs/schemas/$$format.json; done

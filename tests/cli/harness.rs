@@ -1,8 +1,9 @@
 //! A scratch folder in which to run `frameaudit`.
 
 use frameaudit_core::document::Document;
-use frameaudit_core::policy::Severity;
+use frameaudit_core::rule::Severity;
 use frameaudit_core::verdict::Verdict;
+use frameaudit_embedded::weights::Models;
 use frameaudit_engine::picture::{self, Picture};
 use std::path::{Path, PathBuf};
 use std::process::{Command, Output, Stdio};
@@ -114,6 +115,12 @@ impl Ran {
             assert!(self.stderr.contains(word), "`{word}` is not in: {}", self.stderr);
         }
     }
+}
+
+/// Where `make test` has put the weights.
+pub fn installed_models() -> Models {
+    let usual = || dirs::cache_dir().unwrap().join("frameaudit/models");
+    Models { folder: std::env::var_os("FRAMEAUDIT_MODELS").map_or_else(usual, PathBuf::from) }
 }
 
 /// Each finding that costs something, as `rule@scene`.

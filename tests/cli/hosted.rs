@@ -2,8 +2,8 @@
 
 use crate::bench::{Bench, KEY, WORDS};
 use crate::harness::{NONE, Scratch, defects};
-use frameaudit_core::money::Money;
-use frameaudit_core::policy::Severity;
+use frameaudit_core::cost::money::Money;
+use frameaudit_core::rule::Severity;
 use frameaudit_core::verdict::{Basis, Status, Verdict};
 use frameaudit_engine::hosted::Api;
 use frameaudit_engine::picture;

@@ -1,7 +1,7 @@
 //! What an audit prints and writes.
 
 use crate::harness::Scratch;
-use frameaudit_core::rules::Rule;
+use frameaudit_core::rule::Rule;
 use serde_json::json;
 
 #[test]

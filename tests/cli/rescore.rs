@@ -1,8 +1,8 @@
 //! `frameaudit rescore`, against a loopback provider that keeps its own bill.
 
 use crate::bench::Bench;
+use frameaudit_core::cost::money::Money;
 use frameaudit_core::document::Document;
-use frameaudit_core::money::Money;
 use frameaudit_core::verdict::Status;
 use frameaudit_engine::hosted::Api;
 use frameaudit_engine::service::bulk::{Results, State};

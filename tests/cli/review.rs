@@ -2,7 +2,7 @@
 
 use crate::harness::{NONE, Scratch, defects};
 use frameaudit_core::language::Language;
-use frameaudit_core::policy::Severity;
+use frameaudit_core::rule::Severity;
 use frameaudit_core::verdict::Verdict;
 use frameaudit_tests::films::{Film, Take};
 use frameaudit_tests::tour::tour;
@@ -102,7 +102,12 @@ fn every_phrase_of_the_rules_and_reports_is_translated() {
     let after = |call: &'static str| {
         source.split(call).skip(1).filter_map(|rest| rest.trim_start().strip_prefix('"')?.split('"').next())
     };
-    let phrases: Vec<&str> = [".say(", ".text(", "not_checked(", " title:"].into_iter().flat_map(after).collect();
+    let phrases: Vec<&str> =
+        [".say(", ".text(", " title:", "phrase =", " =>", "VOICE: [&str; 2] = [", "SCRIPT: [&str; 2] = ["]
+            .into_iter()
+            .flat_map(after)
+            .filter(|phrase| phrase.contains(' '))
+            .collect();
     assert!(phrases.len() > 50);
     for (phrase, language) in
         phrases.iter().flat_map(|phrase| Language::ALL[1..].iter().map(move |language| (*phrase, *language)))

@@ -1,8 +1,8 @@
 //! Each rule's faulty film and its clean twin, and the small part of the accuracy benchmark that CI runs.
 
 use crate::harness::{NONE, Scratch, defects};
-use frameaudit_core::policy::Severity;
-use frameaudit_core::rules::Rule;
+use frameaudit_core::rule::Rule;
+use frameaudit_core::rule::Severity;
 use frameaudit_core::time::Time;
 use frameaudit_tests::defects::{PAN, render_with};
 use frameaudit_tests::films::{Film, Source, Style, Take};
@@ -38,6 +38,13 @@ fn faults_in_time_are_found_with_no_model() {
 fn faults_in_the_subtitle_are_found() {
     finds(&[Rule::SubtitleWrong, Rule::SubtitleCutOff, Rule::SubtitleUnreadable], 2, "");
     finds(&[Rule::SubtitleMissing, Rule::KaraokeOffWord], 1, "");
+}
+
+#[test]
+fn flashes_and_faults_in_other_text_are_found() {
+    finds(&[Rule::PictureFlashes], 2, "--judge none");
+    finds(&[Rule::PlaceholderText], 2, "");
+    finds(&[Rule::TextCutOff], 1, "");
 }
 
 #[test]

@@ -1,13 +1,12 @@
 //! Downloading weights, and doing without the OCR ones.
 
-use crate::harness::{Scratch, defects};
+use crate::harness::{Scratch, defects, installed_models};
 use axum::http::{HeaderMap, StatusCode};
 use frameaudit_embedded::Hub;
-use frameaudit_embedded::weights::{FOR_PICTURES, Models, Weights};
+use frameaudit_embedded::weights::{FOR_PICTURES, FOR_VOICE, Models, Weights};
 use frameaudit_tests::films::Style;
 use frameaudit_tests::server::Server;
 use frameaudit_tests::tour::tour;
-use std::path::PathBuf;
 
 const ABC: Weights = Weights {
     repository: "owner/model",
@@ -52,9 +51,8 @@ fn without_the_ocr_weights_the_audit_still_runs() {
         .extend([("HF_ENDPOINT", hub.url.clone()), ("FRAMEAUDIT_MODELS", models.folder.display().to_string())]);
     scratch.run("audit film.mp4").is_refused_with(&["tokenizer.json", "403", "--judge none"]);
 
-    let installed = std::env::var_os("FRAMEAUDIT_MODELS")
-        .map_or(dirs::cache_dir().unwrap().join("frameaudit/models"), PathBuf::from);
-    for weights in FOR_PICTURES {
+    let installed = installed_models().folder;
+    for weights in FOR_PICTURES.into_iter().chain(FOR_VOICE) {
         std::fs::create_dir_all(models.path(weights).parent().unwrap()).unwrap();
         std::os::unix::fs::symlink(installed.join(weights.name()), models.path(weights)).unwrap();
     }

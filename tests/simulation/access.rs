@@ -4,7 +4,7 @@ use crate::world::{GRACE, Mutation, World, chance};
 use async_trait::async_trait;
 use bytes::Bytes;
 use frameaudit_core::document::Document;
-use frameaudit_core::manifest::{Film, Frame, Manifest, ScriptSource};
+use frameaudit_core::judging::manifest::{Film, Frame, Manifest, ScriptSource};
 use frameaudit_core::time::Time;
 use frameaudit_engine::hosted::{Api, HostedJudge, Reply, Settings, Transport, TransportError};
 use frameaudit_engine::picture::{self, Picture};

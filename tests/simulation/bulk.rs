@@ -2,7 +2,7 @@
 
 use crate::access::Access;
 use crate::world::{Faults, STORMY, World, simulate};
-use frameaudit_core::money::Money;
+use frameaudit_core::cost::money::Money;
 use frameaudit_core::verdict::{Status, Verdict};
 use frameaudit_engine::service::bulk::{Progress, Results, State};
 use frameaudit_tests::provider::Behaviour;

@@ -2,8 +2,8 @@
 
 use crate::access::Access;
 use bytes::Bytes;
+use frameaudit_core::cost::money::Money;
 use frameaudit_core::document::{Document, digest};
-use frameaudit_core::money::Money;
 use frameaudit_core::time::Time;
 use frameaudit_engine::service::bulk::Ledger;
 use frameaudit_engine::service::{Job, Lane, Latest, Listed};

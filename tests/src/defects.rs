@@ -1,7 +1,7 @@
 //! One way to plant each rule's defect in a film of the tour.
 
 use crate::films::{Film, Rendered, Source, Style};
-use frameaudit_core::rules::Rule;
+use frameaudit_core::rule::Rule;
 use frameaudit_core::time::{Span, Time};
 use std::path::Path;
 
@@ -46,9 +46,27 @@ pub fn render_with(rule: Rule, variant: usize, mut film: Film, path: &Path) -> (
                 (PAN.replace("n*1.5", r"min(n\,75)*2"), [take.narration.as_str(); 2].join(" "))
         }
         (Rule::VoiceMissing, _) => take.silent = true,
+        (Rule::SubtitleOutOfSync, _) => film.subtitle_delay = Time::from_millis(1200),
+        (Rule::VoiceMismatch, _) => take.recording = Some("colosseum"),
+        (Rule::SoundLevel, way) => film.volume = [-30, 24][way],
+        (Rule::PlaceholderText, way) => {
+            take.label = Some((["Price: undefined", "No image available"][way].into(), -9.0))
+        }
+        (Rule::TextCutOff, _) => {
+            take.source = Source::Slide(r"{\q2}Walls, towers and gates of the ancient world, seen from the air".into())
+        }
+        (Rule::PictureFlashes, 0) => take.filters = "drawbox=c=black:t=fill:enable='eq(n,41)'".into(),
+        (Rule::PictureFlashes, _) => {
+            take.filters = "drawbox=c=white:t=fill:enable='gt(t,1)*lt(t,3)*lt(mod(n,5),2)'".into()
+        }
         (Rule::FilmTruncated, _) => film.lost_ending = Time::from_millis(1800),
     }
     let rendered = film.render(path);
-    let span = rendered.script.scenes[if rule == Rule::FilmTruncated { last } else { TARGET }].span();
+    let scenes = &rendered.script.scenes;
+    let span = match rule {
+        Rule::FilmTruncated => scenes[last].span(),
+        Rule::SubtitleOutOfSync | Rule::SoundLevel => scenes[0].span().union(scenes[last].span()),
+        _ => scenes[TARGET].span(),
+    };
     (rendered, span)
 }

@@ -34,6 +34,8 @@ pub struct Take {
     /// Words by which a karaoke highlight is ahead of the voice.
     pub highlight_lead: usize,
     pub silent: bool,
+    /// A file of `tests/voice`, without its extension, to be heard in place of espeak-ng.
+    pub recording: Option<&'static str>,
 }
 
 impl Take {
@@ -46,6 +48,7 @@ impl Take {
             redraw: str::to_owned,
             highlight_lead: 0,
             silent: false,
+            recording: None,
         }
     }
 }
@@ -74,6 +77,8 @@ pub struct Film {
     pub transition: Option<&'static str>,
     /// How much earlier than its script the film ends.
     pub lost_ending: Time,
+    /// Decibels by which the voice is raised.
+    pub volume: i32,
     pub takes: Vec<Take>,
 }
 
@@ -111,6 +116,7 @@ impl Film {
             subtitle_delay: Time::ZERO,
             transition: None,
             lost_ending: Time::ZERO,
+            volume: 0,
             takes,
         }
     }
@@ -152,8 +158,10 @@ impl Film {
             };
         }
         let length = (scenes[scenes.len() - 1].end - self.lost_ending).seconds();
-        let encoding =
-            format!("-t {length} -r 25 -pix_fmt yuv420p -c:v libx264 -preset superfast -crf 24 -c:a aac -b:a 48k");
+        let encoding = format!(
+            "-t {length} -r 25 -pix_fmt yuv420p -c:v libx264 -preset superfast -crf 24 -af volume={}dB:precision=fixed -c:a aac -b:a 48k",
+            self.volume
+        );
         ffmpeg(
             work,
             &format!(
@@ -167,15 +175,24 @@ impl Film {
         Rendered { film: film.to_owned(), script }
     }
 
+    /// As 16-bit samples.
+    fn speak(&self, take: &Take, work: &Path) -> Vec<u8> {
+        let Some(name) = take.recording else {
+            let mut espeak = Command::new("espeak-ng");
+            espeak.args(["-z", "--stdout", "-s", "190", "-v", self.language, "--", &take.narration]);
+            return espeak.output().expect("espeak-ng is installed").stdout.split_off(44);
+        };
+        fs::copy(format!("{}/voice/{name}.flac", env!("CARGO_MANIFEST_DIR")), work.join("said.flac")).unwrap();
+        ffmpeg(work, &format!("-i said.flac -ar {SAMPLE_RATE} -f s16le said.raw"));
+        fs::read(work.join("said.raw")).unwrap()
+    }
+
     /// Speaks each take, and shares its length among its words by their letters.
     fn record(&self, work: &Path) -> Vec<Scene> {
         let mut voice: Vec<u8> = Vec::new();
         let mut scenes = Vec::new();
         for (take, number) in self.takes.iter().zip(1..) {
-            let spoken = Command::new("espeak-ng")
-                .args(["-z", "--stdout", "-s", "190", "-v", self.language, "--", &take.narration])
-                .output();
-            let spoken = spoken.expect("espeak-ng is installed").stdout.split_off(44);
+            let spoken = self.speak(take, work);
             let clock = |bytes: usize| Time::from_millis((bytes * 500 / SAMPLE_RATE) as i64);
             let (start, length) = (clock(voice.len()), clock(spoken.len()));
             let pause = vec![0; PAUSE.millis() as usize * SAMPLE_RATE / 1000 * 2];

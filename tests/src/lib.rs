@@ -2,6 +2,7 @@
 
 pub mod defects;
 pub mod films;
+pub mod labels;
 pub mod provider;
 pub mod server;
 pub mod store_contract;

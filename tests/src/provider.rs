@@ -4,7 +4,7 @@ use crate::server::Server;
 use axum::body::{Body, Bytes};
 use axum::http::{HeaderMap, Response, Uri};
 use base64::{Engine, engine::general_purpose::STANDARD};
-use frameaudit_core::money::Money;
+use frameaudit_core::cost::money::Money;
 use frameaudit_engine::hosted::Api;
 use frameaudit_engine::picture;
 use futures::StreamExt;

@@ -69,3 +69,10 @@ pub fn tour(language: &'static str, scenes: usize) -> Film {
         STOPS[..scenes].iter().map(|(photo, sentences)| Take::new(Source::Photo(photo), sentences[column])).collect(),
     )
 }
+
+/// The first `scenes` stops in English, in a neural voice that a listener understands.
+pub fn spoken_tour(scenes: usize) -> Film {
+    let mut film = tour("en", scenes);
+    film.takes.iter_mut().zip(STOPS).for_each(|(take, (name, _))| take.recording = Some(name));
+    film
+}

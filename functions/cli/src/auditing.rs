@@ -15,7 +15,7 @@ use std::path::{Path, PathBuf};
 pub struct Subject {
     path: PathBuf,
     probe: Probe,
-    pub words: Words,
+    words: Words,
     started: Time,
 }
 
@@ -35,7 +35,7 @@ impl Subject {
             bar.set_position(done.millis() as u64);
         };
         let request =
-            Request { film: self.probe, name: name.to_owned(), words: self.words, reader: ready.reader.clone() };
+            Request { film: self.probe, name: name.to_owned(), words: self.words, senses: ready.senses.clone() };
         extraction::extract(request, &settings::tools(), show).await.with_context(|| self.path.display().to_string())
     }
 

@@ -3,8 +3,9 @@
 use crate::judges::Kind;
 use anyhow::{Context, bail, ensure};
 use frameaudit_core::language::Language;
-use frameaudit_core::policy::{Policy, Renderer, Severity};
-use frameaudit_core::rules::Rule;
+use frameaudit_core::policy::{Policy, Renderer};
+use frameaudit_core::rule::Rule;
+use frameaudit_core::rule::Severity;
 use frameaudit_core::script::decode_text;
 use frameaudit_core::time::Time;
 use frameaudit_core::words::shortened;

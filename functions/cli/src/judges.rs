@@ -5,13 +5,14 @@ use crate::{progress, settings, terminal};
 use anyhow::{Context, bail};
 use clap::{Args, ValueEnum};
 use frameaudit_aws::Signer;
-use frameaudit_core::money::Price;
+use frameaudit_core::cost::money::Price;
 use frameaudit_core::script::decode_text;
 use frameaudit_core::time::Time;
-use frameaudit_embedded::weights::{FOR_PICTURES, FOR_TEXT, Models, Weights, WeightsError};
-use frameaudit_embedded::{EmbeddedJudge, Memo, Reader};
+use frameaudit_embedded::weights::{FOR_PICTURES, FOR_TEXT, FOR_VOICE, Models, Weights, WeightsError};
+use frameaudit_embedded::{EmbeddedJudge, Memo, load_senses};
 use frameaudit_engine::hosted::{Api, HostedJudge, HttpTransport, Prompts, Settings, key_authoriser};
-use frameaudit_engine::judge::{Judge, NoJudge, TextReader};
+use frameaudit_engine::judge::{Judge, NoJudge};
+use frameaudit_engine::senses::Senses;
 use frameaudit_engine::store::FileStore;
 use schemars::JsonSchema;
 use secrecy::SecretString;
@@ -80,8 +81,7 @@ pub struct ReadyJudge {
     pub judge: Arc<dyn Judge>,
     /// The same judge, if it is a hosted one.
     pub hosted: Option<HostedJudge>,
-    /// For the captions of a film that has no script.
-    pub reader: Option<Arc<dyn TextReader>>,
+    pub senses: Senses,
     /// Frames to judge at once.
     pub concurrency: usize,
 }
@@ -109,30 +109,26 @@ impl JudgeOptions {
         })
     }
 
-    /// A hosted judge gets a reader only if `reads_captions`, since it costs a download.
-    pub async fn prepare(&self, reads_captions: bool) -> anyhow::Result<ReadyJudge> {
+    pub async fn prepare(&self) -> anyhow::Result<ReadyJudge> {
         // Each frame that the embedded judge has in work holds about 100 MB.
         let cores = std::thread::available_parallelism().map_or(1, usize::from).min(4);
         let hosted = match self.api() {
             Some(api) => Some(self.hosted(api).await?),
             None => None,
         };
-        let (judge, reader, usual): (Arc<dyn Judge>, _, _) = match (self.judge.unwrap_or_default(), &hosted) {
-            (_, Some(hosted)) if reads_captions => (Arc::new(hosted.clone()), self.reader().await, CALLS_AT_ONCE),
-            (_, Some(hosted)) => (Arc::new(hosted.clone()), None, CALLS_AT_ONCE),
+        let kind = self.judge.unwrap_or_default();
+        let (judge, usual): (Arc<dyn Judge>, _) = match (kind, &hosted) {
+            (_, Some(hosted)) => (Arc::new(hosted.clone()), CALLS_AT_ONCE),
             _ if self.model.is_some() || self.base_url.is_some() || self.prompts.is_some() => {
                 bail!(
                     "--model, --base-url and --prompts are for a hosted judge: add --judge anthropic, openai or bedrock"
                 )
             }
-            (Kind::None, _) => (Arc::new(NoJudge), None, cores),
-            _ => {
-                let judge = self.embedded().await?;
-                let reader = judge.reader.for_captions();
-                (Arc::new(judge), reader, cores)
-            }
+            (Kind::None, _) => (Arc::new(NoJudge), cores),
+            _ => (Arc::new(self.embedded().await?), cores),
         };
-        Ok(ReadyJudge { judge, hosted, reader, concurrency: self.concurrency.map_or(usual, usize::from) })
+        let senses = if kind == Kind::None { Senses::default() } else { self.senses().await? };
+        Ok(ReadyJudge { judge, hosted, senses, concurrency: self.concurrency.map_or(usual, usize::from) })
     }
 
     fn api(&self) -> Option<Api> {
@@ -180,17 +176,10 @@ impl JudgeOptions {
         Memo { folder: settings::cache_folder(), fresh: self.fresh }
     }
 
-    /// Without one, the audit goes on and lists what it could not check.
-    async fn reader(&self) -> Option<Arc<dyn TextReader>> {
-        let load = async {
-            let (models, memo) = (settings::models()?, self.memo());
-            fetch(&FOR_TEXT, &models).await?;
-            anyhow::Ok(tokio::task::spawn_blocking(move || Reader::load(&models, &memo)).await??)
-        };
-        load.await
-            .inspect_err(|error| terminal::message(&format!("captions cannot be read: {error}")))
-            .ok()?
-            .for_captions()
+    async fn senses(&self) -> anyhow::Result<Senses> {
+        let (models, memo) = (settings::models()?, self.memo());
+        fetch_for_senses(&models).await;
+        Ok(tokio::task::spawn_blocking(move || load_senses(&models, &memo, "frameaudit models fetch")).await??)
     }
 
     async fn embedded(&self) -> anyhow::Result<EmbeddedJudge> {
@@ -201,13 +190,17 @@ impl JudgeOptions {
     }
 }
 
-/// The judge can do without the text reader's weights.
 pub async fn fetch_for_judge(models: &Models) -> anyhow::Result<()> {
-    fetch(&FOR_PICTURES, models).await.context("the embedded judge has no weights (`--judge none` needs none)")?;
-    if let Err(error) = fetch(&FOR_TEXT, models).await {
-        terminal::message(&error.to_string());
+    fetch(&FOR_PICTURES, models).await.context("the embedded judge has no weights (`--judge none` needs none)")
+}
+
+/// Without them an audit goes on, and lists what it could not check.
+pub async fn fetch_for_senses(models: &Models) {
+    for files in [FOR_TEXT, FOR_VOICE] {
+        if let Err(error) = fetch(&files, models).await {
+            terminal::message(&error.to_string());
+        }
     }
-    Ok(())
 }
 
 /// Downloads whichever of `files` the folder lacks.

@@ -3,12 +3,12 @@
 use crate::config::{Config, read_toml};
 use anyhow::Context;
 use clap::Args;
-use frameaudit_core::acceptance::{self, Acceptance};
-use frameaudit_core::changes::Baseline;
 use frameaudit_core::document::Document;
 use frameaudit_core::language::Language;
 use frameaudit_core::policy::Policy;
 use frameaudit_core::verdict::Verdict;
+use frameaudit_core::verdict::acceptance::{self, Acceptance};
+use frameaudit_core::verdict::changes::Baseline;
 use frameaudit_engine::report::{self, Entry};
 use frameaudit_engine::store::write_atomically;
 use serde::{Deserialize, Serialize};

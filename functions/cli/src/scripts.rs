@@ -13,7 +13,11 @@ pub fn read(path: &Path) -> anyhow::Result<ReadScript> {
     let read = || -> anyhow::Result<ReadScript> {
         let mut bytes = Vec::new();
         File::open(path)?.take(LARGEST_SCRIPT_BYTES as u64 + 1).read_to_end(&mut bytes)?;
-        Ok(script::read(&bytes)?)
+        // Under any other name, text in no known format is more likely the wrong file than a narration.
+        let is_plain = path
+            .extension()
+            .is_none_or(|extension| ["txt", "text", "md"].iter().any(|own| extension.eq_ignore_ascii_case(own)));
+        Ok(if is_plain { script::read_or_take_as_narration(&bytes)? } else { script::read(&bytes)? })
     };
     read().with_context(|| path.display().to_string())
 }

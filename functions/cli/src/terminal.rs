@@ -2,10 +2,10 @@
 
 use anstyle::{AnsiColor, Style};
 use frameaudit_core::language::Language;
-use frameaudit_core::policy::Severity;
+use frameaudit_core::rule::Severity;
 use frameaudit_core::verdict::Verdict;
 use frameaudit_core::words::printable;
-use frameaudit_engine::report::Entry;
+use frameaudit_engine::report::{Entry, Unchecked};
 use std::io::{self, Write};
 use std::path::Path;
 
@@ -82,9 +82,14 @@ pub fn verdict(verdict: &Verdict, out: Option<&Path>) -> String {
         }));
     }
     lines.extend(verdict.warnings.iter().map(|warning| format!("  {YELLOW}warning{YELLOW:#} {}", printable(warning))));
-    for alike in verdict.not_checked.chunk_by(|a, b| a.reason == b.reason) {
-        let rules: Vec<&str> = alike.iter().map(|skipped| skipped.rule.name()).collect();
-        lines.push(format!("  {DIM}not checked: {} ({}){DIM:#}", rules.join(", "), printable(&alike[0].reason)));
+    for group in Unchecked::of(verdict) {
+        let rules: Vec<&str> = group.rules.iter().map(|rule| rule.name()).collect();
+        lines.push(format!(
+            "  {DIM}not checked: {} ({}{}){DIM:#}",
+            rules.join(", "),
+            printable(group.reason),
+            group.stretches()
+        ));
     }
     lines.join("\n") + "\n"
 }
@@ -109,6 +114,10 @@ fn summary(verdict: &Verdict) -> String {
         format!("judge: {}", verdict.provenance.judge),
         format!("script: {}", verdict.script.as_ref().map_or("none", |script| &script.name)),
     ];
+    if let Some(coverage) = verdict.coverage {
+        parts.push(format!("{} of {} rules checked", coverage.rules_checked, coverage.rules));
+        parts.extend((coverage.cues > 0).then(|| format!("{} of {} cues read", coverage.cues_checked, coverage.cues)));
+    }
     if verdict.usage.calls + verdict.usage.cached > 0 {
         parts.push(format!(
             "{} for {} tokens",

@@ -2,30 +2,46 @@
 
 use async_trait::async_trait;
 use frameaudit_aws::stack::{Function, serve_queue};
-use frameaudit_embedded::weights::{FOR_TEXT, Models};
-use frameaudit_embedded::{Memo, Reader};
+use frameaudit_embedded::weights::{FOR_TEXT, FOR_VOICE, Models};
+use frameaudit_embedded::{Memo, load_senses};
 use frameaudit_engine::extraction;
 use frameaudit_engine::judge::blocking;
 use frameaudit_engine::media::Tools;
+use frameaudit_engine::senses::Senses;
 use frameaudit_engine::service::{Order, Unextracted, Worker};
 use frameaudit_engine::stills::Stills;
+use std::time::Duration;
 use tokio::sync::OnceCell;
 
 /// The function has 10 GB of disk, and frames need some of it.
 const LARGEST_FILM_GB: u64 = 7;
 
+/// For each of reading and listening. The function has 900 s, and must also fetch, decode and store.
+const PERCEIVING_TIME: Duration = Duration::from_secs(300);
+
 struct Extractor<'a> {
     function: &'a Function,
     tools: Tools,
-    /// Loaded by the first film that has no script.
-    reader: OnceCell<Reader>,
+    /// Set once the state bucket has had all their weights. Until then, each film looks for them again.
+    senses: OnceCell<Senses>,
 }
 
 impl Extractor<'_> {
-    async fn load_reader(&self) -> Result<Reader, Unextracted> {
-        let folder = self.function.fetch_weights(&FOR_TEXT.map(|weights| weights.name())).await.map_err(unavailable)?;
-        let load = move || Reader::load(&Models { folder }, &Memo::default()).map_err(|error| error.to_string());
-        blocking(load).await.map_err(unavailable)
+    async fn senses(&self) -> Result<Senses, Unextracted> {
+        if let Some(senses) = self.senses.get() {
+            return Ok(senses.clone());
+        }
+        let names: Vec<String> = FOR_TEXT.iter().chain(&FOR_VOICE).map(|weights| weights.name()).collect();
+        let models = Models { folder: self.function.fetch_weights(&names).await.map_err(unavailable)? };
+        let load = move || {
+            load_senses(&models, &Memo::default(), "frameaudit stack push-models").map_err(|error| error.to_string())
+        };
+        let senses = Senses { time_limit: Some(PERCEIVING_TIME), ..blocking(load).await.map_err(unavailable)? };
+        if senses.warnings.is_empty() {
+            // Another film may have loaded them meanwhile, and either will do.
+            let _ = self.senses.set(senses.clone());
+        }
+        Ok(senses)
     }
 }
 
@@ -49,11 +65,8 @@ impl Worker for Extractor<'_> {
             .await
             .map_err(unavailable)?
         {
-            true if order.reads_captions => {
-                let reader = self.reader.get_or_try_init(|| self.load_reader()).await?.for_captions();
-                extraction::fulfil(order, &path, reader, &self.tools).await
-            }
-            true => extraction::fulfil(order, &path, None, &self.tools).await,
+            true if order.perceives => extraction::fulfil(order, &path, self.senses().await?, &self.tools).await,
+            true => extraction::fulfil(order, &path, Senses::default(), &self.tools).await,
             false => Err(Unextracted::Replaced),
         }
     }
@@ -64,5 +77,5 @@ async fn main() -> Result<(), lambda_runtime::Error> {
     let function = Function::start().await?;
     // The ffmpeg in this function's zip, and never another.
     let tools = Tools::new(Some(std::env::var("LAMBDA_TASK_ROOT")?.into()));
-    serve_queue(&function, &Extractor { function: &function, tools, reader: OnceCell::new() }).await
+    serve_queue(&function, &Extractor { function: &function, tools, senses: OnceCell::new() }).await
 }

@@ -2,7 +2,7 @@
 
 use async_trait::async_trait;
 use frameaudit_aws::stack::{Function, serve_queue};
-use frameaudit_embedded::weights::{FOR_PICTURES, FOR_TEXT, Models};
+use frameaudit_embedded::weights::{FOR_PICTURES, Models};
 use frameaudit_embedded::{EmbeddedJudge, Memo};
 use frameaudit_engine::judge::{Judge, blocking};
 use frameaudit_engine::service::Worker;
@@ -17,7 +17,7 @@ struct Scorer<'a> {
 
 impl Scorer<'_> {
     async fn load(&self) -> Result<Arc<dyn Judge>, String> {
-        let names: Vec<String> = FOR_PICTURES.iter().chain(&FOR_TEXT).map(|weights| weights.name()).collect();
+        let names: Vec<String> = FOR_PICTURES.iter().map(|weights| weights.name()).collect();
         let models = Models { folder: self.function.fetch_weights(&names).await.map_err(|error| error.to_string())? };
         if FOR_PICTURES.iter().any(|weights| models.lacks(weights)) {
             return Err(

@@ -1,36 +1,27 @@
 //! Everything that frameaudit decides, as pure functions: no clock, no files, no network.
 //!
+//! A film is perceived into tracks ([`film`], [`text`], [`voice`]), the tracks are laid beside each other and the
+//! script ([`align`]), some frames are judged ([`judging`]), and [`rules`] turn all that into a [`verdict`].
+//! `tests/layers.rs` holds each module to importing only those that come before it.
+//!
 //! This crate is internal to frameaudit. Its stable interfaces are the command line, the JSON documents and the HTTP API.
 
-pub mod acceptance;
-pub mod boxes;
-pub mod budget;
-pub mod candidates;
-pub mod captions;
-pub mod changes;
+pub mod align;
+pub mod cost;
 pub mod document;
 pub mod file_names;
-pub mod grey;
+pub mod film;
+pub mod judging;
 pub mod language;
 pub mod limits;
-pub mod looks;
-pub mod manifest;
-pub mod money;
-pub mod observation;
+pub mod picture;
 pub mod policy;
-pub mod rect;
-pub mod regroup;
-pub mod repeats;
+pub mod rule;
 pub mod rules;
-pub mod sampling;
-pub mod scan;
-pub mod scoring;
 pub mod script;
-pub mod sound;
-pub mod subtitle;
-pub mod survey;
+pub mod statistics;
+pub mod text;
 pub mod time;
-pub mod timeline;
 pub mod verdict;
-pub mod wording;
+pub mod voice;
 pub mod words;

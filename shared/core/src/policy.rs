@@ -1,35 +1,17 @@
 //! What each finding costs, and what passes.
 
 use crate::language::Language;
-use crate::rules::Rule;
+use crate::rule::{Rule, Severity};
 use crate::time::{Span, Time};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema)]
-#[serde(rename_all = "snake_case")]
-pub enum Severity {
-    Error,
-    Warning,
-    Note,
-}
-
-impl Severity {
-    pub fn name(self) -> &'static str {
-        match self {
-            Severity::Error => "error",
-            Severity::Warning => "warning",
-            Severity::Note => "note",
-        }
-    }
-
-    fn usual_points(self) -> u32 {
-        match self {
-            Severity::Error => 60,
-            Severity::Warning => 30,
-            Severity::Note => 0,
-        }
+fn usual_points(severity: Severity) -> u32 {
+    match severity {
+        Severity::Error => 60,
+        Severity::Warning => 30,
+        Severity::Note => 0,
     }
 }
 
@@ -113,7 +95,7 @@ impl Policy {
     }
 
     pub fn severity(&self, rule: Rule) -> Severity {
-        self.severities.get(&rule).copied().unwrap_or(rule.definition().severity)
+        self.severities.get(&rule).copied().unwrap_or(rule.usual_severity())
     }
 
     /// What a finding costs each frame that it cites, or, for a repeat, the film.
@@ -121,7 +103,7 @@ impl Policy {
         match (rule, severity) {
             (_, Severity::Note) => 0,
             (Rule::RepeatedShot, _) => self.repeat_penalty,
-            _ => self.points.get(&rule).copied().unwrap_or(severity.usual_points()),
+            _ => self.points.get(&rule).copied().unwrap_or(usual_points(severity)),
         }
     }
 }

@@ -43,6 +43,12 @@ impl Add for Time {
     }
 }
 
+impl std::iter::Sum for Time {
+    fn sum<I: Iterator<Item = Time>>(times: I) -> Time {
+        times.fold(Time::ZERO, Add::add)
+    }
+}
+
 impl Sub for Time {
     type Output = Time;
     fn sub(self, other: Time) -> Time {
@@ -127,8 +133,22 @@ impl Span {
         Span::new(self.start.min(other.start), self.end.max(other.end))
     }
 
-    pub(crate) fn widened(self, by: Time) -> Span {
+    pub fn widened(self, by: Time) -> Span {
         Span::new(self.start - by, self.end + by)
+    }
+
+    pub fn meets(self, other: Span) -> bool {
+        self.overlap(other) > Time::ZERO
+    }
+
+    /// How much of this span `other` covers, from 0 to 1.
+    pub fn share_in(self, other: Span) -> f32 {
+        self.overlap(other).millis() as f32 / self.length().millis().max(1) as f32
+    }
+
+    /// The time between the two; none if they meet.
+    pub fn gap(self, other: Span) -> Time {
+        (self.start.max(other.start) - self.end.min(other.end)).max(Time::ZERO)
     }
 
     /// How far `time` is from the nearer end; negative outside.
@@ -141,4 +161,42 @@ impl fmt::Display for Span {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "{}–{}", self.start, self.end)
     }
+}
+
+/// In order, with those that are at most `gap` apart made one.
+pub fn merged(spans: impl IntoIterator<Item = Span>, gap: Time) -> Vec<Span> {
+    let mut spans: Vec<Span> = spans.into_iter().collect();
+    spans.sort_by_key(|span| span.start);
+    let mut merged: Vec<Span> = Vec::new();
+    for span in spans {
+        match merged.last_mut() {
+            Some(last) if span.start - last.end <= gap => *last = last.union(span),
+            _ => merged.push(span),
+        }
+    }
+    merged
+}
+
+/// Those of `spans`, which are in order and apart, that meet `span`.
+pub fn meeting(spans: &[Span], span: Span) -> &[Span] {
+    let from = &spans[spans.partition_point(|own| own.end <= span.start)..];
+    &from[..from.partition_point(|own| own.start < span.end)]
+}
+
+/// How much of `span` is covered by `spans`, which are in order and apart.
+pub fn covered(spans: &[Span], span: Span) -> Time {
+    meeting(spans, span).iter().map(|own| own.overlap(span)).sum()
+}
+
+/// The parts of `span` that `spans`, which are in order and apart, leave free.
+pub fn uncovered(spans: &[Span], span: Span) -> Vec<Span> {
+    let mut free = Vec::new();
+    let mut start = span.start;
+    for own in meeting(spans, span) {
+        free.push(Span::new(start, own.start));
+        start = own.end;
+    }
+    free.push(Span::new(start, span.end));
+    free.retain(|part| part.length() > Time::ZERO);
+    free
 }

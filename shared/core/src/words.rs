@@ -1,5 +1,6 @@
 //! Comparing what was read in a picture with what a script says.
 
+use std::ops::Range;
 use unicode_normalization::UnicodeNormalization;
 use unicode_normalization::char::is_combining_mark;
 
@@ -10,10 +11,65 @@ pub fn letters(text: &str) -> Vec<char> {
     plain.flat_map(|c| if c == 'ß' { [Some('s'); 2] } else { [Some(c), None] }).flatten().collect()
 }
 
+/// Whether `character` is of a script that puts no spaces between words: Chinese, Japanese or Thai.
+pub fn is_unspaced(character: char) -> bool {
+    matches!(character, '\u{0e00}'..='\u{0e7f}' | '\u{3040}'..='\u{30ff}' | '\u{3400}'..='\u{9fff}')
+}
+
+pub fn is_latin(letter: char) -> bool {
+    letter <= '\u{24f}'
+}
+
+/// How much `letters` say, in Latin letters. A Chinese character takes about as long to say as three.
+pub fn weight(letters: &[char]) -> usize {
+    letters.iter().map(|&letter| if is_unspaced(letter) { 3 } else { 1 }).sum()
+}
+
+/// Where the words of `text` are, in bytes. In a script with no spaces each character is one. A spaced `?` is none.
+pub fn word_places(text: &str) -> Vec<Range<usize>> {
+    let mut places: Vec<Range<usize>> = Vec::new();
+    let mut is_open = false;
+    for (at, character) in text.char_indices() {
+        let end = at + character.len_utf8();
+        let stands_alone = is_unspaced(character);
+        match places.last_mut() {
+            _ if character.is_whitespace() => {}
+            Some(place) if is_open && !stands_alone => place.end = end,
+            _ => places.push(at..end),
+        }
+        is_open = !character.is_whitespace() && !stands_alone;
+    }
+    places.retain(|place| text[place.clone()].chars().any(char::is_alphanumeric));
+    places
+}
+
+pub fn words(text: &str) -> Vec<&str> {
+    word_places(text).into_iter().map(|place| &text[place]).collect()
+}
+
+/// With a space between two parts, unless their script has none.
+pub fn joined<'a>(parts: impl IntoIterator<Item = &'a str>) -> String {
+    let mut text = String::new();
+    for part in parts.into_iter().filter(|part| !part.is_empty()) {
+        let is_wide_mark = |mark: char| matches!(mark, '\u{3001}'..='\u{303f}' | '\u{ff01}'..='\u{ff1f}');
+        let is_tight = |character: char| is_unspaced(character) || is_wide_mark(character);
+        let runs_on = text.is_empty() || (text.ends_with(is_tight) && part.starts_with(is_tight));
+        text.push_str(if runs_on { "" } else { " " });
+        text.push_str(part);
+    }
+    text
+}
+
+/// Whether `text` closes a sentence.
+pub fn ends_sentence(text: &str) -> bool {
+    let text = text.trim_end_matches([' ', '"', '”', '’', '\'', '»', ')', '」']);
+    text.ends_with(['.', '!', '?', '。', '！', '？', '।', '؟']) && !text.ends_with("..")
+}
+
 /// The stretch of a longer text that is closest to a shorter one.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Fit {
-    pub within: std::ops::Range<usize>,
+    pub within: Range<usize>,
     pub edits: usize,
 }
 
@@ -34,7 +90,7 @@ pub fn fit(part: &[char], whole: &[char]) -> Fit {
 }
 
 /// The share of `part` that stands in `whole`, in order: from 0 to 1, and 0 for an empty `part`.
-pub(crate) fn share_within(part: &[char], whole: &[char]) -> f32 {
+pub fn share_within(part: &[char], whole: &[char]) -> f32 {
     if part.is_empty() { 0.0 } else { 1.0 - fit(part, whole).edits as f32 / part.len() as f32 }
 }
 
@@ -69,6 +125,12 @@ mod tests {
     #[test]
     fn case_accents_and_punctuation_do_not_count() {
         assert_eq!(letters("GRÖSSE, l’Été !"), letters("Größe l'ete"));
+    }
+
+    #[test]
+    fn words_are_cut_at_spaces_and_between_chinese_characters() {
+        assert_eq!(words("Quoi ? l'eau, 两只猫。AI"), ["Quoi", "l'eau,", "两", "只", "猫", "。AI"]);
+        assert_eq!(joined(["两", "只", "cats", "", "sleep"]), "两只 cats sleep");
     }
 
     #[test]

@@ -1,12 +1,13 @@
 //! The score's arithmetic, for any mix of clean, faulty, repeated and unjudged frames.
 
-use frameaudit_core::manifest::{Frame, Manifest};
-use frameaudit_core::observation::{Affinity, Judgement, Observation, Outcome};
+use frameaudit_core::judging::manifest::{Frame, Manifest};
+use frameaudit_core::judging::observation::{Affinity, Judgement, Observation, Outcome};
+use frameaudit_core::judging::repeats::{Framing, Likeness, Pair, RepeatPass};
 use frameaudit_core::policy::Policy;
-use frameaudit_core::repeats::{Framing, Likeness, Pair, RepeatPass};
-use frameaudit_core::rules::{Evidence, Rule};
-use frameaudit_core::scoring;
+use frameaudit_core::rule::Rule;
+use frameaudit_core::rules::Evidence;
 use frameaudit_core::time::{Span, Time};
+use frameaudit_core::verdict::scoring;
 use frameaudit_core::verdict::{Provenance, Status, Verdict};
 use proptest::prelude::*;
 use proptest::test_runner::{Config, RngSeed};
@@ -23,7 +24,7 @@ fn verdict(scenes: &[(Seen, bool)]) -> Verdict {
     let (mut manifest, mut outcomes, mut repeats) = (Manifest::default(), Vec::new(), RepeatPass::default());
     for (at, &(seen, repeated)) in scenes.iter().enumerate() {
         let span = Span::new(Time::from_millis(4000) * at as i64, Time::from_millis(4000) * (at as i64 + 1));
-        let (id, narration) = (format!("f{at}"), format!("Sentence {at}."));
+        let (id, narration) = (format!("f{at}"), format!("Gulls ride the wind over pier {at}."));
         let affinity =
             Affinity { cosine: if seen == Seen::Clean { 0.15 } else { -0.02 }, concreteness: 1.0, graphic: -0.1 };
         let judgement = match seen {
@@ -45,6 +46,8 @@ fn verdict(scenes: &[(Seen, bool)]) -> Verdict {
             repeats.pairs.push(Pair::measured(0, at, Likeness::Same, Framing::Same));
         }
     }
+    // Long enough for no warning to last a third of it.
+    manifest.film.duration = Time::from_millis(600_000);
     let evidence = Evidence { manifest: &manifest, outcomes: &outcomes, repeats: &repeats, policy: &Policy::default() };
     scoring::verdict(&evidence, Provenance::of("test"), Time::ZERO)
 }

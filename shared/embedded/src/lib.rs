@@ -1,18 +1,24 @@
-//! The keyless judge: PP-OCRv6 reads a frame's text, and SigLIP2 compares its picture with its narration.
+//! The keyless models: PP-OCRv6 reads a film's text, Silero VAD and whisper-tiny listen to its voice, and SigLIP2
+//! compares a frame's picture with its narration.
 //!
 //! This crate is internal to frameaudit. Its stable interfaces are the command line, the JSON documents and the HTTP API.
 
 pub mod anchors;
+mod byte_pairs;
 mod download;
 mod judge;
+mod listening;
 mod memo;
 mod ocr;
+mod senses;
 mod siglip;
 mod subject;
 mod tesseract;
+mod transformer;
 pub mod weights;
 
 pub use download::Hub;
-pub use judge::{EmbeddedJudge, Reader};
+pub use judge::EmbeddedJudge;
 pub use memo::Memo;
+pub use senses::load_senses;
 pub use siglip::Siglip;

@@ -1,33 +1,17 @@
 //! What is left of a frame for the image-text model: no lettering, and no bars.
 
-use frameaudit_core::grey::{Grey, sketch_factor};
-use frameaudit_core::rect::Rect;
+use frameaudit_core::picture::grey::{Grey, sketch_factor};
+use frameaudit_core::picture::rect::Rect;
 use frameaudit_engine::picture::{self, Picture};
 
 /// The model reads, so a subtitle left in would make any picture fit its sentence.
-pub(crate) fn isolate(mut frame: Picture, lettering: impl Iterator<Item = Rect>) -> Picture {
+pub(crate) fn isolate(mut frame: Picture, lettering: &[Rect]) -> Picture {
     for area in lettering {
-        paint_out(&mut frame, area);
+        // A box behind a line is a little larger than its letters. A block of lines has no more margin than one.
+        let margin = area.height.min(frame.height().min(frame.width()) as i32 / 10);
+        picture::paint_out(&mut frame, area.grown(margin / 4, margin / 6));
     }
     picture::crop(&frame, inside_bars(&frame))
-}
-
-/// Fills each column with a blend from the pixel above the area to the one below.
-fn paint_out(frame: &mut Picture, area: Rect) {
-    let area = area.intersection(picture::bounds(frame));
-    let (above, below) =
-        (area.y.checked_sub(1).filter(|&y| y >= 0), Some(area.bottom()).filter(|&y| y < frame.height() as i32));
-    let (above, below) = (above.or(below).unwrap_or(0) as u32, below.or(above).unwrap_or(0) as u32);
-    for x in area.columns() {
-        let (top, bottom) = (*frame.get_pixel(x as u32, above), *frame.get_pixel(x as u32, below));
-        for (step, y) in area.rows().enumerate() {
-            let blend = |channel: usize| {
-                i32::from(top[channel])
-                    + (i32::from(bottom[channel]) - i32::from(top[channel])) * step as i32 / area.height
-            };
-            frame.get_pixel_mut(x as u32, y as u32).0 = [0, 1, 2].map(|channel| blend(channel) as u8);
-        }
-    }
 }
 
 /// Without the black or blurred bars around a picture of another shape. Only equal bars on both sides count,

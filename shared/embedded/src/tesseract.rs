@@ -1,9 +1,10 @@
 //! The fallback reader, for machines that cannot get the OCR weights. It misses most subtitles drawn over pictures.
 
-use frameaudit_core::observation::TextLine;
-use frameaudit_core::rect::Rect;
-use frameaudit_engine::judge::TextReader;
-use frameaudit_engine::picture::{self, Picture};
+use frameaudit_core::picture::rect::Rect;
+use frameaudit_core::picture::yuv::Yuv;
+use frameaudit_core::text::{Eyes, Reading};
+use frameaudit_engine::senses::Reader;
+use std::collections::BTreeMap;
 use std::io::{self, Read, Seek, Write};
 use std::process::{Command, Stdio};
 use std::time::{Duration, Instant};
@@ -21,24 +22,53 @@ impl Tesseract {
     }
 }
 
-impl TextReader for Tesseract {
-    fn read(&self, picture: &Picture, area: Rect, _focus: Option<Rect>) -> Result<Vec<TextLine>, String> {
-        let area = area.intersection(picture::bounds(picture));
-        let luma = picture::luma(&picture::crop(picture, area));
-        // Its own threshold suits paper. Most subtitles are the brightest thing in their frame, so try that too.
-        let bright_ink: Vec<u8> = luma.pixels.iter().map(|&level| if level > 200 { 0 } else { 255 }).collect();
-        let mut lines: Vec<TextLine> = Vec::new();
-        for pixels in [&bright_ink, &luma.pixels] {
-            let table = run(luma.width, luma.height, pixels).map_err(|error| format!("tesseract: {error}"))?;
-            for line in lines_in(&table) {
-                let line = TextLine { area: line.area.moved(area.x, area.y), ..line };
-                if !lines.iter().any(|known| known.area.touches(line.area)) {
-                    lines.push(line);
-                }
+#[derive(Clone)]
+struct TextLine {
+    text: String,
+    confidence: f32,
+    area: Rect,
+}
+
+impl Eyes for Tesseract {
+    fn find(&self, frame: &Yuv, area: Rect, _scale: f32) -> Result<Vec<Rect>, String> {
+        let with_margin = |line: TextLine| line.area.grown(line.area.height / 4, line.area.height / 4);
+        Ok(lines_within(frame, area)?.into_iter().map(with_margin).collect())
+    }
+
+    fn read(&self, frame: &Yuv, area: Rect) -> Result<Reading, String> {
+        let widest = lines_within(frame, area)?.into_iter().max_by_key(|line| line.area.width);
+        Ok(widest
+            .map(|TextLine { text, confidence, .. }| Reading { text, confidence, ..Reading::default() })
+            .unwrap_or_default())
+    }
+}
+
+impl Reader for Tesseract {
+    fn is_weak(&self) -> bool {
+        true
+    }
+
+    fn weights(&self) -> BTreeMap<String, String> {
+        BTreeMap::new()
+    }
+}
+
+fn lines_within(frame: &Yuv, area: Rect) -> Result<Vec<TextLine>, String> {
+    let area = area.intersection(frame.bounds());
+    let part = frame.reduced(area, 1);
+    // Its own threshold suits paper. Most subtitles are the brightest thing in their frame, so try that too.
+    let bright_ink: Vec<u8> = part.luma().iter().map(|&level| if level > 190 { 0 } else { 255 }).collect();
+    let mut lines: Vec<TextLine> = Vec::new();
+    for pixels in [&bright_ink, part.luma()].into_iter().filter(|pixels| !pixels.is_empty()) {
+        let table = run(part.width, part.height, pixels).map_err(|error| format!("tesseract: {error}"))?;
+        for line in lines_in(&table) {
+            let line = TextLine { area: line.area.moved(area.x, area.y), ..line };
+            if !lines.iter().any(|known| known.area.touches(line.area)) {
+                lines.push(line);
             }
         }
-        Ok(lines)
     }
+    Ok(lines)
 }
 
 fn run(width: usize, height: usize, pixels: &[u8]) -> io::Result<String> {
@@ -73,17 +103,13 @@ fn lines_in(table: &str) -> Vec<TextLine> {
             Rect { x: x.parse().ok()?, y: y.parse().ok()?, width: width.parse().ok()?, height: height.parse().ok()? };
         let confidence =
             confidence.parse::<f32>().ok().filter(|&percent| percent >= SURE_WORD && !text.trim().is_empty())? / 100.0;
-        Some((
-            format!("{block}.{paragraph}.{line}"),
-            TextLine { text: text.to_owned(), confidence, area, ..TextLine::default() },
-        ))
+        Some((format!("{block}.{paragraph}.{line}"), TextLine { text: text.to_owned(), confidence, area }))
     };
     let words: Vec<(String, TextLine)> = table.lines().filter_map(word).collect();
     let joined = |line: TextLine, word: TextLine| TextLine {
         text: format!("{} {}", line.text, word.text),
         confidence: line.confidence.min(word.confidence),
         area: line.area.union(word.area),
-        ..line
     };
     words
         .chunk_by(|a, b| a.0 == b.0)

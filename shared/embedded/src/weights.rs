@@ -50,6 +50,27 @@ pub(crate) const ALPHABET: Weights = Weights {
     ..RECOGNISER
 };
 
+pub(crate) const WHISPER: Weights = Weights {
+    repository: "openai/whisper-tiny",
+    revision: "169d4a4341b33bc18d8881c4b69c2e104e1cc0af",
+    file: "model.safetensors",
+    bytes: 151_061_672,
+    sha256: "7ebd0e69e78190ffe1438491fa05cc1f5c1aa3a4c4db3bc1723adbb551ea2395",
+};
+pub(crate) const WHISPER_SETTINGS: Weights = Weights {
+    file: "generation_config.json",
+    bytes: 3_747,
+    sha256: "a5d5325911f16e74001a72fa13d6e208eee51548f994646de1f4b4cc8b35b512",
+    ..WHISPER
+};
+pub(crate) const WHISPER_TOKENIZER: Weights = Weights {
+    file: "tokenizer.json",
+    bytes: 2_480_466,
+    sha256: "27fc476bfe7f17299480be2273fc0608e4d5a99aba2ab5dec5374b4482d1a566",
+    ..WHISPER
+};
+
+pub const FOR_VOICE: [&Weights; 3] = [&WHISPER_SETTINGS, &WHISPER_TOKENIZER, &WHISPER];
 pub const FOR_PICTURES: [&Weights; 2] = [&TOKENIZER, &SIGLIP];
 /// The alphabet comes before the recogniser, so a folder that has a downloaded recogniser has its alphabet.
 pub const FOR_TEXT: [&Weights; 3] = [&DETECTOR, &ALPHABET, &RECOGNISER];

@@ -1,8 +1,9 @@
 //! A bulk job over a folder on this machine: the same service as on AWS, with a loop in place of its queues.
 
 use crate::hosted::{HostedJudge, Settings};
-use crate::judge::{Judge, TextReader};
+use crate::judge::Judge;
 use crate::media::Tools;
+use crate::senses::Senses;
 use crate::service::bulk::{Progress, Wave};
 use crate::service::{Films, Host, Job, Listed, Order, Service, Step, Unextracted, Worker};
 use crate::stages::StageError;
@@ -12,12 +13,12 @@ use crate::{extraction, local};
 use async_trait::async_trait;
 use bytes::Bytes;
 use frameaudit_core::document::{Document, digest};
-use frameaudit_core::file_names::{is_film, script_rank, split};
-use frameaudit_core::manifest::Manifest;
+use frameaudit_core::file_names::{is_film, script_rank};
+use frameaudit_core::judging::manifest::Manifest;
 use frameaudit_core::time::Time;
 use frameaudit_core::verdict::Verdict;
 use futures::{StreamExt, stream::FuturesUnordered};
-use std::collections::{BTreeMap, BTreeSet, VecDeque};
+use std::collections::{BTreeMap, VecDeque};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::{Duration, UNIX_EPOCH};
@@ -37,7 +38,7 @@ pub struct Folder {
     decoders: Semaphore,
     pub hosted: Option<HostedJudge>,
     pub embedded: Option<Arc<dyn Judge>>,
-    pub reader: Option<Arc<dyn TextReader>>,
+    pub senses: Senses,
 }
 
 fn listed(key: String, path: &Path) -> io::Result<Listed> {
@@ -69,7 +70,16 @@ impl Folder {
     pub fn open(root: &Path, out: &Path, tools: Tools) -> io::Result<Folder> {
         let (root, out, mut files) = (root.canonicalize()?, out.canonicalize()?, BTreeMap::new());
         walk(&root, "", &out, &mut files)?;
-        Ok(Folder { root, out, files, tools, decoders: Semaphore::new(2), hosted: None, embedded: None, reader: None })
+        Ok(Folder {
+            root,
+            out,
+            files,
+            tools,
+            decoders: Semaphore::new(2),
+            hosted: None,
+            embedded: None,
+            senses: Senses::default(),
+        })
     }
 
     pub fn root(&self) -> &Path {
@@ -78,11 +88,6 @@ impl Folder {
 
     pub fn has_films(&self) -> bool {
         self.files.keys().any(|key| is_film(key))
-    }
-
-    pub fn lacks_a_script(&self) -> bool {
-        let scripts: BTreeSet<&str> = self.files.keys().filter(|key| !is_film(key)).map(|key| split(key).0).collect();
-        self.files.keys().any(|key| !scripts.contains(split(key).0))
     }
 
     fn audit_beside(&self, film: &str) -> PathBuf {
@@ -96,11 +101,11 @@ impl Folder {
         let script = order.script.as_ref().map(|(_, read)| digest(&[&read.script.to_json()]));
         // An audit may have been given a script from elsewhere, and that one is better than none.
         let same_words = script.is_none() || script.as_ref() == manifest.script.as_ref().map(|script| &script.digest);
-        // An audit with no judge read no captions.
-        let has_words = !order.reads_captions || manifest.frames.iter().any(|frame| !frame.narration.is_empty());
+        // An audit with no judge, with fewer weights or by the first release perceived less than this job does.
+        let perceives_as_much = self.senses.weights().keys().all(|name| manifest.weights.contains_key(name));
         let is_whole = manifest.images().all(|image| folder.join(image).is_file());
         if !(same_words
-            && has_words
+            && perceives_as_much
             && is_whole
             && file_sha256(&self.root.join(&order.film.key)).ok()? == manifest.film.sha256)
         {
@@ -205,7 +210,7 @@ impl Worker for Folder {
         let path = self.root.join(&order.film.key);
         // One film that may not be read must not stop the job.
         fs::File::open(&path).map_err(|error| Unextracted::Unusable(error.to_string()))?;
-        extraction::fulfil(order, &path, self.reader.clone(), &self.tools).await
+        extraction::fulfil(order, &path, self.senses.clone(), &self.tools).await
     }
 
     async fn embedded_judge(&self) -> Result<Arc<dyn Judge>, String> {

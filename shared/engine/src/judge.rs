@@ -1,15 +1,13 @@
 //! What a judge is asked. A question holds one picture and its own words, so a batch cannot be expressed.
 
 use crate::meter::Meter;
-use crate::picture::Picture;
 use crate::store::StoreError;
 use async_trait::async_trait;
 use bytes::Bytes;
-use frameaudit_core::observation::{Observation, TextLine};
-use frameaudit_core::rect::Rect;
-use frameaudit_core::repeats::PairAnswer;
-use frameaudit_core::verdict::Provenance;
-use std::sync::Arc;
+use frameaudit_core::judging::observation::Observation;
+use frameaudit_core::judging::observation::Provenance;
+use frameaudit_core::judging::repeats::PairAnswer;
+use frameaudit_core::picture::rect::Rect;
 
 #[derive(Clone, Default)]
 pub struct FrameQuestion {
@@ -19,8 +17,10 @@ pub struct FrameQuestion {
     pub subtitle: String,
     /// The word being spoken, or empty. It is for comparing with the answer, and is not sent.
     pub spoken: String,
-    /// Where subtitles are usually drawn in this film.
-    pub subtitle_zone: Option<Rect>,
+    /// The part of the narration that is nearest to the frame, or empty. It is for a model that takes in little.
+    pub sentence: String,
+    /// Where the frame has text, which would make any picture fit its words.
+    pub text_areas: Vec<Rect>,
     /// False when an earlier frame of this shot and scene answers for the picture.
     pub leads: bool,
 }
@@ -74,25 +74,9 @@ pub trait Judge: Send + Sync {
         Ok(PairAnswer::Unsure)
     }
 
-    /// The reader behind this judge's readings, for looking at what the subtitle covers.
-    fn reader(&self) -> Option<Arc<dyn TextReader>> {
-        None
-    }
-
     /// What users should know about every verdict of this judge.
     fn warnings(&self) -> Vec<String> {
         Vec::new()
-    }
-}
-
-/// Finds and reads the lines of text in a picture. It blocks.
-pub trait TextReader: Send + Sync {
-    /// The lines within `area`, in the picture's pixels. Where there are very many, those in `focus` are read first.
-    fn read(&self, picture: &Picture, area: Rect, focus: Option<Rect>) -> Result<Vec<TextLine>, String>;
-
-    /// The same at the picture's full size, which is slow and finds the smallest print.
-    fn read_small_print(&self, picture: &Picture, area: Rect, focus: Option<Rect>) -> Result<Vec<TextLine>, String> {
-        self.read(picture, area, focus)
     }
 }
 

@@ -5,6 +5,7 @@
 #[cfg(feature = "media")]
 pub mod calibration;
 pub mod clock;
+pub mod colour;
 #[cfg(feature = "media")]
 pub mod extraction;
 #[cfg(feature = "media")]
@@ -21,6 +22,7 @@ pub mod picture;
 pub mod report;
 #[cfg(test)]
 mod samples;
+pub mod senses;
 pub mod service;
 pub mod stages;
 pub mod stills;

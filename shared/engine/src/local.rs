@@ -8,7 +8,7 @@ use crate::report;
 use crate::stages::{Run, StageError};
 use crate::store::{FileStore, StoreError, write_atomically};
 use frameaudit_core::document::Document;
-use frameaudit_core::manifest::Manifest;
+use frameaudit_core::judging::manifest::Manifest;
 use frameaudit_core::policy::Policy;
 use frameaudit_core::time::Time;
 use frameaudit_core::verdict::Verdict;

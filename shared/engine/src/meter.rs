@@ -3,8 +3,8 @@
 use crate::clock::Clock;
 use crate::judge::JudgeError;
 use crate::store::{Store, StoreError};
-use frameaudit_core::budget::{Hold, Permit, Purse};
-use frameaudit_core::money::{Money, Usage};
+use frameaudit_core::cost::budget::{Hold, Permit, Purse};
+use frameaudit_core::cost::money::{Money, Usage};
 use frameaudit_core::time::Time;
 use std::hash::{BuildHasher, RandomState};
 use std::sync::{Arc, Mutex, PoisonError};

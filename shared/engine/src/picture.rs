@@ -1,7 +1,7 @@
 //! Frames as pixels: decoding, encoding, cutting and scaling.
 
-use frameaudit_core::grey::Grey;
-use frameaudit_core::rect::Rect;
+use frameaudit_core::picture::grey::Grey;
+use frameaudit_core::picture::rect::Rect;
 use image::imageops::{self, FilterType};
 use jpeg_encoder::Encoder;
 
@@ -56,5 +56,23 @@ pub fn luma(picture: &Picture) -> Grey {
         width: picture.width() as usize,
         height: picture.height() as usize,
         pixels: picture.chunks_exact(3).map(level).collect(),
+    }
+}
+
+/// Fills each column with a blend from the pixel above the area to the one below.
+pub fn paint_out(frame: &mut Picture, area: Rect) {
+    let area = area.intersection(bounds(frame));
+    let (above, below) =
+        (area.y.checked_sub(1).filter(|&y| y >= 0), Some(area.bottom()).filter(|&y| y < frame.height() as i32));
+    let (above, below) = (above.or(below).unwrap_or(0) as u32, below.or(above).unwrap_or(0) as u32);
+    for x in area.columns() {
+        let (top, bottom) = (*frame.get_pixel(x as u32, above), *frame.get_pixel(x as u32, below));
+        for (step, y) in area.rows().enumerate() {
+            let blend = |channel: usize| {
+                i32::from(top[channel])
+                    + (i32::from(bottom[channel]) - i32::from(top[channel])) * step as i32 / area.height
+            };
+            frame.get_pixel_mut(x as u32, y as u32).0 = [0, 1, 2].map(|channel| blend(channel) as u8);
+        }
     }
 }

@@ -2,10 +2,10 @@
 
 use crate::service::bulk::{Ledger, Rescore, Results, Row};
 use crate::service::{Job, Latest, Plan};
-use frameaudit_core::budget::Purse;
+use frameaudit_core::cost::budget::Purse;
 use frameaudit_core::document::Document;
-use frameaudit_core::manifest::Manifest;
-use frameaudit_core::observation::Outcome;
+use frameaudit_core::judging::manifest::Manifest;
+use frameaudit_core::judging::observation::Outcome;
 use frameaudit_core::script::Script;
 use frameaudit_core::verdict::Verdict;
 use serde_json::Value;
@@ -16,7 +16,10 @@ pub fn opens_whole<D: Document>(name: &str) {
         let path = format!("{}/../../tests/samples/{name}-v{version}.json", env!("CARGO_MANIFEST_DIR"));
         let sample = std::fs::read(&path).expect(&path);
         let again = D::from_json(&sample).expect(&path).to_json();
-        assert!(keeps(&serde_json::from_slice(&sample).unwrap(), &serde_json::from_slice(&again).unwrap()), "{path}");
+        let mut stored: Value = serde_json::from_slice(&sample).unwrap();
+        // It is written again in the present version.
+        stored.as_object_mut().unwrap().remove("version");
+        assert!(keeps(&stored, &serde_json::from_slice(&again).unwrap()), "{path}");
     }
 }
 

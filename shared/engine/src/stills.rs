@@ -1,7 +1,7 @@
 //! A manifest and its images, wherever they are kept.
 
 use crate::store::{Store, StoreError};
-use frameaudit_core::manifest::Manifest;
+use frameaudit_core::judging::manifest::Manifest;
 use futures::{StreamExt, TryStreamExt, stream};
 use std::sync::Arc;
 

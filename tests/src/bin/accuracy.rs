@@ -1,14 +1,15 @@
-//! Renders clean films and films with one planted defect, audits them, and prints what was found for each rule.
-//! The arguments are frameaudit, the number of rounds, and any options for `audit`.
+//! Audits labelled films, and prints what was found for each rule. The arguments are frameaudit, the films, and any
+//! options for `audit`. The films are a folder with a `labels.json`, or a number of rounds of films to render.
 
 use frameaudit_core::document::Document;
-use frameaudit_core::rules::Rule;
-use frameaudit_core::time::Time;
+use frameaudit_core::rule::Rule;
 use frameaudit_core::verdict::Verdict;
 use frameaudit_tests::defects::{PAN, render_with};
 use frameaudit_tests::films::{Film, Style};
-use frameaudit_tests::tour::{LANGUAGES, tour};
-use std::collections::BTreeMap;
+use frameaudit_tests::labels::{Absent, All, Defect, Label, Tally};
+use frameaudit_tests::tour::{LANGUAGES, spoken_tour, tour};
+use std::path::Path;
+use std::process::{Command, ExitCode};
 
 fn any_film(random: &mut fastrand::Rng) -> Film {
     let mut film = tour(random.choice(LANGUAGES).unwrap(), 6);
@@ -23,41 +24,73 @@ fn any_film(random: &mut fastrand::Rng) -> Film {
     film
 }
 
-fn main() {
-    let arguments: Vec<String> = std::env::args().skip(1).collect();
-    let (rounds, folder): (usize, _) = (arguments[1].parse().unwrap(), tempfile::tempdir().unwrap());
-    let (path, mut random) = (folder.path().join("film.mp4"), fastrand::Rng::with_seed(2026));
-    let audit = || {
-        let output = std::process::Command::new(&arguments[0])
-            .arg("audit")
-            .arg(&path)
-            .arg("--json")
-            .args(&arguments[2..])
-            .output();
-        Verdict::from_json(&output.unwrap().stdout).unwrap()
-    };
-    // Found, and false alarms.
-    let mut counts: BTreeMap<Rule, [usize; 2]> = BTreeMap::new();
+/// In each round, one film with each rule's defect and four with none.
+fn render(rounds: usize, folder: &Path) -> Vec<Label> {
+    let mut random = fastrand::Rng::with_seed(2026);
+    let mut labels = Vec::new();
     for round in 0..rounds {
         for planted in Rule::ALL.map(Some).into_iter().chain([None; 4]) {
-            let film = any_film(&mut random);
-            let span = planted.map(|rule| render_with(rule, round, film.clone(), &path).1);
-            if span.is_none() {
-                film.render(&path);
+            let mut film = any_film(&mut random);
+            // The other films' voice is too robotic to be quoted.
+            if planted == Some(Rule::VoiceMismatch) {
+                (film.language, film.takes) = ("en", spoken_tour(4).takes);
             }
-            let verdict = audit();
-            // One defect may well trip a second rule, so only findings away from it are false.
-            let (at, away): (Vec<_>, Vec<_>) = verdict
-                .defects()
-                .partition(|finding| span.is_some_and(|span| span.overlap(finding.span()) > Time::ZERO));
-            away.iter().for_each(|finding| counts.entry(finding.rule).or_default()[1] += 1);
-            if let Some(rule) = planted {
-                counts.entry(rule).or_default()[0] += usize::from(at.iter().any(|finding| finding.rule == rule));
-            }
+            let (name, script) = (format!("{}.mp4", labels.len()), Some(format!("{}.json", labels.len())));
+            let expect = if let Some(rule) = planted {
+                let (_, span) = render_with(rule, round, film, &folder.join(&name));
+                vec![Defect { rule, start: span.start, end: span.end }]
+            } else {
+                film.render(&folder.join(&name));
+                Vec::new()
+            };
+            labels.push(Label { film: name, script, expect, absent: Absent::Every(All::All) });
         }
     }
-    println!("| Rule | Found | False alarms in {} films |\n| --- | --- | --- |", rounds * (Rule::ALL.len() + 4));
-    for (rule, [found, false_alarms]) in counts {
-        println!("| `{}` | {found} of {rounds} | {false_alarms} |", rule.name());
+    labels
+}
+
+fn read_labels(folder: &Path) -> Result<Vec<Label>, String> {
+    let path = folder.join("labels.json");
+    let bytes = std::fs::read(&path).map_err(|error| format!("{}: {error}", path.display()))?;
+    serde_json::from_slice(&bytes).map_err(|error| format!("{}: {error}", path.display()))
+}
+
+fn measure(frameaudit: &str, films: &str, options: &[String]) -> Result<Tally, String> {
+    let scratch = tempfile::tempdir().map_err(|error| error.to_string())?;
+    let (folder, labels) = match films.parse() {
+        Ok(rounds) => (scratch.path(), render(rounds, scratch.path())),
+        Err(_) => (Path::new(films), read_labels(Path::new(films))?),
+    };
+    let mut tally = Tally::default();
+    for label in &labels {
+        let mut audit = Command::new(frameaudit);
+        audit.arg("audit").arg(folder.join(&label.film)).arg("--json").arg("--out").arg(scratch.path().join("out"));
+        match &label.script {
+            Some(script) => audit.arg("--script").arg(folder.join(script)),
+            None => audit.arg("--no-script"),
+        };
+        let output = audit.args(options).output().map_err(|error| format!("{frameaudit}: {error}"))?;
+        let verdict = Verdict::from_json(&output.stdout)
+            .map_err(|_| format!("{} has no verdict: {}", label.film, String::from_utf8_lossy(&output.stderr)))?;
+        let findings: Vec<Defect> =
+            verdict.defects().map(|found| Defect { rule: found.rule, start: found.start, end: found.end }).collect();
+        tally.add(label, &findings);
     }
+    Ok(tally)
+}
+
+fn main() -> ExitCode {
+    let arguments: Vec<String> = std::env::args().skip(1).collect();
+    let measured = match &arguments[..] {
+        [frameaudit, films, options @ ..] => measure(frameaudit, films, options),
+        _ => Err("usage: accuracy FRAMEAUDIT FOLDER|ROUNDS [OPTION…]".to_owned()),
+    };
+    match measured {
+        Ok(tally) => println!("{}", tally.table()),
+        Err(cause) => {
+            eprintln!("{cause}");
+            return ExitCode::FAILURE;
+        }
+    }
+    ExitCode::SUCCESS
 }

@@ -42,7 +42,7 @@ pub async fn run(arguments: Arguments) -> anyhow::Result<u8> {
     let config = Config::find(arguments.config.as_deref())?;
     let review = arguments.review.over(&config)?;
     let subject = Subject::open(&arguments.film, arguments.script.as_deref(), arguments.no_script).await?;
-    let ready = arguments.judge.over(&config)?.prepare(subject.words.leaves_captions_unknown()).await?;
+    let ready = arguments.judge.over(&config)?.prepare().await?;
     let out = arguments.out.unwrap_or_else(|| arguments.film.with_extension("audit"));
     let verdict = subject.audit(&ready, &review, &out, "").await?;
 

@@ -4,7 +4,7 @@ use crate::judges::JudgeOptions;
 use crate::table::table;
 use crate::{scripts, terminal};
 use clap::Args;
-use frameaudit_core::money::Money;
+use frameaudit_core::cost::money::Money;
 use frameaudit_core::words::printable;
 use frameaudit_engine::calibration::{Calibration, Tally};
 use serde_json::json;
@@ -36,11 +36,16 @@ pub async fn run(arguments: Arguments) -> anyhow::Result<u8> {
     for film in &arguments.films {
         subjects.push((scripts::file_name(film), Subject::open(film, None, false).await?));
     }
-    let reads_captions = subjects.iter().any(|(_, subject)| subject.words.leaves_captions_unknown());
-    let (ready, policy) = (arguments.judge.over(&config)?.prepare(reads_captions).await?, config.policy());
+    let (ready, policy) = (arguments.judge.over(&config)?.prepare().await?, config.policy());
     ready.hosted.as_ref().map_or(Ok(()), |hosted| hosted.settings.require_price()).map_err(anyhow::Error::msg)?;
-    let mut calibration =
-        Calibration::new(ready.judge.as_ref(), &policy, ready.concurrency, arguments.max_cost).await?;
+    let mut calibration = Calibration::new(
+        ready.judge.as_ref(),
+        ready.senses.reader.clone(),
+        &policy,
+        ready.concurrency,
+        arguments.max_cost,
+    )
+    .await?;
     for (name, subject) in subjects {
         calibration.try_film(&subject.extract(&name, &ready).await?.into()).await?;
     }

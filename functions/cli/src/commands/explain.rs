@@ -1,6 +1,6 @@
 use crate::terminal::{self, BOLD};
 use clap::Args;
-use frameaudit_core::rules::Rule;
+use frameaudit_core::rule::Rule;
 
 #[derive(Args)]
 pub struct Arguments {
@@ -9,16 +9,16 @@ pub struct Arguments {
 }
 
 pub fn run(arguments: &Arguments) -> anyhow::Result<u8> {
-    let text = match arguments.rule.map(Rule::definition) {
+    let text = match arguments.rule.map(|rule| (rule, rule.definition())) {
         None => Rule::ALL.map(|rule| format!("{BOLD}{:22}{BOLD:#}{}\n", rule.name(), rule.definition().what)).concat(),
-        Some(rule) => format!(
+        Some((rule, text)) => format!(
             "{BOLD}{}{BOLD:#} ({} by default)\n\n{}\n\n{BOLD}Not this:{BOLD:#} {}\n\n{BOLD}How it is found:{BOLD:#} {}\n\n{BOLD}Usual cause:{BOLD:#} {}\n",
-            rule.name,
-            rule.severity.name(),
-            rule.what,
-            rule.not,
-            rule.how,
-            rule.cause
+            rule.name(),
+            rule.usual_severity().name(),
+            text.what,
+            text.not,
+            text.how,
+            text.cause
         ),
     };
     terminal::print(text)?;

@@ -3,8 +3,8 @@ use crate::judges::JudgeOptions;
 use crate::{progress, settings, table, terminal};
 use anyhow::{Context, bail};
 use clap::Args;
+use frameaudit_core::cost::money::Money;
 use frameaudit_core::document::{Document, digest};
-use frameaudit_core::money::Money;
 use frameaudit_core::policy::Policy;
 use frameaudit_core::time::Time;
 use frameaudit_engine::clock;
@@ -56,8 +56,9 @@ pub async fn run(arguments: Arguments) -> anyhow::Result<u8> {
     anyhow::ensure!(folder.has_films(), "{}: it holds no film", about_folder());
 
     let config = Config::find(arguments.config.as_deref())?;
-    let ready = arguments.judge.clone().over(&config)?.prepare(folder.lacks_a_script()).await?;
-    (folder.hosted, folder.reader) = (ready.hosted, ready.reader);
+    let ready = arguments.judge.clone().over(&config)?.prepare().await?;
+    folder.hosted = ready.hosted;
+    folder.senses = ready.senses;
     let judge = match &mut folder.hosted {
         Some(hosted) => {
             if arguments.flex {

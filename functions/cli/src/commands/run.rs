@@ -63,7 +63,7 @@ pub async fn run(arguments: Arguments) -> anyhow::Result<u8> {
         Some(name) => Auditor::Stack(Box::new(crate::remote::Remote::named(name).await?)),
         #[cfg(not(feature = "aws"))]
         Some(_) => anyhow::bail!("{about_config}: {}", crate::place::NEEDS_AWS),
-        None => Auditor::Here(Box::new(arguments.judge.over(&config)?.prepare(true).await?)),
+        None => Auditor::Here(Box::new(arguments.judge.over(&config)?.prepare().await?)),
     };
 
     let mut entries = Vec::new();

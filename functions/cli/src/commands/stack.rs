@@ -5,11 +5,11 @@ use crate::{progress, scripts, settings, terminal};
 use anyhow::{Context, bail};
 use clap::{Args, Subcommand};
 use frameaudit_aws::stack::MODELS;
+use frameaudit_core::cost::money::{Money, Price};
 use frameaudit_core::document::Document;
-use frameaudit_core::money::{Money, Price};
 use frameaudit_core::time::Time;
 use frameaudit_core::words::printable;
-use frameaudit_embedded::weights::{FOR_PICTURES, FOR_TEXT};
+use frameaudit_embedded::weights::{FOR_PICTURES, FOR_TEXT, FOR_VOICE};
 use frameaudit_engine::http;
 use frameaudit_engine::service::bulk::{Progress, Results};
 use serde_json::{Value, json};
@@ -234,7 +234,10 @@ async fn redrive(remote: &Remote) -> anyhow::Result<u8> {
 async fn push_models(remote: &Remote) -> anyhow::Result<u8> {
     let models = settings::models()?;
     judges::fetch_for_judge(&models).await?;
-    for weights in FOR_PICTURES.iter().chain(&FOR_TEXT).filter(|weights| models.path(weights).is_file()) {
+    judges::fetch_for_senses(&models).await;
+    for weights in
+        FOR_PICTURES.iter().chain(&FOR_TEXT).chain(&FOR_VOICE).filter(|weights| models.path(weights).is_file())
+    {
         terminal::message(&format!("Uploading {}", weights.name()));
         remote.stack.state.upload(&models.path(weights), &format!("{MODELS}{}", weights.name())).await?;
     }

@@ -1,23 +1,86 @@
-use super::{Definition, Evidence, Report, Rule};
-use crate::policy::Severity;
+use super::{Accusation, Check, Definition, Facts, Why, quoted};
+use crate::align::tracks::{ScriptKind, ScriptTrack};
+use crate::time::{Span, Time};
+use crate::words::ends_sentence;
 
 pub(super) const RULE: Definition = Definition {
-    name: "film_truncated",
     title: "Film cut short",
-    severity: Severity::Error,
-    what: "The film ends before its script does.",
-    not: "A last subtitle that lingers a little after the voice has finished.",
-    how: "The decoded length of picture and sound is compared with the script's last scene and cue.",
+    what: "The film ends before its script does, or in the middle of a word or a sentence.",
+    not: "A last subtitle that lingers a little after the voice has finished, or an excerpt that ends on a whole sentence.",
+    how: "The decoded length of picture and sound is compared with the script's last scene and cue. The end of the \
+          sound is listened to for speech that is still going on.",
     cause: "A render that stops with its shortest input, or a script from a longer render.",
     check,
 };
 
-fn check(evidence: &Evidence) -> Report {
-    let ends = evidence.manifest.film.duration;
-    match evidence.why_no_script() {
-        Some(reason) => evidence.not_checked(reason),
-        None => evidence.lapses(Rule::FilmTruncated, |span| {
-            evidence.say("The film ends at {0}, and its script at {1}.", &[&ends, &span.end])
-        }),
+/// A script's last scene or cue often overhangs its film by some frames.
+const OVERHANG: Time = Time::from_millis(750);
+/// Speech that ends this near the end of the sound has left no room for a breath.
+const NO_BREATH: Time = Time::from_millis(150);
+/// Decibels under the film's loud passages. The end of a whole word has died away further.
+const STILL_SPEAKING: i32 = 15;
+
+fn check(facts: &Facts) -> Vec<Check> {
+    let tracks = facts.film.tracks;
+    // A player holds the last frame for as long as the sound goes on.
+    let end = tracks.sound.as_ref().map_or(tracks.picture.end, |sound| sound.end.max(tracks.picture.end));
+    let last_second = Span::new((tracks.picture.end - Time::from_millis(1000)).max(Time::ZERO), end);
+    let last_frame = Span::new(tracks.picture.end - Time::from_millis(100), tracks.picture.end);
+    let fault = |span: Span, message: String| {
+        let accusation = Accusation::measured(span, message);
+        vec![Check::Fault(Accusation {
+            proof: super::Proof::During { plainest: last_frame, spans: Vec::new() },
+            ..accusation
+        })]
+    };
+    if let Some(script_end) = tracks.script.as_ref().and_then(|script| lost_ending(facts, script, end)) {
+        let message = facts.say("The film ends at {0}, and its script at {1}.", &[&end, &script_end]);
+        return fault(Span::new(last_second.start, script_end), message);
     }
+    match broken_off(facts) {
+        Ok(Some(heard)) => fault(last_second, facts.say("The voice breaks off at {0}", &[&quoted(&heard)])),
+        Err(why) if tracks.script.is_none() => why.for_whole_film(),
+        _ => vec![Check::Clean],
+    }
+}
+
+/// When the script ends, if that is well after the film.
+fn lost_ending(facts: &Facts, script: &ScriptTrack, end: Time) -> Option<Time> {
+    let parts = || script.scenes.iter().map(|scene| scene.span()).chain(script.cues.iter().map(|cue| cue.span()));
+    let script_end = parts().map(|part| part.end).max()?;
+    // A last subtitle may be left to linger after the voice has finished.
+    let sound = facts.film.tracks.sound.as_ref();
+    let last_spoken = facts.voice().ok().and_then(|voice| voice.speech.last()).map(|span| span.end);
+    let has_finished =
+        last_spoken.or(sound.map(|sound| sound.last_heard())).is_some_and(|last| last + Time::from_millis(400) <= end);
+    let is_roughly_timed = script.kind == ScriptKind::Untimed;
+    let allowed = if is_roughly_timed || (has_finished && parts().all(|part| part.start < end)) {
+        OVERHANG * 4
+    } else {
+        OVERHANG
+    };
+    (script_end - end > allowed).then_some(script_end)
+}
+
+/// The last words that are heard, if the sound stops in the middle of them.
+fn broken_off(facts: &Facts) -> Result<Option<String>, Why> {
+    let voice = facts.voice()?;
+    let Some((sound, speech)) = facts.film.tracks.sound.as_ref().zip(voice.speech.last()) else { return Ok(None) };
+    if sound.end - speech.end > NO_BREATH {
+        return Ok(None);
+    }
+    let Some(passage) = voice.passages.last().filter(|passage| passage.is_understood()) else {
+        return Err(Why::NotUnderstood);
+    };
+    let closing: Vec<&str> = passage.words.iter().rev().take(8).rev().map(|word| word.text.as_str()).collect();
+    let heard = crate::words::joined(closing);
+    // The listener gives most fragments a stop. Written words know better.
+    let last_written = facts.film.meant.last().filter(|last| last.share_heard() >= 0.5);
+    let lacks_written_end =
+        last_written.is_some_and(|last| last.heard.last() == Some(&None) && last.span.end > sound.end + NO_BREATH);
+    let has_written_end =
+        last_written.is_some_and(|last| last.heard.last() != Some(&None) && ends_sentence(&last.text));
+    let is_at_full_level = sound.closing_drop <= STILL_SPEAKING;
+    let is_cut = lacks_written_end || (is_at_full_level && !(has_written_end && ends_sentence(&heard)));
+    Ok(is_cut.then_some(heard))
 }

@@ -1,21 +1,51 @@
-use super::{Definition, Evidence, Report, Rule, seconds};
-use crate::policy::Severity;
+use super::{Accusation, Check, Definition, Facts, Why, seconds};
+use crate::time::{Span, Time, covered, merged};
 
 pub(super) const RULE: Definition = Definition {
-    name: "frozen_picture",
     title: "Frozen picture",
-    severity: Severity::Warning,
-    what: "Moving footage stalls, or ends, while the voice goes on.",
-    not: "A still in a slideshow, a move that eases to rest, or a screen that waits.",
-    how: "Within one shot, with the subtitle masked, motion stops dead for a second and a half or more.",
+    what: "Moving footage stalls, or the picture ends, while the voice goes on.",
+    not: "A still in a slideshow, a move or an animation that comes to rest, or a screen that waits.",
+    how: "Within one shot, with the captions masked, motion stops dead for a second and a half or more. Or the \
+          picture stream ends a second or more before the speech does.",
     cause: "A clip that is shorter than its narration, whose last frame is held.",
     check,
 };
 
-fn check(evidence: &Evidence) -> Report {
-    if !evidence.manifest.has_sound && evidence.manifest.frames.iter().all(|frame| frame.cue.is_none()) {
-        return evidence.not_checked("the film has no sound");
+const LEAST_OUTLASTING: Time = Time::from_millis(1000);
+/// A new scene that begins this near a stall holds the picture that the last one moved across.
+const AT_SCENE_START: Time = Time::from_millis(400);
+
+fn check(facts: &Facts) -> Vec<Check> {
+    let tracks = facts.film.tracks;
+    let picture = &tracks.picture;
+    let cues = merged(facts.film.shown.iter().chain(&facts.film.meant).map(|utterance| utterance.span), Time::ZERO);
+    // Without a listener, sound alone may be music over a closing still.
+    let speech = match (&tracks.voice, &tracks.sound) {
+        (Some(voice), _) if !voice.speech.is_empty() || cues.is_empty() => voice.speech.clone(),
+        (_, Some(sound)) if cues.is_empty() && picture.ends_moving => sound.audible.clone(),
+        (_, None) if cues.is_empty() => return Why::NoSound.for_whole_film(),
+        _ => cues,
+    };
+    let audible =
+        tracks.sound.as_ref().filter(|_| tracks.voice.is_none() && speech.is_empty()).map(|sound| &sound.audible);
+    let is_spoken_over = |span: Span| covered(audible.unwrap_or(&speech), span) * 5 >= span.length() * 2;
+    let scenes = tracks.script.iter().flat_map(|script| &script.scenes);
+    let opens_scene = |stall: Span| scenes.clone().any(|scene| scene.start.distance(stall.start) <= AT_SCENE_START);
+
+    let mut checks = Vec::new();
+    for &stall in picture.stalls.iter().filter(|&&stall| is_spoken_over(stall) && !opens_scene(stall)) {
+        let message =
+            facts.say("The picture stands still for {0} s while the voice goes on.", &[&seconds(stall.length())]);
+        checks.push(Check::Fault(Accusation::measured(stall, message)));
     }
-    let message = |span| evidence.say("The picture stands still for {0} s while the voice goes on.", &[&seconds(span)]);
-    evidence.lapses(Rule::FrozenPicture, message)
+    let sound_end = tracks.sound.as_ref().map_or(Time::ZERO, |sound| sound.last_heard());
+    let after = Span::new(picture.end, speech.last().map_or(Time::ZERO, |span| span.end).min(sound_end));
+    if after.length() >= LEAST_OUTLASTING && is_spoken_over(after) {
+        let message = facts.say(
+            "The picture ends at {0}, and the voice goes on for {1} s.",
+            &[&picture.end, &seconds(after.length())],
+        );
+        checks.push(Check::Fault(Accusation::measured(after, message)));
+    }
+    checks
 }

@@ -1,125 +1,108 @@
-use super::{Accusation, Definition, Evidence, Report, Seen, quoted};
-use crate::looks::{Colour, distance};
-use crate::policy::Severity;
-use crate::wording;
+use super::{Accusation, Caption, Check, Definition, Facts, Judged, Why, quoted};
+use crate::align::{Lit, Token};
+use crate::statistics::median;
+use crate::text::wording;
+use crate::time::{Span, Time};
 
 pub(super) const RULE: Definition = Definition {
-    name: "karaoke_off_word",
     title: "Highlight on the wrong word",
-    severity: Severity::Warning,
-    what: "The highlight is on another word than the one being spoken.",
-    not: "A subtitle with no highlight, or one that colours the same words throughout.",
-    how: "A frame is taken in the middle of a word, and the colour of each word's strokes is measured. The highlight \
-          may be of any colour, on one word or on all that have been spoken.",
-    cause: "Words counted differently by the renderer and the timings, as around a spaced ? or an apostrophe.",
+    what: "The highlight, a colour or a box, is on another word than the one being spoken.",
+    not: "A highlight that is under 0.15 s off, or a subtitle that colours the same words throughout.",
+    how: "The colours of each word's letters, and of the ground around them, are followed ten times a second. When a \
+          word lights up is compared with the script's word timings or, without any, with the voice.",
+    cause: "Words counted differently by the renderer and the timings, or a highlight that is spread evenly over its line.",
     check,
 };
 
-/// Levels in one channel. Words of one colour differ by less than the first, and a highlight by more than the second.
-const SAME_COLOUR: u8 = 30;
-const OTHER_COLOUR: u8 = 55;
+/// The contract's bounds are 0.15 s and 0.3 s. A frame is taken every 0.1 s.
+const OFF_SCRIPT: Time = Time::from_millis(200);
+/// One heard word in 15 is over 0.15 s off, and a line has few words.
+const OFF_VOICE: Time = Time::from_millis(400);
+/// A change is seen half a tick after it happens, on average.
+const SEEN_LATE: Time = Time::from_millis(50);
 
-/// The two colours of a subtitle's words, and for each word whether it has the second, which the first word has not.
-fn two_colours(seen: Seen) -> Option<([Colour; 2], Vec<bool>)> {
-    let words = &seen.reading()?.looks.as_ref()?.word_colours;
-    [0, 1].into_iter().find_map(|kind| {
-        let known: Vec<Colour> = words.iter().filter_map(|word| word[kind]).collect();
-        let is_usual = |colour: &&Colour| {
-            known.iter().filter(|&&other| distance(**colour, other) <= SAME_COLOUR).count() * 2 > known.len()
-        };
-        let usual = known.iter().find(is_usual).filter(|_| known.len() >= 3).copied();
-        // A short word may have too few pixels to measure. Away from the voice, it is taken to be like most.
-        let is_away = |at: usize| seen.frame.spoken.is_some_and(|spoken| at != spoken && at != spoken + 1);
-        let colours: Vec<Colour> = words
-            .iter()
-            .enumerate()
-            .map(|(at, word)| word[kind].or(usual.filter(|_| is_away(at))))
-            .collect::<Option<_>>()?;
-        let first = *colours.first()?;
-        let other = *colours.iter().find(|&&colour| distance(colour, first) >= OTHER_COLOUR)?;
-        let side = |&colour: &Colour| {
-            [first, other].iter().position(|&own| distance(colour, own) <= SAME_COLOUR).map(|at| at == 1)
-        };
-        Some(([first, other], colours.iter().map(side).collect::<Option<_>>()?))
-    })
+/// A lit word, and when it is spoken.
+struct Beat<'a> {
+    lit: Lit,
+    word: &'a str,
+    spoken: Span,
 }
 
-/// As [`two_colours`], if another frame has them too: a short word is sometimes measured in the colour behind it.
-fn split(evidence: &Evidence, seen: Seen) -> Option<Vec<bool>> {
-    let (own, split) = two_colours(seen)?;
-    let is_among =
-        |colour: &Colour, pair: [Colour; 2]| pair.iter().any(|&other| distance(*colour, other) <= SAME_COLOUR);
-    let mut others = evidence.subtitled().filter(|other| other.index != seen.index).filter_map(two_colours);
-    others.any(|(pair, _)| own.iter().all(|colour| is_among(colour, pair))).then_some(split)
-}
-
-/// The word that stands alone in its colour. Of two words, either might be.
-fn lone_word(split: &[bool]) -> Option<usize> {
-    match split.iter().filter(|&&differs| differs).count() {
-        _ if split.len() < 3 => None,
-        1 => split.iter().position(|&differs| differs),
-        others => (others + 1 == split.len()).then_some(0),
+fn check(facts: &Facts) -> Vec<Check> {
+    let film = facts.film;
+    let mut measured = facts.each_caption(|caption| judge_caption(facts, caption));
+    if film.highlights.is_empty() && !film.captions.main.is_empty() {
+        measured = Why::NoHighlight.for_whole_film();
     }
+    let mut sightings = facts.judged().flat_map(|own| &own.observation.opinion).flat_map(|opinion| &opinion.sightings);
+    if film.highlights.is_empty()
+        && sightings.all(|sighting| sighting.highlighted.is_empty())
+        && !facts.are_subtitles_separate()
+    {
+        return measured;
+    }
+    facts.with_opinions(measured, |judged| claimed(facts, judged).filter(|_| film.highlights.is_empty()))
 }
 
-/// The last word of the first colour, if no later one has it.
-fn swept_word(split: &[bool]) -> Option<usize> {
-    split.is_sorted().then(|| split.iter().filter(|&&differs| !differs).count() - 1)
-}
-
-fn check(evidence: &Evidence) -> Report {
-    if let Some(reason) = evidence.why_no_script() {
-        return evidence.not_checked(reason);
-    }
-    if evidence.manifest.frames.iter().all(|frame| frame.spoken.is_none()) {
-        return evidence.not_checked("the script has no word timings");
-    }
-    let splits: Vec<(Vec<bool>, usize)> =
-        evidence.subtitled().filter_map(|seen| Some(two_colours(seen)?.1).zip(seen.frame.spoken)).collect();
-    let agreeing = |word: fn(&[bool]) -> Option<usize>| {
-        splits.iter().filter(|(split, spoken)| word(split) == Some(*spoken)).count()
+/// Each word of the caption as it was read, with its time, and how far off a highlight may be from such times.
+fn spoken_times(facts: &Facts, caption: Caption) -> Option<(Vec<(String, Option<Span>)>, Time)> {
+    let film = facts.film;
+    let drawn = Token::spread(&caption.block.text, caption.block.span, 0);
+    let scripted = film.showing_of(caption.at).map(|showing| &film.script_words[showing.words.clone()]);
+    let timed = scripted.filter(|words| words.iter().all(|word| film.is_timed(word)));
+    let (words, times, tolerance): (&[Token], Vec<Option<Span>>, _) = match timed {
+        Some(words) => (words, words.iter().map(|word| Some(word.span)).collect(), OFF_SCRIPT),
+        None => {
+            let utterance = film.shown.iter().find(|utterance| utterance.caption == Some(caption.at))?;
+            (&utterance.words, utterance.heard.clone(), OFF_VOICE)
+        }
     };
-    let fitting = |word: fn(&[bool]) -> Option<usize>| splits.iter().filter(|(split, _)| word(split).is_some()).count();
-    let sweeps = (fitting(swept_word), agreeing(swept_word)) > (fitting(lone_word), agreeing(lone_word))
-        && splits.iter().any(|(split, _)| split.len() > 2 && lone_word(split).is_none());
-    // Words coloured for emphasis follow no voice. A highlight that does is right somewhere, or changes within a cue.
-    let follows_voice = agreeing(if sweeps { swept_word } else { lone_word }) >= 2
-        || evidence.manifest.frames.iter().any(|frame| frame.cue_changes);
-    let measured = |seen: Seen| {
-        let (split, spoken) = (split(evidence, seen).filter(|_| follows_voice)?, seen.frame.spoken?);
-        let lit = if sweeps { swept_word(&split).filter(|lit| lit + 1 != spoken)? } else { lone_word(&split)? };
-        (lit != spoken).then(|| {
-            Accusation::of_subtitle(
-                seen,
-                seen.drawn().map(|drawn| drawn.area),
-                message(evidence, seen, seen.frame.word(lit)),
-            )
-        })
+    // By their letters, since a reader may drop a space.
+    let mut next = 0;
+    let time_of = |own: Token| {
+        let found = words[next..].iter().take(3).position(|word| word.letters == own.letters).map(|ahead| next + ahead);
+        next = found.map_or(next, |at| at + 1);
+        (own.text, found.and_then(|at| times[at]))
     };
-    let report = evidence.check_subtitles(|seen| measured(seen).or_else(|| claimed(evidence, seen)));
-    let is_named = |seen: Seen| {
-        seen.observation
-            .opinion
-            .iter()
-            .flat_map(|opinion| &opinion.sightings)
-            .any(|sighting| !sighting.highlighted.is_empty())
+    Some((drawn.into_iter().map(time_of).collect(), tolerance))
+}
+
+fn judge_caption(facts: &Facts, caption: Caption) -> Check {
+    let lit = facts.film.highlights.get(caption.at).map_or(&[][..], Vec::as_slice);
+    let Some((words, tolerance)) = spoken_times(facts, caption) else {
+        return Why::NoWordTimes.during(caption.block.span);
     };
-    match report.abstentions.is_empty() && splits.is_empty() && !evidence.subtitled().any(is_named) {
-        true => evidence.not_checked("no highlight was seen"),
-        false => report,
+    let beat = |&lit: &Lit| words.get(lit.word).and_then(|(word, spoken)| Some(Beat { lit, word, spoken: (*spoken)? }));
+    let beats: Vec<Beat> = lit.iter().filter_map(beat).collect();
+    if beats.is_empty() && !lit.is_empty() {
+        return Why::NoWordTimes.during(caption.block.span);
     }
+    // A word that is lit from its caption's start, or until its end, may be so through a pause.
+    let offset = |beat: &Beat| {
+        let late = beat.lit.span.start - SEEN_LATE - beat.spoken.start;
+        let is_first = beat.lit.span.start <= caption.block.span.start + SEEN_LATE * 2;
+        let leaves_early = beat.lit.span.end - SEEN_LATE - beat.spoken.end;
+        if is_first && late < Time::ZERO { late.max(leaves_early).min(Time::ZERO) } else { late }
+    };
+    let is_off = |beat: &&Beat| offset(beat).distance(Time::ZERO) >= tolerance;
+    let usual = median(beats.iter().map(|beat| offset(beat).distance(Time::ZERO))).unwrap_or_default();
+    let off: Vec<&Beat> = beats.iter().filter(is_off).collect();
+    let Some(plainest) =
+        off.iter().max_by_key(|beat| beat.lit.span.length()).filter(|_| usual >= tolerance && off.len() >= 2)
+    else {
+        return Check::Clean;
+    };
+    let values: [&dyn std::fmt::Display; 3] =
+        [&quoted(plainest.word), &plainest.lit.span.start, &plainest.spoken.start];
+    let message = facts.say("The highlight is on {0} at {1}, and that word is spoken at {2}.", &values);
+    Check::Fault(Accusation::measured(caption.block.span, message).shown(plainest.lit.span, caption.block.area))
 }
 
-fn message(evidence: &Evidence, seen: Seen, lit: &str) -> String {
-    evidence.say("The highlight is on {0} while {1} is spoken.", &[&quoted(lit), &quoted(seen.frame.spoken_word())])
-}
-
-fn claimed(evidence: &Evidence, seen: Seen) -> Option<Accusation> {
-    let sightings = &seen.observation.opinion.as_ref()?.sightings;
-    let is_off = |sighting| wording::is_highlight_off(sighting, seen.frame.spoken_word());
-    let first = sightings.first().filter(|first| is_off(first))?;
-    Some(
-        Accusation::of_subtitle(seen, None, message(evidence, seen, &first.highlighted))
-            .by_opinion(sightings.iter().all(is_off)),
-    )
+fn claimed(facts: &Facts, judged: Judged) -> Option<Accusation> {
+    let (sightings, spoken) = (&judged.observation.opinion.as_ref()?.sightings, judged.frame.spoken_word());
+    let is_off = |highlighted: &str| wording::is_highlight_off(highlighted, spoken);
+    let first = sightings.first().filter(|first| is_off(&first.highlighted))?;
+    let message =
+        facts.say("The highlight is on {0} while {1} is spoken.", &[&quoted(&first.highlighted), &quoted(spoken)]);
+    Some(judged.accuse(message, sightings.iter().all(|sighting| is_off(&sighting.highlighted))))
 }

@@ -1,13 +1,12 @@
-use super::{Accusation, Definition, Evidence, Report, Rule, Seen, quoted};
-use crate::observation::PictureFit as Fit;
-use crate::policy::Severity;
-use crate::verdict::Basis;
-use crate::words::shortened;
+use super::{Accusation, Check, Definition, Facts, Judged, Proof, Why, quoted};
+use crate::judging::manifest::Frame;
+use crate::judging::observation::PictureFit as Fit;
+use crate::rule::Rule;
+use crate::time::{Span, Time};
+use crate::words::{letters, weight};
 
 pub(super) const RULE: Definition = Definition {
-    name: "narration_mismatch",
     title: "Picture does not fit the voice",
-    severity: Severity::Warning,
     what: "The picture has nothing to do with what its scene says.",
     not: "Loose but fair b-roll, narration that names nothing visible, or a slide.",
     how: "The picture, with its text painted out, is compared with its own scene's narration. A scene of several \
@@ -34,7 +33,19 @@ const FAR_APART: f32 = 0.03;
 /// Photos score under 0.013, even of screens, and slides over 0.023.
 const GRAPHIC: f32 = 0.018;
 
-fn fit(seen: &Seen, unrelated: f32) -> Option<Fit> {
+/// A picture that stands for longer goes with many sentences, and illustrates none of them.
+const LONGEST_ILLUSTRATION: Time = Time::from_millis(20_000);
+/// Latin letters: about four words. Less is a fragment, which fits nothing.
+const LEAST_LETTERS: usize = 16;
+
+fn is_backdrop_or_speaker(frame: &Frame) -> bool {
+    let words = if frame.sentence.is_empty() { &frame.narration } else { &frame.sentence };
+    frame.piece.length() > LONGEST_ILLUSTRATION
+        || (frame.is_live_and_fixed && frame.moves)
+        || weight(&letters(words)) < LEAST_LETTERS
+}
+
+fn fit(seen: &Judged, unrelated: f32) -> Option<Fit> {
     if let Some(opinion) = &seen.observation.opinion {
         // Only a shot's first frame gets a second look, so the others can clear it but not accuse it.
         return Some(opinion.picture)
@@ -43,35 +54,33 @@ fn fit(seen: &Seen, unrelated: f32) -> Option<Fit> {
     let affinity = seen.observation.affinity?;
     Some(match affinity {
         _ if affinity.cosine >= unrelated => Fit::Fits,
-        _ if affinity.graphic > GRAPHIC => Fit::CannotTell,
+        _ if affinity.graphic > GRAPHIC || is_backdrop_or_speaker(seen.frame) => Fit::CannotTell,
         _ if affinity.concreteness >= CONCRETE => Fit::Unrelated,
         _ if affinity.concreteness >= BARELY_CONCRETE && affinity.cosine < FAR_APART => Fit::Unrelated,
         _ => Fit::CannotTell,
     })
 }
 
-fn check(evidence: &Evidence) -> Report {
-    if evidence.manifest.frames.iter().all(|frame| frame.narration.is_empty()) {
-        let is_scripted = evidence.manifest.script.is_some();
-        return evidence.not_checked(if is_scripted {
-            "the script has no narration"
-        } else {
-            "there is no script, and no captions were read"
-        });
+fn check(facts: &Facts) -> Vec<Check> {
+    if facts.evidence.manifest.frames.iter().all(|frame| frame.narration.is_empty()) {
+        return Why::NoNarration.for_whole_film();
     }
-    // A blank picture has its own rule.
-    let blanks = || evidence.manifest.lapses.iter().filter(|lapse| lapse.rule == Rule::BlankPicture);
-    let judged: Vec<Seen> =
-        evidence.judged().filter(|seen| !blanks().any(|blank| blank.span.contains(seen.frame.shown_at))).collect();
+    // A flat picture shows nothing that could fit.
+    let flats = &facts.film.tracks.picture.flats;
+    let judged: Vec<Judged> =
+        facts.judged().filter(|seen| !flats.iter().any(|flat| flat.span.contains(seen.frame.shown_at))).collect();
     if judged.iter().all(|seen| fit(seen, UNRELATED).is_none()) {
-        return evidence.not_checked("the judge compared no picture with its narration");
+        return if judged.is_empty() { Why::NothingVisible } else { Why::NoPictureJudge }.for_whole_film();
     }
-    let scenes: Vec<&[Seen]> = judged.chunk_by(|a, b| a.frame.scene == b.frame.scene).collect();
+    let scenes: Vec<&[Judged]> = judged.chunk_by(|a, b| a.frame.scene == b.frame.scene).collect();
     let has =
-        |scene: &[Seen], wanted: Fit, unrelated: f32| scene.iter().any(|seen| fit(seen, unrelated) == Some(wanted));
-    let is_plainly_wrong = |scene: &&[Seen]| has(scene, Fit::Unrelated, UNRELATED) && !has(scene, Fit::Fits, UNRELATED);
-    let mut report = Report::default();
-    let mut unsure = Vec::new();
+        |scene: &[Judged], wanted: Fit, unrelated: f32| scene.iter().any(|seen| fit(seen, unrelated) == Some(wanted));
+    let is_plainly_wrong =
+        |scene: &&[Judged]| has(scene, Fit::Unrelated, UNRELATED) && !has(scene, Fit::Fits, UNRELATED);
+    if let Some(slip) = slipped(facts, &scenes) {
+        return vec![Check::Fault(slip)];
+    }
+    let mut checks = Vec::new();
     for (at, scene) in scenes.iter().enumerate() {
         let neighbours = &scenes[at.saturating_sub(1)..(at + 2).min(scenes.len())];
         let unrelated = match () {
@@ -79,59 +88,70 @@ fn check(evidence: &Evidence) -> Report {
             _ if neighbours.iter().any(is_plainly_wrong) && !is_plainly_wrong(scene) => UNRELATED_IN_A_RUN,
             _ => UNRELATED,
         };
-        let any = |scene: &[Seen], wanted: Fit| has(scene, wanted, unrelated);
+        let any = |scene: &[Judged], wanted: Fit| has(scene, wanted, unrelated);
         // A sentence that runs across a cut need only fit one side.
         if any(scene, Fit::Fits) || neighbours.iter().any(|other| any(other, Fit::Fits) && share_a_cue(scene, other)) {
+            checks.push(Check::Clean);
             continue;
         }
         if any(scene, Fit::CannotTell) {
-            unsure.push(*scene);
+            checks.push(Why::NothingVisible.during(span_of(scene)));
         } else if any(scene, Fit::Unrelated) {
-            report.accusations.push(accuse(evidence, scene));
+            checks.push(Check::Fault(accuse(facts, scene)));
         }
     }
-    if !unsure.is_empty() {
-        let names: Vec<String> = unsure.iter().map(|scene| evidence.scene_name(&scene[0].frame.scene)).collect();
-        let reason = evidence.say(
-            "{0}: the narration names nothing visible, or the picture is a slide",
-            &[&shortened(&names.join(", "), 200)],
-        );
-        report.abstentions.push((reason, unsure.concat().iter().map(|seen| seen.index).collect()));
-    }
-    report
+    checks
 }
 
-/// The model saw each frame alone. Only its vectors are compared across scenes.
-fn are_swapped(a: &[Seen], b: &[Seen]) -> bool {
-    let fits = |pictures: &[Seen], sentences: &[Seen]| {
-        let sentence = sentences.iter().find_map(|seen| seen.observation.embeddings.as_ref());
-        let mut pictures = pictures.iter().filter_map(|seen| seen.observation.embeddings.as_ref());
-        sentence.is_some_and(|sentence| pictures.any(|picture| picture.with_sentence_of(sentence) >= WELL_FITTED))
+fn span_of(scene: &[Judged]) -> Span {
+    scene.iter().fold(scene[0].frame.piece, |span, seen| span.union(seen.frame.piece))
+}
+
+/// The best cosine of one scene's pictures and another's sentence. The model saw each frame alone: only its vectors
+/// are compared across scenes.
+fn cosine(pictures: &[Judged], sentences: &[Judged]) -> Option<f32> {
+    let sentence = sentences.iter().find_map(|seen| seen.observation.embeddings.as_ref())?;
+    let pictures = pictures.iter().filter_map(|seen| seen.observation.embeddings.as_ref());
+    pictures.map(|picture| picture.with_sentence_of(sentence)).reduce(f32::max)
+}
+
+fn are_swapped(a: &[Judged], b: &[Judged]) -> bool {
+    cosine(a, b) >= Some(WELL_FITTED) && cosine(b, a) >= Some(WELL_FITTED)
+}
+
+/// Whether nearly every picture fits the sentence of the scene after it, or before it, far better than its own.
+fn slipped(facts: &Facts, scenes: &[&[Judged]]) -> Option<Accusation> {
+    let belongs_to = |pictures: &[Judged], sentences: &[Judged]| {
+        let (own, other) = (cosine(pictures, pictures).unwrap_or(1.0), cosine(pictures, sentences).unwrap_or(0.0));
+        other >= WELL_FITTED && own < UNRELATED_IF_SWAPPED
     };
-    fits(a, b) && fits(b, a)
+    let early = scenes.windows(2).filter(|pair| belongs_to(pair[0], pair[1])).count();
+    let late = scenes.windows(2).filter(|pair| belongs_to(pair[1], pair[0])).count();
+    if early.max(late) < 2 || early.max(late) * 4 < (scenes.len() - 1) * 3 {
+        return None;
+    }
+    let phrase = match early > late {
+        true => "The pictures are all one scene early: each fits the narration of the scene after it.",
+        false => "The pictures are all one scene late: each fits the narration of the scene before it.",
+    };
+    let all = scenes.concat();
+    let proof = Proof::Frames(all.iter().map(|seen| seen.index).collect());
+    Some(Accusation { proof, ..Accusation::measured(span_of(&all), facts.say(phrase, &[])) }.by_opinion(true))
 }
 
-fn share_a_cue(a: &[Seen], b: &[Seen]) -> bool {
-    let runs_into = |from: &[Seen], into: &[Seen]| {
+fn share_a_cue(a: &[Judged], b: &[Judged]) -> bool {
+    let runs_into = |from: &[Judged], into: &[Judged]| {
         let mut cues = from.iter().filter_map(|seen| seen.frame.cue);
         cues.any(|cue| into.iter().any(|other| cue.overlap(other.frame.piece) * 3 >= cue.length()))
     };
     runs_into(a, b) || runs_into(b, a)
 }
 
-fn accuse(evidence: &Evidence, scene: &[Seen]) -> Accusation {
+fn accuse(facts: &Facts, scene: &[Judged]) -> Accusation {
     let first = scene[0].frame;
     let held = scene.iter().all(|seen| seen.observation.claim_held(Rule::NarrationMismatch) != Some(false));
-    Accusation {
-        span: scene.iter().fold(first.piece, |span, seen| span.union(seen.frame.piece)),
-        frames: scene.iter().map(|seen| seen.index).collect(),
-        area: None,
-        message: evidence.say(
-            "The picture in {0} does not fit its narration: {1}",
-            &[&evidence.scene_name(&first.scene), &quoted(&first.narration)],
-        ),
-        basis: Basis::Opinion,
-        sure: true,
-    }
-    .by_opinion(held)
+    let phrase = "The picture in {0} does not fit its narration: {1}";
+    let message = facts.say(phrase, &[&facts.scene_name(&first.scene), &quoted(&first.narration)]);
+    let proof = Proof::Frames(scene.iter().map(|seen| seen.index).collect());
+    Accusation { proof, ..Accusation::measured(span_of(scene), message) }.by_opinion(held)
 }

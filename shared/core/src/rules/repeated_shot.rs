@@ -1,12 +1,9 @@
-use super::{Accusation, Definition, Evidence, Report};
-use crate::policy::Severity;
-use crate::repeats::{Framing, Likeness, Pair, PairAnswer};
-use crate::verdict::Basis;
+use super::{Accusation, Check, Definition, Facts, Proof};
+use crate::judging::observation::Basis;
+use crate::judging::repeats::{Framing, Likeness, Pair, PairAnswer};
 
 pub(super) const RULE: Definition = Definition {
-    name: "repeated_shot",
     title: "Repeated shot",
-    severity: Severity::Error,
     what: "The same shot appears in two scenes, even reframed, zoomed, mirrored or under another subtitle.",
     not: "Slides on one template, or one shot that runs on over two scenes. A fixed camera on a speaker, or a screen \
           recording that returns to a window, is at most a note.",
@@ -17,19 +14,21 @@ pub(super) const RULE: Definition = Definition {
     check,
 };
 
-fn check(evidence: &Evidence) -> Report {
-    let frames = &evidence.manifest.frames;
-    let mut accusations: Vec<Accusation> =
-        evidence.repeats.pairs.iter().filter_map(|pair| accuse(evidence, pair)).collect();
+fn check(facts: &Facts) -> Vec<Check> {
+    let frames = &facts.evidence.manifest.frames;
+    let pairs = facts.evidence.repeats.pairs.iter();
+    let mut accused: Vec<(&Pair, Accusation)> = pairs.filter_map(|pair| Some((pair, accuse(facts, pair)?))).collect();
     // One finding for each later shot: the surest, and of those the one that names the first showing.
-    let later_shot = |accusation: &Accusation| frames[accusation.frames[1]].shot;
-    accusations.sort_by_key(|accusation| (later_shot(accusation), !accusation.sure, accusation.frames.clone()));
-    accusations.dedup_by_key(|accusation| later_shot(accusation));
-    Report { accusations, abstentions: Vec::new() }
+    accused.sort_by_key(|(pair, accusation)| (frames[pair.later].shot, !accusation.sure, pair.earlier));
+    accused.dedup_by_key(|(pair, _)| frames[pair.later].shot);
+    let (repeats, notes): (Vec<_>, Vec<_>) =
+        accused.into_iter().map(|(_, accusation)| accusation).partition(|own| own.sure);
+    // A film that cuts between two cameras would otherwise get a note at every cut.
+    repeats.into_iter().chain(notes.into_iter().take(1)).map(Check::Fault).collect()
 }
 
-fn accuse(evidence: &Evidence, pair: &Pair) -> Option<Accusation> {
-    let frames = &evidence.manifest.frames;
+fn accuse(facts: &Facts, pair: &Pair) -> Option<Accusation> {
+    let (evidence, frames) = (facts.evidence, &facts.evidence.manifest.frames);
     let (earlier, later) = (frames.get(pair.earlier)?, frames.get(pair.later)?);
     // Pixels that leave no doubt overrule a model's "different". Pairs that the pixels reject are never asked about.
     let basis = match (pair.likeness, pair.answer) {
@@ -59,13 +58,12 @@ fn accuse(evidence: &Evidence, pair: &Pair) -> Option<Accusation> {
         Framing::Reframed => "{0} shows the same shot as {1}, reframed.",
         Framing::Mirrored => "{0} shows the same shot as {1}, mirrored.",
     };
-    let message =
-        evidence.say(message, &[&opening(&evidence.scene_name(&later.scene)), &evidence.scene_name(&earlier.scene)]);
+    let message = facts.say(message, &[&opening(&facts.scene_name(&later.scene)), &facts.scene_name(&earlier.scene)]);
     let span =
         frames.iter().filter(|frame| frame.shot == later.shot).fold(later.piece, |span, frame| span.union(frame.piece));
     Some(Accusation {
         span,
-        frames: vec![pair.earlier, pair.later],
+        proof: Proof::Frames(vec![pair.earlier, pair.later]),
         area: None,
         message,
         basis,

@@ -1,55 +1,97 @@
-use super::{Accusation, Definition, Evidence, Report, Seen, quoted};
-use crate::policy::Severity;
-use crate::rect::Rect;
-use crate::subtitle;
-use crate::wording::{self, Wording};
+use super::{Accusation, Check, Definition, Facts, Judged, Why, quoted, seconds};
+use crate::align::{Seen, Showing};
+use crate::text::is_in_readers_alphabet;
+use crate::text::wording::{self, Wording};
+use crate::time::{Span, Time, covered, merged, uncovered};
 
 pub(super) const RULE: Definition = Definition {
-    name: "subtitle_missing",
     title: "Subtitle missing",
-    severity: Severity::Error,
-    what: "No subtitle is drawn where the script has one.",
-    not: "A film whose subtitles are a separate track, or a subtitle drawn a little early or late.",
-    how: "A frame from well inside the cue is read, and no lettering comes or goes with the cue. It counts only if \
-          other cues of the film are drawn.",
+    what: "No subtitle is drawn where the script has one, or during two seconds of speech in a captioned film.",
+    not: "A film whose subtitles are a separate track, or a subtitle that is drawn early or late.",
+    how: "Every cue's words are looked for among the captions, and looked for again in small print. It counts only \
+          if other captions of the film are drawn. A heading that echoes the words is not the subtitle.",
     cause: "A caption layer that ends early, or a cue that the renderer dropped.",
     check,
 };
 
-fn check(evidence: &Evidence) -> Report {
-    if let Some(reason) = evidence.why_no_script() {
-        return evidence.not_checked(reason);
+const LEAST_SPEECH: Time = Time::from_millis(2000);
+/// A briefer cue may fall between two of the pictures that are looked at, or be all fade.
+const SHORTEST_CUE: Time = Time::from_millis(400);
+
+fn check(facts: &Facts) -> Vec<Check> {
+    let film = facts.film;
+    let mut measured = facts.each_caption(|_| Check::Clean);
+    let is_captioned = !film.captions.main.is_empty() || (facts.are_subtitles_declared() && !film.showings.is_empty());
+    if let Some(text) = facts.text().ok().filter(|text| !text.is_weak && is_captioned) {
+        let mut checks: Vec<Check> = film.showings.iter().map(|showing| judge_cue(facts, showing)).collect();
+        match uncaptioned_speech(facts) {
+            Ok(faults) => checks.extend(faults.into_iter().map(Check::Fault).chain([Check::Clean])),
+            Err(why) if checks.is_empty() => checks = why.for_whole_film(),
+            Err(_) => {}
+        }
+        measured = facts.as_far_as_read(text, checks.into_iter());
     }
-    evidence.check_subtitles(|seen| {
-        let message = evidence.say("No subtitle is drawn where the script has {0}", &[&quoted(&seen.frame.subtitle)]);
-        let accusation = Accusation::of_subtitle(seen, evidence.subtitle_zone(), message);
-        if is_unread(evidence, seen) { Some(accusation) } else { Some(accusation.by_opinion(claim_held(seen)?)) }
-    })
+    facts.with_opinions(measured, |judged| claimed(facts, judged).filter(|_| facts.evidence.manifest.script.is_some()))
 }
 
-fn is_unread(evidence: &Evidence, seen: Seen) -> bool {
-    let (frame, zone) = (seen.frame, evidence.subtitle_zone());
-    let Some(reading) = seen.reading().filter(|_| seen.is_well_inside_cue() && seen.drawn().is_none()) else {
-        return false;
-    };
-    let in_zone = |area: Rect| zone.is_none_or(|zone| zone.grown(zone.width, 0).touches(area));
-    let shows_a_neighbour = frame.nearby_cues.iter().any(|cue| subtitle::locate(&reading.lines, cue, zone).is_some());
-    // Texture is read with little confidence, if at all.
-    let has_other_words = zone.is_some()
-        && reading
-            .lines
-            .iter()
-            .any(|line| in_zone(line.area) && line.confidence >= 0.5 && line.text.chars().count() >= 3);
-    // A zoom that moves in steps looks like lettering, but over far more rows than a subtitle has.
-    let is_line = |area: &Rect| zone.is_none_or(|zone| area.height <= zone.height * 5 / 2);
-    let has_lettering = frame.lettering.filter(is_line).is_some_and(in_zone)
-        || super::subtitle_cut_off::clipped(evidence, seen).is_some();
-    wording::is_readable(&frame.subtitle) && !shows_a_neighbour && !has_other_words && !has_lettering
+fn judge_cue(facts: &Facts, showing: &Showing) -> Check {
+    let film = facts.film;
+    let span = showing.due.intersection(film.tracks.picture.span());
+    match showing.seen {
+        Seen::Drawn(_) | Seen::Replaced(_) => Check::Clean,
+        Seen::Absent if span.length() < SHORTEST_CUE => Why::Unread.during(span),
+        // The words may be in the picture as text that was not understood to be a caption.
+        Seen::Absent if !is_in_readers_alphabet(&showing.written) && film.has_text_in_captions_place(span) => {
+            Why::OtherAlphabet.during(span)
+        }
+        Seen::Absent => {
+            let message = facts.say("No subtitle is drawn where the script has {0}", &[&quoted(&showing.written)]);
+            let area = film.captions.main.iter().min_by_key(|block| block.span.gap(span)).map(|block| block.area);
+            Check::Fault(Accusation { area, ..Accusation::measured(span, message) })
+        }
+        Seen::Unclear => Why::Unread.during(span),
+    }
 }
 
-/// `None` unless a model saw no subtitle.
-fn claim_held(seen: Seen) -> Option<bool> {
-    let is_absent = |sighting| wording::compare(sighting, &seen.frame.subtitle) == Wording::Absent;
-    let sightings = &seen.observation.opinion.as_ref()?.sightings;
-    is_absent(sightings.first()?).then(|| sightings.iter().all(is_absent) && seen.is_well_inside_cue())
+fn uncaptioned_speech(facts: &Facts) -> Result<Vec<Accusation>, Why> {
+    let (film, voice) = (facts.film, facts.voice()?);
+    let captions = &film.captions.main;
+    let is_scripted = film.showings.iter().any(|showing| showing.caption().is_some());
+    // A title or two that the voice reads out do not make a captioned film.
+    let shown = merged(film.captions.all().map(|block| block.span), Time::from_millis(300));
+    let captioned: Time = voice.speech.iter().map(|&span| covered(&shown, span)).sum();
+    let is_mostly_captioned =
+        captions.len() >= 3 && captioned * 3 >= voice.speech.iter().map(|span| span.length()).sum();
+    if !is_scripted && !is_mostly_captioned {
+        return Err(Why::NoCaptions);
+    }
+    // Words that are shown early or late are out of step, and not missing.
+    let shown_elsewhere = merged(film.shown.iter().filter_map(|utterance| utterance.heard_span()), Time::ZERO);
+    let mut faults = Vec::new();
+    for bare in uncovered(&merged(shown.into_iter().chain(shown_elsewhere), Time::ZERO), film.tracks.picture.span()) {
+        let speech = crate::time::meeting(&voice.speech, bare).iter().map(|span| span.intersection(bare));
+        let Some(span) = speech.reduce(Span::union) else { continue };
+        let is_understood = voice.passage_at(span.middle()).is_some_and(|passage| passage.is_understood());
+        let heard = voice.text_in(span);
+        if covered(&voice.speech, bare) >= LEAST_SPEECH
+            && is_understood
+            && !heard.is_empty()
+            && !film.has_text_in_captions_place(span)
+        {
+            let message = facts.say(
+                "No subtitle is drawn for {0} s while the voice says {1}",
+                &[&seconds(span.length()), &quoted(&heard)],
+            );
+            faults.push(Accusation::measured(span, message));
+        }
+    }
+    Ok(faults)
+}
+
+fn claimed(facts: &Facts, judged: Judged) -> Option<Accusation> {
+    let (frame, sightings) = (judged.frame, &judged.observation.opinion.as_ref()?.sightings);
+    let is_absent = |seen: &str| wording::compare(seen, &frame.subtitle) == Wording::Absent;
+    let held = sightings.iter().all(|sighting| is_absent(&sighting.text)) && judged.is_well_inside_cue();
+    let message = facts.say("No subtitle is drawn where the script has {0}", &[&quoted(&frame.subtitle)]);
+    is_absent(&sightings.first()?.text).then(|| judged.accuse(message, held && !facts.is_read_right_at(frame.shown_at)))
 }

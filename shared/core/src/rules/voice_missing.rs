@@ -1,22 +1,86 @@
-use super::{Definition, Evidence, Report, Rule, seconds};
-use crate::policy::Severity;
+use super::{Accusation, Check, Definition, Facts, Why, lasting, quoted, seconds};
+use crate::align::tracks::ScriptKind;
+use crate::align::{Token, Utterance};
+use crate::time::{Span, Time, covered, uncovered};
+use crate::words::joined;
 
 pub(super) const RULE: Definition = Definition {
-    name: "voice_missing",
     title: "Voice missing",
-    severity: Severity::Error,
-    what: "There is silence where the script has narration.",
-    not: "A film with no sound at all, which gets one warning, or a cue such as [music].",
-    how: "The sound's level is measured ten times a second through each cue. Music hides a missing voice.",
+    what: "No voice is heard where the script has narration, or where the captions of a narrated film go on.",
+    not: "A silent or music-only film that has only subtitles, which gets one remark, or a cue such as [music].",
+    how: "Speech is told from music and noise by a model. Written words count as lost if they are heard nowhere, and \
+          there is no speech where they belong. With no listener, only silence is found.",
     cause: "A speech request that failed, or a sound track that ends early.",
     check,
 };
 
-fn check(evidence: &Evidence) -> Report {
-    match evidence.why_no_script().or((!evidence.manifest.has_sound).then_some("the film has no sound")) {
-        Some(reason) => evidence.not_checked(reason),
-        None => evidence.lapses(Rule::VoiceMissing, |span| {
-            evidence.say("Nothing is heard for {0} s where the script has narration.", &[&seconds(span)])
-        }),
+/// A shorter silence may be a subtitle that is a little out of step.
+const SHORTEST_SILENCE: Time = Time::from_millis(1000);
+/// Latin letters: three or four words. A listener misses fewer now and then.
+const LEAST_LOST: usize = 14;
+
+fn check(facts: &Facts) -> Vec<Check> {
+    let (film, tracks) = (facts.film, facts.film.tracks);
+    let promises_voice = tracks.script.as_ref().is_some_and(|script| {
+        script.kind.is_speech() || script.scenes.iter().any(|scene| !scene.narration.trim().is_empty())
+    });
+    let sounds = match (facts.voice(), &tracks.sound) {
+        _ if film.meant.is_empty() => return Why::NothingWritten.for_whole_film(),
+        (Ok(voice), _) if is_narrated(&voice.speech, &film.meant) || promises_voice => &voice.speech[..],
+        (Err(Why::NoListener), Some(sound)) if tracks.script.is_some() => &sound.audible[..],
+        (Err(Why::NoSound | Why::NoVoice), _) if promises_voice => &[],
+        (voice, _) => return voice.err().unwrap_or(Why::NoVoice).for_whole_film(),
+    };
+    let end = tracks.sound.as_ref().map_or(tracks.picture.end, |sound| sound.end.max(tracks.picture.end));
+    let fault = |span: Span, text: &str| {
+        let message = match text.is_empty() {
+            true => facts.say("No voice is heard for {0} s while the captions go on.", &[&seconds(span.length())]),
+            false => facts
+                .say("No voice is heard for {0} s where the words are {1}", &[&seconds(span.length()), &quoted(text)]),
+        };
+        Check::Fault(Accusation::measured(span, message))
+    };
+    let mut checks = vec![Check::Clean];
+    for utterance in film.meant.iter().filter(|_| tracks.script_kind() != Some(ScriptKind::Untimed)) {
+        let span = utterance.span.intersection(Span::new(Time::ZERO, end));
+        let is_legible = utterance.caption.is_none_or(|at| film.captions.main[at].is_legible());
+        if covered(sounds, span) * 10 <= span.length() && span.length() > Time::ZERO && utterance.share_heard() < 0.5 {
+            checks.push(fault(span, if is_legible { &utterance.text } else { "" }));
+        }
     }
+    checks.extend(lost_runs(&film.meant, sounds).into_iter().map(|(span, text)| fault(span, &text)));
+    let mut checks = lasting(checks);
+    checks.retain(|check| match check {
+        Check::Fault(fault) => fault.faulty_spans().iter().map(|span| span.length()).sum::<Time>() >= SHORTEST_SILENCE,
+        _ => true,
+    });
+    checks
+}
+
+/// Whether a fair part of the written words have speech under them. A sung line or a sound effect is not narration.
+fn is_narrated(speech: &[Span], meant: &[Utterance]) -> bool {
+    let spoken: Time = meant.iter().map(|utterance| covered(speech, utterance.span)).sum();
+    spoken * 5 >= meant.iter().map(|utterance| utterance.span.length()).sum()
+}
+
+/// Runs of written words that lie between two that are heard, with a pause in their place.
+fn lost_runs(meant: &[Utterance], speech: &[Span]) -> Vec<(Span, String)> {
+    let words: Vec<(&Token, Option<Span>)> =
+        meant.iter().flat_map(|utterance| utterance.words.iter().zip(utterance.heard.iter().copied())).collect();
+    let heard: Vec<(usize, Span)> =
+        words.iter().enumerate().filter_map(|(at, (_, heard))| Some((at, (*heard)?))).collect();
+    let mut lost = Vec::new();
+    for pair in heard.windows(2) {
+        let ((before, earlier), (after, later)) = (pair[0], pair[1]);
+        let (run, between) = (&words[before + 1..after], Span::new(earlier.end, later.start));
+        let weight: usize = run.iter().map(|(word, _)| word.weight()).sum();
+        // The fastest speech has 25 letters a second, so what speech there is cannot hold them.
+        let unspoken = weight.saturating_sub((covered(speech, between).seconds() * 25.0) as usize);
+        let pause = uncovered(speech, between).into_iter().max_by_key(|pause| pause.length());
+        if let Some(pause) = pause.filter(|pause| unspoken >= LEAST_LOST && pause.length() >= SHORTEST_SILENCE * 3 / 2)
+        {
+            lost.push((pause, joined(run.iter().map(|(word, _)| word.text.as_str()))));
+        }
+    }
+    lost
 }

@@ -10,7 +10,6 @@ mod tidy;
 mod webvtt;
 
 pub use decode::decode_text;
-pub(crate) use pipelines::cue_of;
 
 use crate::document::{Document, DocumentError};
 use crate::limits::LARGEST_SCRIPT_BYTES;
@@ -33,6 +32,9 @@ pub struct Script {
     /// The subtitles are what the voice says, and captions may cut those words differently.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub transcript: bool,
+    /// All that the voice says, with no times. It is used where there are no scenes and no subtitles.
+    #[serde(default, deserialize_with = "null_as_default", skip_serializing_if = "String::is_empty")]
+    pub narration: String,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
@@ -108,6 +110,7 @@ impl Script {
             scenes: Vec::new(),
             subtitles,
             transcript: false,
+            narration: String::new(),
         }
     }
 
@@ -219,10 +222,21 @@ pub fn read(bytes: &[u8]) -> Result<ReadScript, ScriptError> {
     tidy::tidy(Script { transcript, ..Script::of_cues(cues) }, warnings)
 }
 
+/// As [`read`], but text in no known format is the narration.
+pub fn read_or_take_as_narration(bytes: &[u8]) -> Result<ReadScript, ScriptError> {
+    match read(bytes) {
+        Err(ScriptError::Unrecognised) => {
+            let narration = crate::words::single_spaced(&decode_text(bytes));
+            Ok(ReadScript { script: Script { narration, ..Script::of_cues(Vec::new()) }, warnings: Vec::new() })
+        }
+        other => other,
+    }
+}
+
 fn read_json(text: &str) -> Result<ReadScript, ScriptError> {
     let json: serde_json::Value =
         serde_json::from_str(text).map_err(|cause| DocumentError::Invalid { kind: Script::KIND, cause })?;
-    let is_own = ["scenes", "subtitles"].iter().any(|field| json.get(field).is_some());
+    let is_own = ["scenes", "subtitles", "narration"].iter().any(|field| json.get(field).is_some());
     match pipelines::read(&json).filter(|_| !is_own) {
         Some((cues, _)) if cues.is_empty() => {
             Err(ScriptError::Broken("no entry of this transcript has both text and times".into()))

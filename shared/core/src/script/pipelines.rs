@@ -76,7 +76,7 @@ fn timed(words: Vec<Piece>, within: Option<Span>) -> Vec<Word> {
     timed
 }
 
-pub(crate) fn cue_of(words: &[Word]) -> Option<Cue> {
+fn cue_of(words: &[Word]) -> Option<Cue> {
     let text = words.iter().map(|word| word.text.as_str()).collect::<Vec<_>>().join(" ");
     let span = words.iter().map(Word::span).reduce(Span::union)?;
     // A phrase says nothing of when each of its words is spoken.

@@ -19,7 +19,7 @@ pub(super) fn tidy(mut script: Script, mut warnings: Vec<String>) -> Result<Read
     for cues in script.scenes.iter_mut().map(|scene| &mut scene.subtitles).chain([&mut script.subtitles]) {
         tidy_cues(cues, &mut warnings);
     }
-    if script.scenes.is_empty() && script.subtitles.is_empty() {
+    if script.scenes.is_empty() && script.subtitles.is_empty() && script.narration.is_empty() {
         warnings.push("the script has no scenes and no cues".into());
     }
     if warnings.len() > MOST_WARNINGS {

@@ -1,4 +1,4 @@
-//! WebVTT, by the W3C's parsing rules, but for a comma in place of the dot in a time.
+//! WebVTT, by the W3C's parsing rules, but for a comma in place of the dot in a time, and a blank line after one.
 
 use super::Cues;
 use super::markup::{Tags, tagged_cue};
@@ -14,10 +14,16 @@ pub(super) fn read(text: &str) -> Cues {
     let block_end = |from: usize| (from..lines.len()).find(|&i| lines[i].is_empty() || lines[i].contains("-->"));
     at = block_end(at).unwrap_or(lines.len());
     while let Some(line) = lines.get(at) {
-        let end = if line.is_empty() { at + 1 } else { block_end(at + 1).unwrap_or(lines.len()) };
+        let mut end = if line.is_empty() { at + 1 } else { block_end(at + 1).unwrap_or(lines.len()) };
+        let mut text_start = at + 1;
+        if line.contains("-->") && end == at + 1 {
+            let set_apart = text_after_gap(&lines, end);
+            text_start = set_apart.start;
+            end = set_apart.end;
+        }
         let timing_follows = lines.get(end).is_some_and(|next| next.contains("-->"));
         if line.contains("-->") {
-            let mut payload = &lines[at + 1..end];
+            let mut payload = &lines[text_start..end];
             // A separator line that holds spaces leaves the next cue's identifier in this cue's text.
             if let [text @ .., gap, _identifier] = payload
                 && timing_follows
@@ -39,6 +45,15 @@ pub(super) fn read(text: &str) -> Cues {
     }
     found.drop_after_restart();
     found
+}
+
+/// Some writers leave a blank line between a cue's times and its text. `gap` is the line after the times, and the
+/// range is empty where what follows is no such text.
+fn text_after_gap(lines: &[&str], gap: usize) -> std::ops::Range<usize> {
+    let start = gap + lines[gap..].iter().take_while(|line| line.is_empty()).count();
+    let end = start + lines[start..].iter().take_while(|line| !line.is_empty() && !line.contains("-->")).count();
+    let is_identifier = lines.get(end).is_some_and(|next| next.contains("-->"));
+    if start == end || is_identifier || is_aside(lines[start]) { gap..gap } else { start..end }
 }
 
 fn is_aside(line: &str) -> bool {

@@ -1,6 +1,7 @@
 //! From the detector's map of text likelihood to boxes.
 
-use frameaudit_core::rect::Rect;
+use frameaudit_core::picture::rect::Rect;
+use frameaudit_core::picture::regions::{Region, regions};
 use frameaudit_engine::picture::{self, Picture};
 use rten::Model;
 use rten_tensor::prelude::*;
@@ -31,32 +32,10 @@ pub(super) fn lines(model: &Model, picture: &Picture, scale: f32) -> Result<Vec<
             edge(core.bottom(), 1.0, down),
         )
     };
-    Ok(regions(map, width).into_iter().map(enlarged).collect())
-}
-
-/// The bounds of each connected region that is text.
-fn regions(mut map: Vec<f32>, width: usize) -> Vec<Rect> {
-    let mut found = Vec::new();
-    for seed in 0..map.len() {
-        if map[seed] <= TEXT_PIXEL {
-            continue;
-        }
-        let pixel = |at: usize| Rect { x: (at % width) as i32, y: (at / width) as i32, width: 1, height: 1 };
-        let (mut bounds, mut sum, mut count, mut open) = (pixel(seed), 0.0, 0.0, vec![seed]);
-        while let Some(at) = open.pop() {
-            if map.get(at).is_some_and(|&likelihood| likelihood > TEXT_PIXEL) {
-                (bounds, sum, count) = (bounds.union(pixel(at)), sum + std::mem::take(&mut map[at]), count + 1.0);
-                open.extend([at.wrapping_sub(width), at + width]);
-                open.extend(
-                    [(at % width > 0).then(|| at - 1), (at % width + 1 < width).then_some(at + 1)]
-                        .into_iter()
-                        .flatten(),
-                );
-            }
-        }
-        if sum / count >= TEXT_REGION && bounds.width.min(bounds.height) >= 2 && bounds.area() >= 12 {
-            found.push(bounds);
-        }
-    }
-    found
+    let is_text = |region: &Region| {
+        let mean = region.pixels.iter().map(|&at| map[at]).sum::<f32>() / region.pixels.len() as f32;
+        mean >= TEXT_REGION && region.bounds.width.min(region.bounds.height) >= 2 && region.bounds.area() >= 12
+    };
+    let found = regions(map.iter().map(|&likelihood| likelihood > TEXT_PIXEL).collect(), width);
+    Ok(found.into_iter().filter(is_text).map(|region| enlarged(region.bounds)).collect())
 }

@@ -5,18 +5,15 @@ mod recognise;
 
 use crate::Memo;
 use crate::weights::{DETECTOR, Models, RECOGNISER, Weights, WeightsError};
-use frameaudit_core::observation::TextLine;
-use frameaudit_core::rect::Rect;
-use frameaudit_engine::judge::TextReader;
-use frameaudit_engine::picture::{self, Picture};
+use frameaudit_core::picture::rect::Rect;
+use frameaudit_core::picture::yuv::Yuv;
+use frameaudit_core::text::{Eyes, Reading};
+use frameaudit_engine::colour::Colour;
+use frameaudit_engine::picture::Picture;
+use frameaudit_engine::senses::Reader;
 use rten::Model;
 use rten_tensor::{NdTensor, Tensor};
 use std::collections::BTreeMap;
-
-/// Text is found with the frame's long side at this many pixels: subtitles are then about 20 high.
-const DETECTION_SIDE: f32 = 640.0;
-/// Lines that are read in one picture. A screen recording has a hundred, and the subtitle is among the tallest.
-const MOST_LINES: usize = 10;
 
 pub(crate) struct Ocr {
     detector: Model,
@@ -24,7 +21,7 @@ pub(crate) struct Ocr {
     alphabet: Vec<String>,
     memo: Memo,
     /// Of the two models, by file name.
-    pub hashes: BTreeMap<String, String>,
+    hashes: BTreeMap<String, String>,
     identity: String,
 }
 
@@ -45,44 +42,44 @@ impl Ocr {
             identity,
         })
     }
+}
 
-    fn find_lines(&self, picture: &Picture, area: Rect, scale: f32) -> Result<Vec<Rect>, String> {
-        let part = picture::crop(picture, area);
-        let key: [&[u8]; 5] =
-            [b"detect", self.identity.as_bytes(), &scale.to_le_bytes(), &part.width().to_le_bytes(), &part];
-        let found = self.memo.remember(&key, || detect::lines(&self.detector, &part, scale))?;
-        Ok(found.into_iter().map(|line| line.moved(area.x, area.y).intersection(picture::bounds(picture))).collect())
-    }
-
-    fn read_line(&self, picture: &Picture, area: Rect) -> Result<TextLine, String> {
-        let part = picture::crop(picture, area);
-        let key: [&[u8]; 4] = [b"read", self.identity.as_bytes(), &part.width().to_le_bytes(), &part];
-        let line = self.memo.remember(&key, || recognise::line(&self.recogniser, &self.alphabet, &part))?;
-        Ok(TextLine { area, ..line })
-    }
-
-    fn read_at(&self, picture: &Picture, area: Rect, focus: Option<Rect>, scale: f32) -> Result<Vec<TextLine>, String> {
-        let area = area.intersection(picture::bounds(picture));
-        if area.area() == 0 {
+impl Eyes for Ocr {
+    fn find(&self, frame: &Yuv, area: Rect, scale: f32) -> Result<Vec<Rect>, String> {
+        // Averaging by a whole factor is far cheaper than scaling, so it does as much of the work as it can.
+        let (area, factor) = (area.intersection(frame.bounds()), (scale.recip() + 0.01).max(1.0) as usize);
+        let part = frame.reduced(area, factor);
+        if part.planes.is_empty() {
             return Ok(Vec::new());
         }
-        let mut found = self.find_lines(picture, area, scale)?;
-        found.retain(|line| line.area() > 0);
-        found.sort_by_key(|line| std::cmp::Reverse((focus.is_some_and(|focus| focus.touches(*line)), line.height)));
-        let line = |(rank, area)| {
-            if rank < MOST_LINES { self.read_line(picture, area) } else { Ok(TextLine { area, ..TextLine::default() }) }
-        };
-        found.into_iter().enumerate().map(line).collect()
+        let key: [&[u8]; 5] =
+            [b"find", self.identity.as_bytes(), &scale.to_le_bytes(), &part.width.to_le_bytes(), &part.planes];
+        let work = || detect::lines(&self.detector, &Colour::BT601.picture(&part), scale * factor as f32);
+        let in_frame = |line: Rect| line.scaled(factor as f32).moved(area.x, area.y).intersection(frame.bounds());
+        Ok(self.memo.remember(&key, work)?.into_iter().map(in_frame).filter(|line| line.area() > 0).collect())
+    }
+
+    fn read(&self, frame: &Yuv, area: Rect) -> Result<Reading, String> {
+        let factor = (area.height as usize / recognise::HEIGHT as usize).max(1);
+        let part = frame.reduced(area, factor);
+        if part.planes.is_empty() {
+            return Ok(Reading::default());
+        }
+        let key: [&[u8]; 4] = [b"read line", self.identity.as_bytes(), &part.width.to_le_bytes(), &part.planes];
+        let work = || recognise::line(&self.recogniser, &self.alphabet, &Colour::BT601.picture(&part));
+        let mut reading: Reading = self.memo.remember(&key, work)?;
+        reading.columns.iter_mut().for_each(|column| *column *= factor as i32);
+        Ok(reading)
     }
 }
 
-impl TextReader for Ocr {
-    fn read(&self, picture: &Picture, area: Rect, focus: Option<Rect>) -> Result<Vec<TextLine>, String> {
-        self.read_at(picture, area, focus, (DETECTION_SIDE / picture.width().max(picture.height()) as f32).min(1.0))
+impl Reader for Ocr {
+    fn is_weak(&self) -> bool {
+        false
     }
 
-    fn read_small_print(&self, picture: &Picture, area: Rect, focus: Option<Rect>) -> Result<Vec<TextLine>, String> {
-        self.read_at(picture, area, focus, 1.0)
+    fn weights(&self) -> BTreeMap<String, String> {
+        self.hashes.clone()
     }
 }
 

@@ -1,17 +1,19 @@
 //! Reading one line: greedy CTC over the recogniser's output.
 
 use crate::weights::{ALPHABET, Models, WeightsError};
-use frameaudit_core::observation::TextLine;
+use frameaudit_core::text::Reading;
 use frameaudit_engine::picture::{self, Picture};
 use rten::Model;
 use rten_tensor::prelude::*;
 use serde::Deserialize;
 
-const HEIGHT: u32 = 48;
+pub(super) const HEIGHT: u32 = 48;
 /// About 130 letters. A longer line is squeezed.
 const WIDEST: u32 = 2400;
 /// A narrow space spreads its likelihood over several steps, and wins none. Inside a word they sum to under 0.05.
 const LIKELY_SPACE: f32 = 0.2;
+/// A character that is less likely than this may be another.
+const SURE_CHARACTER: f32 = 0.85;
 
 /// What each class of the model stands for: the blank first, and the space last.
 pub(super) fn alphabet(model: &Model, models: &Models) -> Result<Vec<String>, WeightsError> {
@@ -39,8 +41,7 @@ fn listed_in(yaml: &str) -> Result<Vec<String>, serde_yaml_ng::Error> {
     Ok(serde_yaml_ng::from_str::<Settings>(yaml)?.decoding.character_dict)
 }
 
-/// The line's area is left for the caller.
-pub(super) fn line(model: &Model, alphabet: &[String], picture: &Picture) -> Result<TextLine, String> {
+pub(super) fn line(model: &Model, alphabet: &[String], picture: &Picture) -> Result<Reading, String> {
     let width = (picture.width() * HEIGHT / picture.height().max(1)).clamp(16, WIDEST);
     let steps = super::run(
         model,
@@ -56,7 +57,7 @@ pub(super) fn line(model: &Model, alphabet: &[String], picture: &Picture) -> Res
     let step_width = width.next_multiple_of(8) as f32 * picture.width() as f32
         / width as f32
         / (steps.len() / alphabet.len()) as f32;
-    let mut space = 0.0;
+    let (mut space, mut doubts) = (0.0, Vec::new());
     for (at, step) in steps.chunks_exact(alphabet.len()).enumerate() {
         let (class, chance) = step
             .iter()
@@ -70,6 +71,9 @@ pub(super) fn line(model: &Model, alphabet: &[String], picture: &Picture) -> Res
                 columns.push((at as f32 * step_width) as i32);
                 text.push(' ');
             }
+            if chance < SURE_CHARACTER {
+                doubts.push(columns.len());
+            }
             columns.extend(alphabet[class].chars().map(|_| ((at as f32 + 0.5) * step_width) as i32));
             text.push_str(&alphabet[class]);
             chances.push(chance);
@@ -77,7 +81,9 @@ pub(super) fn line(model: &Model, alphabet: &[String], picture: &Picture) -> Res
         previous = class;
     }
     let confidence = chances.iter().sum::<f32>() / chances.len().max(1) as f32;
-    Ok(TextLine { text: text.trim_end().to_owned(), confidence, columns, ..TextLine::default() })
+    text.truncate(text.trim_end().len());
+    columns.truncate(text.chars().count());
+    Ok(Reading { text, confidence, doubts, columns })
 }
 
 #[cfg(test)]

@@ -2,19 +2,17 @@
 //!
 //! It has no official ONNX export, so its two encoders are written out here on rten's matrix kernels.
 
-mod layers;
 mod tokenizer;
+mod towers;
 
 use crate::Memo;
+use crate::byte_pairs::Vocabulary;
+use crate::transformer::Parameters;
 use crate::weights::{Models, SIGLIP, TOKENIZER, WeightsError};
 use frameaudit_engine::picture::{self, Picture};
-use layers::{Parameters, Tokens, WIDTH};
 use std::collections::HashMap;
 use std::sync::{Arc, Mutex, OnceLock, PoisonError};
-use tokenizer::{LENGTH, Tokenizer};
-
-const SIDE: usize = 224;
-const PATCH: usize = 16;
+use towers::SIDE;
 
 /// A unit vector.
 pub type Embedding = Vec<f32>;
@@ -24,7 +22,7 @@ pub struct Siglip {
     parameters: Parameters,
     models: Models,
     /// Loaded when first needed: a film with no narration never pays for it.
-    tokenizer: OnceLock<Result<Tokenizer, String>>,
+    tokenizer: OnceLock<Result<Vocabulary, String>>,
     /// Frames of one scene, judged at the same moment, wait for one embedding of their sentence.
     sentences: Mutex<HashMap<String, Arc<Awaited>>>,
     memo: Memo,
@@ -37,8 +35,11 @@ pub(crate) fn cosine(a: &[f32], b: &[f32]) -> f32 {
 
 impl Siglip {
     pub fn load(models: &Models, memo: &Memo) -> Result<Siglip, WeightsError> {
+        let unusable = |cause: String| models.unusable(&SIGLIP, cause);
+        let parameters = Parameters::map(&models.path(&SIGLIP), 1e-6).map_err(unusable)?;
+        parameters.tensor("vision_model.head.probe").map_err(unusable)?;
         Ok(Siglip {
-            parameters: Parameters::map(&models.path(&SIGLIP)).map_err(|cause| models.unusable(&SIGLIP, cause))?,
+            parameters,
             models: models.clone(),
             tokenizer: OnceLock::new(),
             sentences: Mutex::default(),
@@ -47,14 +48,22 @@ impl Siglip {
         })
     }
 
-    pub(crate) fn embed_picture(&self, picture: &Picture) -> Result<Embedding, String> {
+    pub fn embed_picture(&self, picture: &Picture) -> Result<Embedding, String> {
         let square = picture::resize(picture, SIDE as u32, SIDE as u32);
         self.memo.remember(&[b"picture", self.sha256.as_bytes(), &square], || {
-            rten::thread_pool().run(|| self.encode_picture(&square))
+            rten::thread_pool().run(|| towers::picture(&self.parameters, &square)).map(unit_vector)
         })
     }
 
-    pub(crate) fn embed_sentence(&self, sentence: &str) -> Result<Embedding, String> {
+    pub fn tokens(&self, sentence: &str) -> Result<[usize; tokenizer::LENGTH], String> {
+        let load = || {
+            Vocabulary::load(&self.models.path(&TOKENIZER))
+                .map_err(|cause| self.models.unusable(&TOKENIZER, cause).to_string())
+        };
+        Ok(tokenizer::encode(self.tokenizer.get_or_init(load).as_ref()?, sentence))
+    }
+
+    pub fn embed_sentence(&self, sentence: &str) -> Result<Embedding, String> {
         let slot = {
             let mut sentences = self.sentences.lock().unwrap_or_else(PoisonError::into_inner);
             // A warm Lambda sees sentences without end.
@@ -64,38 +73,15 @@ impl Siglip {
             sentences.entry(sentence.to_owned()).or_default().clone()
         };
         let work = || {
-            let load = || {
-                Tokenizer::load(&self.models.path(&TOKENIZER))
-                    .map_err(|cause| self.models.unusable(&TOKENIZER, cause).to_string())
-            };
-            let ids = self.tokenizer.get_or_init(load).as_ref()?.encode(sentence);
-            rten::thread_pool().run(|| self.encode_ids(&ids))
+            let ids = self.tokens(sentence)?;
+            rten::thread_pool().run(|| towers::sentence(&self.parameters, &ids)).map(unit_vector)
         };
         slot.get_or_init(|| self.memo.remember(&[b"sentence", self.sha256.as_bytes(), sentence.as_bytes()], work))
             .clone()
     }
+}
 
-    fn encode_picture(&self, square: &Picture) -> Result<Embedding, String> {
-        let (model, across) = (&self.parameters, SIDE / PATCH);
-        let patches = Tokens::from_fn(3 * PATCH * PATCH, across * across, |feature, patch| {
-            let (x, y) = (patch % across * PATCH + feature % PATCH, patch / across * PATCH + feature / PATCH % PATCH);
-            f32::from(square.get_pixel(x as u32, y as u32)[feature / (PATCH * PATCH)]) / 127.5 - 1.0
-        });
-        let tokens =
-            model.encoder("vision_model", model.linear("vision_model.embeddings.patch_embedding.", &patches)?)?;
-        let tokens = model.normalised("vision_model.post_layernorm", &tokens)?;
-        Ok(model.attention_pool("vision_model.head", &tokens)?.into_unit_vector())
-    }
-
-    fn encode_ids(&self, ids: &[usize; LENGTH]) -> Result<Embedding, String> {
-        let model = &self.parameters;
-        let table = model.tensor("text_model.embeddings.token_embedding.weight")?;
-        if ids.iter().any(|id| (id + 1) * WIDTH > table.len()) {
-            return Err("the tokenizer and the model do not belong together".into());
-        }
-        let tokens = model
-            .encoder("text_model", Tokens::from_fn(WIDTH, LENGTH, |feature, at| table[ids[at] * WIDTH + feature]))?;
-        let last = model.normalised("text_model.final_layer_norm", &tokens.last())?;
-        Ok(model.linear("text_model.head.", &last)?.into_unit_vector())
-    }
+fn unit_vector(values: Vec<f32>) -> Embedding {
+    let length = cosine(&values, &values).sqrt();
+    values.into_iter().map(|value| value / length).collect()
 }

@@ -1,25 +1,32 @@
 //! How far a judge can be trusted on a team's own films: it sees their frames untouched, and with known defects planted.
 
 mod plants;
+mod reel;
 
 use crate::clock;
-use crate::judge::Judge;
+use crate::judge::{Judge, blocking};
 use crate::meter::Account;
+use crate::picture::{self, Picture};
+use crate::senses::Reader;
 use crate::stages::{Run, StageError};
 use crate::stills::Stills;
-use crate::store::{MemoryStore, Store};
-use frameaudit_core::budget::Purse;
+use crate::store::{MemoryStore, Store, StoreError};
+use frameaudit_core::cost::budget::Purse;
+use frameaudit_core::cost::money::Money;
 use frameaudit_core::document::Document;
-use frameaudit_core::manifest::{Frame, Manifest};
-use frameaudit_core::money::Money;
-use frameaudit_core::observation::Outcome;
-use frameaudit_core::policy::{Policy, Severity};
-use frameaudit_core::repeats::RepeatPass;
-use frameaudit_core::rules::{Evidence, Rule};
-use frameaudit_core::scoring;
+use frameaudit_core::judging::manifest::{Frame, Manifest};
+use frameaudit_core::judging::observation::Outcome;
+use frameaudit_core::judging::repeats::RepeatPass;
+use frameaudit_core::policy::Policy;
+use frameaudit_core::rule::Rule;
+use frameaudit_core::rule::Severity;
+use frameaudit_core::rules::Evidence;
+use frameaudit_core::text::Line;
 use frameaudit_core::time::Time;
+use frameaudit_core::verdict::scoring;
 use frameaudit_core::verdict::{Provenance, Verdict};
 use futures::{StreamExt, TryStreamExt, stream};
+use plants::{Planted, Setting};
 use serde::Serialize;
 use std::sync::Arc;
 
@@ -50,6 +57,7 @@ impl Tally {
 
 pub struct Calibration<'a> {
     judge: &'a dyn Judge,
+    reader: Option<Arc<dyn Reader>>,
     policy: &'a Policy,
     concurrency: usize,
     account: Account,
@@ -61,6 +69,7 @@ pub struct Calibration<'a> {
 impl<'a> Calibration<'a> {
     pub async fn new(
         judge: &'a dyn Judge,
+        reader: Option<Arc<dyn Reader>>,
         policy: &'a Policy,
         concurrency: usize,
         cap: Money,
@@ -69,7 +78,7 @@ impl<'a> Calibration<'a> {
         account.store.create(PURSE, Purse::new(cap, Default::default()).to_json().into()).await?;
         let tallies =
             plants::RULES.map(|rule| Tally { rule, planted: 0, found: 0, untouched: 0, accused: 0, retracted: 0 });
-        Ok(Calibration { judge, policy, concurrency, account, tallies: tallies.into(), unjudged: Vec::new() })
+        Ok(Calibration { judge, reader, policy, concurrency, account, tallies: tallies.into(), unjudged: Vec::new() })
     }
 
     pub async fn spent(&self) -> Result<Money, StageError> {
@@ -82,9 +91,16 @@ impl<'a> Calibration<'a> {
         let count = manifest.frames.len();
         let chosen =
             (0..count.min(MOST_UNTOUCHED)).map(|at| manifest.frames[at * count / count.min(MOST_UNTOUCHED)].clone());
-        // Each frame is made a scene of its own, so that it answers for itself alone.
-        manifest.frames = chosen.map(|frame| Frame { scene: frame.id.clone(), leads: true, ..frame }).collect();
+        manifest.frames = reel::lay_out(chosen);
         manifest.replays.clear();
+        let (mut pictures, mut lines) = (Vec::new(), Vec::new());
+        for frame in &manifest.frames {
+            let jpeg = <dyn Store>::require(&store, &frame.image).await?;
+            let picture = picture::decode(&jpeg).map_err(|error| StoreError::new(&frame.image, error))?;
+            lines.push(self.read(frame, &picture, None).await?);
+            pictures.push(picture);
+        }
+        let manifest = self.with_tracks(manifest, &lines);
         let outcomes = self.score(&store, &manifest, &manifest.frames).await?;
         let untouched = self.run(&store, &manifest, "").collect().await?;
         for tally in &mut self.tallies {
@@ -100,27 +116,47 @@ impl<'a> Calibration<'a> {
             // A frame that is accused as it is can prove nothing.
             let is_clean = |&place: &usize| untouched.frames[place].score == Some(100);
             let places = (0..outcomes.len()).map(|place| (place + at) % outcomes.len()).filter(is_clean);
-            let mut planted = Vec::new();
-            for place in places {
-                if planted.len() < PLANTS_A_RULE
-                    && let Some(frame) = plants::plant(rule, &manifest, place, &store).await?
-                {
-                    planted.push((place, frame));
-                }
+            let plant = |place: usize| {
+                let mut sightings = outcomes[place]
+                    .observation()
+                    .into_iter()
+                    .flat_map(|seen| &seen.opinion)
+                    .flat_map(|opinion| &opinion.sightings);
+                let shows_highlight = sightings.any(|sighting| !sighting.highlighted.is_empty());
+                let setting = Setting { place, is_scripted: manifest.script.is_some(), shows_highlight };
+                Some((place, plants::plant(rule, &manifest.frames[place], pictures[place].clone(), setting)?))
+            };
+            let planted: Vec<(usize, Planted)> = places.filter_map(plant).take(PLANTS_A_RULE).collect();
+            for (_, Planted { frame, picture, .. }) in &planted {
+                store.create(&frame.image, picture::encode(picture).into()).await?;
             }
-            let frames: Vec<Frame> = planted.iter().map(|(_, frame)| frame.clone()).collect();
-            for ((place, frame), outcome) in planted.into_iter().zip(self.score(&store, &manifest, &frames).await?) {
+            let frames: Vec<Frame> = planted.iter().map(|(_, planted)| planted.frame.clone()).collect();
+            for ((place, planted), outcome) in planted.into_iter().zip(self.score(&store, &manifest, &frames).await?) {
                 if outcome.observation().is_some() {
+                    let mut lines = lines.clone();
+                    lines[place] = self.read(&planted.frame, &planted.picture, planted.bare).await?;
+                    let frame = &planted.frame;
                     let verdict =
-                        self.verdict_with(&store, &manifest, &outcomes, (place, &frame, outcome), rule).await?;
+                        self.verdict_with(&store, &manifest, &lines, &outcomes, (place, frame, outcome), rule).await?;
+                    let severity = accusation(&verdict, rule, &frame.id);
                     self.tallies[at].planted += 1;
-                    self.tallies[at].found += u32::from(
-                        accusation(&verdict, rule, &frame.id).is_some_and(|severity| severity != Severity::Note),
-                    );
+                    self.tallies[at].found += u32::from(severity.is_some_and(|severity| severity != Severity::Note));
                 }
             }
         }
         Ok(())
+    }
+
+    async fn read(&self, frame: &Frame, picture: &Picture, bare: Option<Picture>) -> Result<Vec<Line>, StageError> {
+        let Some(reader) = self.reader.clone() else { return Ok(Vec::new()) };
+        let (frame, picture) = (frame.clone(), picture.clone());
+        let read = blocking(move || reel::read(reader.as_ref(), &frame, &picture, bare.as_ref())).await;
+        read.map_err(|error| StageError::Unavailable(error.to_string()))
+    }
+
+    fn with_tracks(&self, manifest: Manifest, lines: &[Vec<Line>]) -> Manifest {
+        let reader = self.reader.as_ref();
+        reel::with_tracks(manifest, reader.and(Some(lines)), reader.is_some_and(|reader| reader.is_weak()))
     }
 
     fn run<'r>(&'r self, store: &'r dyn Store, manifest: &'r Manifest, folder: &str) -> Run<'r> {
@@ -159,6 +195,7 @@ impl<'a> Calibration<'a> {
         &self,
         store: &dyn Store,
         untouched: &Manifest,
+        lines: &[Vec<Line>],
         outcomes: &[Outcome],
         (place, frame, outcome): (usize, &Frame, Outcome),
         rule: Rule,
@@ -168,9 +205,10 @@ impl<'a> Calibration<'a> {
         if rule == Rule::RepeatedShot {
             (manifest.frames, outcomes) =
                 (vec![untouched.frames[place].clone(), frame.clone()], vec![outcomes[place].clone(), outcome]);
-            repeats = self.run(store, &manifest, &format!("{}/", frame.id)).repeat_pass(&outcomes).await?;
+            repeats = self.run(store, &manifest, &format!("{}/", frame.id)).repeat_pass().await?;
         } else {
             (manifest.frames[place], outcomes[place]) = (frame.clone(), outcome);
+            manifest = self.with_tracks(manifest, lines);
         }
         let evidence = Evidence { manifest: &manifest, outcomes: &outcomes, repeats: &repeats, policy: self.policy };
         Ok(scoring::verdict(&evidence, Provenance::default(), Time::ZERO))
@@ -178,9 +216,9 @@ impl<'a> Calibration<'a> {
 }
 
 fn accusation(verdict: &Verdict, rule: Rule, frame: &str) -> Option<Severity> {
-    let about_it = verdict
-        .findings
-        .iter()
-        .filter(|finding| finding.rule == rule && finding.frames.last().is_some_and(|id| id == frame));
+    // Of a repeat, only the later showing is accused.
+    let cites_it =
+        |frames: &[String]| frames.iter().skip(usize::from(rule == Rule::RepeatedShot)).any(|id| id == frame);
+    let about_it = verdict.findings.iter().filter(|finding| finding.rule == rule && cites_it(&finding.frames));
     about_it.map(|finding| finding.severity).min()
 }

@@ -1,12 +1,10 @@
 //! Plants one known defect in a copy of a frame, or in the words that it is judged against.
 
 use crate::picture::{self, Picture};
-use crate::store::{Store, StoreError};
-use frameaudit_core::looks::words_of;
-use frameaudit_core::manifest::{Frame, Manifest};
-use frameaudit_core::rect::Rect;
-use frameaudit_core::rules::Rule;
-use frameaudit_core::time::Time;
+use frameaudit_core::judging::manifest::Frame;
+use frameaudit_core::picture::rect::Rect;
+use frameaudit_core::rule::Rule;
+use frameaudit_core::words::words;
 use image::imageops;
 use noto_sans_mono_bitmap::{FontWeight, RasterHeight, get_raster};
 
@@ -30,63 +28,53 @@ const FOREIGN_SENTENCES: [&str; 3] = [
 ];
 const LABEL: &str = "Source: annual survey";
 
-/// `None` where this frame lacks what the defect needs, such as a subtitle.
-pub(super) async fn plant(
-    rule: Rule,
-    manifest: &Manifest,
-    place: usize,
-    store: &dyn Store,
-) -> Result<Option<Frame>, StoreError> {
-    let original = &manifest.frames[place];
-    let load = async |image: &str| {
-        picture::decode(&store.require(image).await?).map_err(|error| StoreError::new(image, error))
-    };
-    let (picture, mut bare) = (load(&original.image).await?, None);
-    if let Some(image) = &original.bare_image {
-        bare = Some(load(image).await?);
-    }
-    let mut frame = Frame { id: format!("{}-{}", original.id, rule.name()), ..original.clone() };
-    let sentence = FOREIGN_SENTENCES[place % FOREIGN_SENTENCES.len()];
-    let Some((picture, bare)) = alter(rule, &mut frame, manifest.script.is_some(), sentence, picture, bare) else {
-        return Ok(None);
-    };
-    (frame.image, frame.bare_image) =
-        (format!("{}.jpg", frame.id), bare.as_ref().map(|_| format!("{}-bare.jpg", frame.id)));
-    for (image, picture) in std::iter::once((&frame.image, picture)).chain(frame.bare_image.as_ref().zip(bare)) {
-        store.create(image, picture::encode(&picture).into()).await?;
-    }
-    Ok(Some(frame))
+/// A frame with its picture, and what that shows before its subtitle comes, where it matters.
+pub(super) struct Planted {
+    pub frame: Frame,
+    pub picture: Picture,
+    pub bare: Option<Picture>,
 }
 
-/// Gives the frame's picture, and the one without a subtitle.
-fn alter(
-    rule: Rule,
-    frame: &mut Frame,
-    is_scripted: bool,
-    sentence: &str,
-    mut picture: Picture,
-    mut bare: Option<Picture>,
-) -> Option<(Picture, Option<Picture>)> {
+/// What some defects need of a frame.
+#[derive(Clone, Copy)]
+pub(super) struct Setting {
+    /// It chooses among the foreign sentences.
+    pub place: usize,
+    pub is_scripted: bool,
+    /// A model saw a highlight in it. The text track finds one only as it moves, which a still does not show.
+    pub shows_highlight: bool,
+}
+
+/// `None` where this frame lacks what the defect needs, such as a subtitle.
+pub(super) fn plant(rule: Rule, original: &Frame, mut picture: Picture, setting: Setting) -> Option<Planted> {
+    let id = format!("{}-{}", original.id, rule.name());
+    let mut frame = Frame { image: format!("{id}.jpg"), id, ..original.clone() };
+    let sentence = FOREIGN_SENTENCES[setting.place % FOREIGN_SENTENCES.len()];
     let bounds = picture::bounds(&picture);
-    let has_settled = frame.cue.is_some_and(|cue| cue.depth(frame.shown_at) >= Time::from_millis(300));
-    let subtitle = frame.lettering.filter(|area| has_settled && area.width >= area.height * 2);
+    let subtitle = frame.caption_area.filter(|area| frame.cue.is_some() && area.width >= area.height * 2);
+    let mut without_subtitle = picture.clone();
+    frame.caption_area.into_iter().for_each(|area| picture::paint_out(&mut without_subtitle, area.grown(8, 8)));
+    let mut bare = None;
     match rule {
         Rule::RepeatedShot if !frame.is_graphic => {
-            (frame.scene, frame.shot, frame.is_live_and_fixed) = (frame.id.clone(), frame.shot + 2, false);
-            let (source, closer) =
-                (bare.take().unwrap_or(picture), bounds.grown(-bounds.width / 12, -bounds.height / 12));
-            picture = picture::resize(&picture::crop(&source, closer), bounds.width as u32, bounds.height as u32);
-            (frame.narration, frame.subtitle) = Default::default();
+            let closer = picture::crop(&without_subtitle, bounds.grown(-bounds.width / 12, -bounds.height / 12));
+            picture = picture::resize(&closer, bounds.width as u32, bounds.height as u32);
+            frame = Frame { scene: frame.id.clone(), shot: frame.shot + 2, is_live_and_fixed: false, ..frame };
+            frame.narration.clear();
+            frame.subtitle.clear();
         }
-        Rule::NarrationMismatch if !frame.is_graphic => (frame.narration, frame.cue) = (sentence.into(), None),
+        Rule::NarrationMismatch if !frame.is_graphic => {
+            frame.narration = sentence.into();
+            frame.sentence.clear();
+        }
         Rule::TextUnderSubtitle => {
-            let area = subtitle?;
-            bare.iter_mut().chain([&mut picture]).for_each(|picture| draw_label(picture, area));
+            draw_label(&mut picture, subtitle?);
+            draw_label(&mut without_subtitle, subtitle?);
+            bare = Some(without_subtitle);
         }
-        Rule::SubtitleMissing if is_scripted && has_settled => (picture, frame.lettering) = (bare.take()?, None),
-        Rule::SubtitleWrong if is_scripted && subtitle.is_some() => {
-            (frame.subtitle, frame.nearby_cues, frame.spoken) = (sentence.into(), vec![sentence.into()], None);
-            frame.timely_cues.clear();
+        Rule::SubtitleMissing if setting.is_scripted && subtitle.is_some() => picture = without_subtitle,
+        Rule::SubtitleWrong if setting.is_scripted && subtitle.is_some() => {
+            frame = Frame { subtitle: sentence.into(), spoken: None, timely_cues: Vec::new(), ..frame };
         }
         Rule::SubtitleCutOff => {
             // The picture slides left until a fifth of the subtitle is outside it.
@@ -94,22 +82,21 @@ fn alter(
             let kept = picture::crop(&picture, bounds.moved(shift, 0));
             picture = Picture::new(picture.width(), picture.height());
             imageops::replace(&mut picture, &kept, 0, 0);
-            (frame.lettering, bare) = (subtitle.map(|area| area.moved(-shift, 0).intersection(bounds)), None);
+            frame.caption_area = subtitle.map(|area| area.moved(-shift, 0).intersection(bounds));
         }
         Rule::SubtitleUnreadable => {
             let area = subtitle?.grown(bounds.width, 12).intersection(bounds);
             for (x, y) in area.rows().flat_map(|y| area.columns().map(move |x| (x as u32, y as u32))) {
                 picture[(x, y)].0 = picture[(x, y)].0.map(|level| 180 + level / 8);
             }
-            bare = None;
         }
-        Rule::KaraokeOffWord if frame.cue_changes => {
-            let words = Some(words_of(&frame.subtitle).len()).filter(|&words| words >= 3)?;
+        Rule::KaraokeOffWord if setting.shows_highlight => {
+            let words = Some(words(&frame.subtitle).len()).filter(|&words| words >= 3)?;
             frame.spoken = Some((frame.spoken? + 2) % words);
         }
         _ => return None,
     }
-    Some((picture, bare))
+    Some(Planted { frame, picture, bare })
 }
 
 /// A line of about the subtitle's size, half over its foot.

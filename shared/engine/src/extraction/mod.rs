@@ -1,22 +1,22 @@
 //! The first stage: one decode of a film gives its measurements and its frames, each bound to its words.
 
-mod captions;
+mod frames;
+mod listening;
 mod pass;
-mod words;
+mod second_look;
+mod tracks;
 
-use crate::judge::TextReader;
 use crate::media::{MediaError, Probe, Tools};
+use crate::senses::Senses;
 use crate::service::{Order, Unextracted};
 use crate::stills::Stills;
 use crate::store::{FileStore, file_sha256};
+use frameaudit_core::align::Alignment;
 use frameaudit_core::document::{Document, digest};
-use frameaudit_core::manifest::{Film, Manifest, ScriptSource};
-use frameaudit_core::sampling::Sampler;
+use frameaudit_core::judging::manifest::{Film, Manifest, ScriptSource};
 use frameaudit_core::script::{self, ReadScript, Script};
-use frameaudit_core::survey::Survey;
 use frameaudit_core::time::Time;
 use frameaudit_core::words::printable;
-use std::fs;
 use std::path::Path;
 use std::sync::Arc;
 use tempfile::TempDir;
@@ -32,20 +32,12 @@ pub enum Words {
     None,
 }
 
-impl Words {
-    /// Whether the picture may have to be read to learn what its captions are.
-    pub fn leaves_captions_unknown(&self) -> bool {
-        !matches!(self, Words::File { read, .. } if !read.script.transcript)
-    }
-}
-
 pub struct Request {
     pub film: Probe,
     /// What the verdict calls the film.
     pub name: String,
     pub words: Words,
-    /// For the captions of a film that turns out to have no script.
-    pub reader: Option<Arc<dyn TextReader>>,
+    pub senses: Senses,
 }
 
 /// A manifest and its images, laid out in a temporary folder as they will be stored.
@@ -102,8 +94,13 @@ fn extract_blocking(
     let probe = request.film;
     let mut warnings = Vec::new();
     let (script, source) = choose_script(request.words, &probe, tools, &mut warnings)?.unzip();
-    let mut pass = pass::run(&probe, script.as_ref(), tools, progress)?;
-    warnings.extend(pass.complaint.take().map(|cause| format!("the film is damaged in places (ffmpeg: {cause})")));
+    let senses = &request.senses;
+    let eyes = senses.reader.as_deref().map(|reader| reader as _);
+    let pass =
+        pass::Plan { probe: &probe, script: script.as_ref(), eyes, deadline: senses.deadline(), tools, progress }
+            .run()?;
+    let pass::Pass { scan, mut kept, complaint, recording, flashes, text } = pass;
+    warnings.extend(complaint.map(|cause| format!("the film is damaged in places (ffmpeg: {cause})")));
     let sha256 = file_sha256(&probe.path).map_err(MediaError::Unreadable)?;
     if script
         .as_ref()
@@ -113,44 +110,48 @@ fn extract_blocking(
         warnings.push("the script's film_sha256 is not this film's: it was written for another render".into());
     }
 
-    let sources = words::Sources {
+    let sources = tracks::Sources {
+        scan: &scan,
+        recording: recording.as_ref(),
+        sound_channels: probe.sound_channels,
         script: script.as_ref(),
         is_track: source.as_ref().is_some_and(|source| source.is_track),
-        chapters: &probe.chapters,
-        reader: request.reader.as_deref(),
+        senses,
+        tools,
     };
-    let (timeline, zone) = sources.lay_on(&mut pass, tools, &mut warnings)?;
-    if pass.sound.is_none() && script.is_some() {
-        warnings.push("the film has no sound".into());
-    }
-    let (scan, timeline) = (&pass.scan, &timeline);
-    let lapses = Survey { scan, sound: pass.sound.as_ref(), timeline, script: script.as_ref(), zone }.lapses();
-    let samples =
-        Sampler { scan, timeline, candidates: &pass.candidates, lapses: &lapses, zone }.sample(&mut warnings)?;
-    let folder = tempfile::Builder::new().prefix("frameaudit-").tempdir().map_err(MediaError::Scratch)?;
-    fs::create_dir(folder.path().join("frames")).map_err(MediaError::Scratch)?;
-    for sample in &samples {
-        tools.check_cancelled()?;
-        for (tick, image) in std::iter::once((sample.tick, &sample.frame.image))
-            .chain(sample.bare_tick.zip(sample.frame.bare_image.as_ref()))
-        {
-            let jpeg = pass.spool.jpeg(tick).map_err(MediaError::Scratch)?;
-            fs::write(folder.path().join(image), jpeg).map_err(MediaError::Scratch)?;
-        }
-    }
-    let (width, height) = (pass.scan.bounds.width as usize, pass.scan.bounds.height as usize);
-    let manifest = Manifest {
+    let mut tracks = sources.tracks(text, &mut kept, &mut warnings)?;
+    let masks = scan.masks(&Alignment::of(&tracks).caption_places());
+    scan.measure_behind(&masks, &mut tracks.picture);
+    let (strays, strobes) = flashes.finish();
+    tracks.picture.stray_frames = strays.iter().map(|stray| stray.span).collect();
+    tracks.picture.strobes = strobes;
+
+    let (width, height) = (scan.bounds.width as usize, scan.bounds.height as usize);
+    let mut manifest = Manifest {
         version: Manifest::VERSION,
-        film: Film { name: request.name, sha256, duration: pass.scan.end, width, height },
+        film: Film { name: request.name, sha256, duration: scan.end, width, height },
         script: source,
-        subtitle_zone: zone,
-        has_sound: pass.sound.is_some(),
-        lapses,
-        replays: pass.scan.replays(),
-        frames: samples.into_iter().map(|sample| sample.frame).collect(),
-        warnings,
+        weights: senses.weights(),
+        replays: scan.replays(),
+        ..Manifest::default()
     };
-    Ok(Extraction { manifest, folder })
+    let folder = tempfile::Builder::new().prefix("frameaudit-").tempdir().map_err(MediaError::Scratch)?;
+    let film = Alignment::of(&tracks);
+    warnings.extend(remark_on_silence(&film).map(str::to_owned));
+    let framing = frames::Framing { probe: &probe, scan: &scan, masks: &masks, strays: &strays, tools };
+    manifest.frames = framing.frames(&manifest, &film, &mut kept, folder.path(), &mut warnings)?;
+    warnings.extend(senses.warnings.iter().cloned());
+    Ok(Extraction { manifest: Manifest { tracks: Some(Box::new(tracks)), warnings, ..manifest }, folder })
+}
+
+/// A film with words and no voice may be meant so, and its makers should know all the same.
+fn remark_on_silence(film: &Alignment) -> Option<&'static str> {
+    match (&film.tracks.sound, &film.tracks.voice) {
+        _ if film.meant.is_empty() => None,
+        (None, _) => Some("the film has no sound"),
+        (_, Some(voice)) if voice.speech.is_empty() => Some("the film has sound, but no speech was heard"),
+        _ => None,
+    }
 }
 
 fn choose_script(
@@ -193,12 +194,7 @@ impl From<Extraction> for Stills {
 }
 
 /// Extracts the film at `path` for the service.
-pub async fn fulfil(
-    order: Order<'_>,
-    path: &Path,
-    reader: Option<Arc<dyn TextReader>>,
-    tools: &Tools,
-) -> Result<Stills, Unextracted> {
+pub async fn fulfil(order: Order<'_>, path: &Path, senses: Senses, tools: &Tools) -> Result<Stills, Unextracted> {
     let blame = |error: MediaError| match error.is_about_the_film() {
         true => Unextracted::Unusable(error.to_string()),
         false => Unextracted::Unavailable(format!("{}: {error}", order.film.key)),
@@ -210,7 +206,7 @@ pub async fn fulfil(
         return Err(Unextracted::OtherRender);
     }
     let words = order.script.map_or(Words::Track, |(name, read)| Words::File { name, read });
-    Ok(extract(Request { film, name: order.film.key.clone(), words, reader }, tools, |_, _| {})
+    Ok(extract(Request { film, name: order.film.key.clone(), words, senses }, tools, |_, _| {})
         .await
         .map_err(blame)?
         .into())

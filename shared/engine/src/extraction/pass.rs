@@ -1,92 +1,126 @@
-//! Streams a decode through the scan, and keeps the frames that may be wanted afterwards.
+//! Streams a decode through the scan and the text follower, and keeps the frames that may be wanted afterwards.
 
-use crate::media::{Decoder, Decoding, Ending, MediaError, Probe, Spool, Tools, Yuv};
-use frameaudit_core::candidates::{Candidate, Keeper};
-use frameaudit_core::grey::Grey;
-use frameaudit_core::scan::{Scan, Scanner, TICK};
+use crate::media::{Decoder, Ending, MediaError, Probe, Recording, Spool, Tools, Wanted};
+use frameaudit_core::film::candidates::{Candidate, Keeper};
+use frameaudit_core::film::flashes::FlashWatch;
+use frameaudit_core::film::scan::{Scan, Scanner, TICK, Tick};
+use frameaudit_core::picture::grey::Grey;
+use frameaudit_core::picture::yuv::Yuv;
 use frameaudit_core::script::Script;
-use frameaudit_core::sound::Sound;
-use frameaudit_core::time::Time;
+use frameaudit_core::text::{Eyes, Follower, Glimpse, TextTrack};
+use frameaudit_core::time::{Span, Time};
 use std::cell::OnceCell;
 use std::rc::Rc;
 use std::sync::Arc;
+use std::time::Instant;
 
 pub(super) struct Pass {
     pub scan: Scan,
+    pub kept: Kept,
+    pub complaint: Option<String>,
+    pub recording: Option<Recording>,
+    pub flashes: FlashWatch,
+    pub text: Option<TextTrack>,
+}
+
+/// The full-size frames that wait on disk.
+pub(crate) struct Kept {
+    /// In order.
     pub candidates: Vec<Candidate>,
     pub spool: Spool,
-    pub complaint: Option<String>,
-    /// `None` for a film in which nothing is heard.
-    pub sound: Option<Sound>,
+}
+
+impl Kept {
+    /// Of the frames during `span`, the one whose time has the greatest `worth`.
+    pub fn best_during<T: Ord>(
+        &mut self,
+        span: Span,
+        scan: &Scan,
+        worth: impl Fn(Time) -> T,
+    ) -> Result<Option<(Time, Yuv)>, MediaError> {
+        let time = |candidate: &Candidate| scan.ticks[candidate.tick].time;
+        let from = &self.candidates[self.candidates.partition_point(|candidate| time(candidate) < span.start)..];
+        let during = from.iter().take_while(|candidate| time(candidate) < span.end);
+        let Some(best) = during.max_by_key(|candidate| worth(time(candidate))) else { return Ok(None) };
+        Ok(Some((time(best), self.spool.frame(best.tick).map_err(MediaError::Scratch)?)))
+    }
 }
 
 struct Decoded {
     timestamp: Time,
-    frame: Yuv,
+    frame: Arc<Yuv>,
     sketch: OnceCell<Arc<Grey>>,
 }
 
-pub(super) fn run(
-    probe: &Probe,
-    script: Option<&Script>,
-    tools: &Tools,
-    progress: &dyn Fn(Time, Option<Time>),
-) -> Result<Pass, MediaError> {
-    let mut decoding = Decoding { sound_stream: probe.sound_stream, skips_frames: probe.has_spare_frames };
-    let mut lost_sound = None;
-    loop {
-        match decode(probe, decoding, script, tools, progress) {
-            Err(MediaError::TooFewFrames) => decoding.skips_frames = false,
-            // Sound that cannot be decoded must not cost the picture its audit.
-            Err(MediaError::Damaged(cause)) if decoding.sound_stream.take().is_some() => {
-                lost_sound = Some(format!("its sound cannot be decoded: {cause}"))
-            }
-            outcome => return outcome.map(|pass| Pass { complaint: lost_sound.or(pass.complaint), ..pass }),
-        }
+impl Decoded {
+    fn sketch(&self) -> Arc<Grey> {
+        let Yuv { width, height, .. } = *self.frame;
+        self.sketch.get_or_init(|| Arc::new(Grey::sketch(self.frame.luma(), width, height))).clone()
     }
 }
 
-fn decode(
-    probe: &Probe,
-    decoding: Decoding,
-    script: Option<&Script>,
-    tools: &Tools,
-    progress: &dyn Fn(Time, Option<Time>),
-) -> Result<Pass, MediaError> {
-    let mut decoder = Decoder::start(probe, decoding, tools)?;
-    let mut ticker: Option<Ticker> = None;
-    while let Some((timestamp, frame)) = decoder.next()? {
-        progress(timestamp, probe.expected_length);
-        let decoded = Rc::new(Decoded { timestamp, frame, sketch: OnceCell::new() });
-        let ticker = match &mut ticker {
-            Some(ticker) => ticker,
-            None => ticker.insert(Ticker::new(decoded.clone(), probe, script)?),
-        };
-        ticker.show(decoded)?;
+pub(super) struct Plan<'a> {
+    pub probe: &'a Probe,
+    pub script: Option<&'a Script>,
+    pub eyes: Option<&'a dyn Eyes>,
+    /// When reading must stop.
+    pub deadline: Option<Instant>,
+    pub tools: &'a Tools,
+    pub progress: &'a dyn Fn(Time, Option<Time>),
+}
+
+impl Plan<'_> {
+    pub fn run(&self) -> Result<Pass, MediaError> {
+        match self.decode(self.probe.sound_stream) {
+            // Sound that cannot be decoded must not cost the picture its audit.
+            Err(MediaError::Damaged(cause)) if self.probe.sound_stream.is_some() => {
+                Ok(Pass { complaint: Some(format!("its sound cannot be decoded: {cause}")), ..self.decode(None)? })
+            }
+            outcome => outcome,
+        }
     }
-    let ending = decoder.finish()?;
-    ticker.ok_or(MediaError::NoPicture)?.finish(ending)
+
+    fn decode(&self, sound_stream: Option<usize>) -> Result<Pass, MediaError> {
+        let mut decoder = Decoder::start(self.probe, Wanted::Ticks { sound_stream }, self.tools)?;
+        let mut ticker: Option<Ticker> = None;
+        while let Some((timestamp, frame)) = decoder.next()? {
+            (self.progress)(timestamp, self.probe.expected_length);
+            let decoded = Rc::new(Decoded { timestamp, frame: Arc::new(frame), sketch: OnceCell::new() });
+            let ticker = match &mut ticker {
+                Some(ticker) => ticker,
+                None => ticker.insert(Ticker::new(decoded.clone(), self)?),
+            };
+            ticker.show(decoded)?;
+        }
+        let ending = decoder.finish()?;
+        ticker.ok_or(MediaError::NoPicture)?.finish(ending)
+    }
 }
 
 /// Turns frames at any rate into exactly one picture a tick: the tick's first frame, or else the one still on screen.
-struct Ticker {
+struct Ticker<'a> {
     scanner: Scanner,
+    follower: Option<Follower<'a>>,
+    deadline: Option<Instant>,
+    /// The first tick that there was no time to read.
+    unread_from: Option<Time>,
     keeper: Keeper<Rc<Decoded>>,
-    spool: Spool,
-    candidates: Vec<Candidate>,
+    kept: Kept,
     on_screen: Rc<Decoded>,
     /// The frame of the tick that the scanner has yet to measure.
     unmeasured: Rc<Decoded>,
     next_tick: Time,
 }
 
-impl Ticker {
-    fn new(first: Rc<Decoded>, probe: &Probe, script: Option<&Script>) -> Result<Ticker, MediaError> {
+impl<'a> Ticker<'a> {
+    fn new(first: Rc<Decoded>, plan: &Plan<'a>) -> Result<Ticker<'a>, MediaError> {
         Ok(Ticker {
             scanner: Scanner::new(first.frame.width, first.frame.height),
-            keeper: Keeper::new(script, probe.expected_length.unwrap_or_default()),
-            spool: Spool::new(probe.colour).map_err(MediaError::Scratch)?,
-            candidates: Vec::new(),
+            follower: plan.eyes.map(Follower::new),
+            deadline: plan.deadline,
+            unread_from: None,
+            keeper: Keeper::new(plan.script, plan.probe.expected_length.unwrap_or_default()),
+            kept: Kept { candidates: Vec::new(), spool: Spool::new(plan.probe.colour).map_err(MediaError::Scratch)? },
             on_screen: first.clone(),
             unmeasured: first,
             next_tick: Time::ZERO,
@@ -104,34 +138,46 @@ impl Ticker {
 
     fn tick(&mut self, time: Time) -> Result<(), MediaError> {
         self.next_tick = self.next_tick + TICK;
-        let Decoded { timestamp, frame, sketch } = &*self.on_screen;
-        let sketch = sketch.get_or_init(|| Arc::new(Grey::sketch(frame.luma(), frame.width, frame.height)));
         let measured = std::mem::replace(&mut self.unmeasured, self.on_screen.clone());
-        let kept =
-            self.scanner.push(time, *timestamp, sketch.clone()).and_then(|tick| self.keeper.push(tick, measured));
+        let tick = self.scanner.push(time, self.on_screen.timestamp, self.on_screen.sketch()).cloned();
+        tick.map_or(Ok(()), |tick| self.take(&tick, measured))
+    }
+
+    fn take(&mut self, tick: &Tick, decoded: Rc<Decoded>) -> Result<(), MediaError> {
+        let mut has_new_text = false;
+        if self.deadline.is_some_and(|deadline| Instant::now() >= deadline) {
+            self.unread_from.get_or_insert(tick.time);
+        } else if let Some(follower) = &mut self.follower {
+            let (frame, sketch) = (decoded.frame.clone(), decoded.sketch());
+            let glimpse = Glimpse { time: tick.time, frame, sketch, appeared: tick.appeared, jumped: tick.jumped };
+            has_new_text = follower.see(glimpse).map_err(MediaError::Model)?;
+        }
+        let kept = self.keeper.push(tick, has_new_text, decoded);
         self.keep(kept)
     }
 
     fn keep(&mut self, kept: Option<(Candidate, Rc<Decoded>)>) -> Result<(), MediaError> {
         let Some((candidate, decoded)) = kept else { return Ok(()) };
-        self.candidates.push(candidate);
-        self.spool.keep(candidate.tick, &decoded.frame).map_err(MediaError::Scratch)
+        self.kept.candidates.push(candidate);
+        self.kept.spool.keep(candidate.tick, &decoded.frame).map_err(MediaError::Scratch)
     }
 
-    fn finish(mut self, Ending { picture_end: end, complaint, levels }: Ending) -> Result<Pass, MediaError> {
+    fn finish(
+        mut self,
+        Ending { picture_end: end, complaint, recording, flashes }: Ending,
+    ) -> Result<Pass, MediaError> {
         while self.next_tick + TICK / 2 < end {
             self.tick(self.next_tick)?;
         }
-        let kept = self.scanner.flush().and_then(|tick| self.keeper.push(tick, self.unmeasured.clone()));
-        self.keep(kept)?;
+        if let Some(last) = self.scanner.flush().cloned() {
+            self.take(&last, self.unmeasured.clone())?;
+        }
         let last = self.keeper.close(end);
         self.keep(last)?;
-        Ok(Pass {
-            scan: self.scanner.finish(end),
-            candidates: self.candidates,
-            spool: self.spool,
-            complaint,
-            sound: Sound::new(&levels),
-        })
+        let text = self.follower.map(|follower| TextTrack {
+            unread_from: self.unread_from,
+            ..follower.finish(self.unread_from.unwrap_or(end))
+        });
+        Ok(Pass { scan: self.scanner.finish(end), kept: self.kept, complaint, recording, flashes, text })
     }
 }

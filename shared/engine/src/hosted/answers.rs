@@ -1,6 +1,6 @@
 //! A model's answer, dug out of whatever surrounds it and checked against its question.
 
-use frameaudit_core::observation::{PictureFit, Sighting};
+use frameaudit_core::judging::observation::{PictureFit, Sighting};
 use serde::Deserialize;
 use serde_json::Value;
 

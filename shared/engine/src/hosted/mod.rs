@@ -19,11 +19,11 @@ use crate::store::Store;
 use answers::{Choice, FrameAnswer, Transcription};
 use async_trait::async_trait;
 use bytes::Bytes;
-use frameaudit_core::observation::{Claim, Observation, Opinion, PictureFit};
-use frameaudit_core::repeats::PairAnswer;
-use frameaudit_core::rules::Rule;
-use frameaudit_core::verdict::Provenance;
-use frameaudit_core::wording::{self, Wording};
+use frameaudit_core::judging::observation::Provenance;
+use frameaudit_core::judging::observation::{Claim, Observation, Opinion, PictureFit, Sighting};
+use frameaudit_core::judging::repeats::PairAnswer;
+use frameaudit_core::rule::Rule;
+use frameaudit_core::text::wording::{self, Wording};
 use questions::SECOND_LOOKS;
 use std::sync::Arc;
 
@@ -66,9 +66,9 @@ impl Judge for HostedJudge {
                 claims.push(Claim { rule: look.rule, held: second.answer == look.faulty });
             }
         }
-        let mut sightings = vec![first.transcription.into()];
-        let differs = wording::compare(&sightings[0], &frame.subtitle) != Wording::Same;
-        if has_subtitle && (differs || wording::is_highlight_off(&sightings[0], &frame.spoken)) {
+        let mut sightings = vec![Sighting::from(first.transcription)];
+        let differs = wording::compare(&sightings[0].text, &frame.subtitle) != Wording::Same;
+        if has_subtitle && (differs || wording::is_highlight_off(&sightings[0].highlighted, &frame.spoken)) {
             let second: Transcription =
                 self.ask(&questions::transcription(prompts, &frame).await?, meter).await.map_err(again)?;
             sightings.push(second.into());

@@ -5,7 +5,7 @@ use crate::judge::{FrameQuestion, JudgeError, blocking};
 use crate::picture;
 use base64::{Engine, engine::general_purpose::STANDARD};
 use bytes::Bytes;
-use frameaudit_core::rules::Rule;
+use frameaudit_core::rule::Rule;
 use serde_json::{Value, json};
 
 /// Pixels on the long side, for questions about lettering.

@@ -1,9 +1,9 @@
 //! Everything that decides a hosted judge's requests and prices. It holds no secret, so a run's plan can freeze it.
 
+use frameaudit_core::cost::money::{Money, Price};
 use frameaudit_core::document::digest;
-use frameaudit_core::money::{Money, Price};
+use frameaudit_core::judging::observation::Provenance;
 use frameaudit_core::time::Time;
-use frameaudit_core::verdict::Provenance;
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 use std::collections::BTreeMap;

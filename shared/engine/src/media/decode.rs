@@ -1,10 +1,12 @@
 //! The one decode of a film: upright frames with square pixels, each with its own timestamp.
 
 use super::child::{Output, Running};
-use super::loudness::Recording;
-use super::{MediaError, Probe, Tools, Yuv};
+use super::miniatures::Miniatures;
+use super::{MediaError, Probe, Recording, Tools};
+use frameaudit_core::film::flashes::FlashWatch;
+use frameaudit_core::film::scan::TICK;
 use frameaudit_core::limits::LONGEST_FILM;
-use frameaudit_core::scan::TICK;
+use frameaudit_core::picture::yuv::Yuv;
 use frameaudit_core::time::Time;
 use std::io::{BufRead, BufReader, Read};
 use std::sync::{Arc, Mutex, PoisonError, mpsc};
@@ -13,31 +15,29 @@ use std::time::Duration;
 /// Pixels on the long side of a stored frame.
 const LARGEST_FRAME: u32 = 1920;
 
-/// The timestamps of all frames, passed on or not, in microseconds.
-#[derive(Clone, Copy, Default)]
-struct Timestamps {
-    last: Option<i64>,
-    last_gap: i64,
-    longest_gap: i64,
-}
+/// For an output that gets each frame as it is, whatever its timestamp.
+pub(super) const EVERY_FRAME: [&str; 8] =
+    ["-fps_mode", "passthrough", "-enc_time_base", "1:90000", "-flush_packets", "0", "-f", "yuv4mpegpipe"];
 
 pub(crate) struct Decoder {
     running: Running,
     frames: BufReader<Output>,
     passed: mpsc::Receiver<i64>,
-    all: Arc<Mutex<Timestamps>>,
+    /// The timestamps of all frames, passed on or not, in microseconds.
+    all: Arc<Mutex<Vec<i64>>>,
     size: Option<(usize, usize)>,
     first: Option<i64>,
     expected_length: Option<Time>,
     recording: Option<Recording>,
-    skips_frames: bool,
+    miniatures: Option<Miniatures>,
 }
 
 #[derive(Clone, Copy)]
-pub(crate) struct Decoding {
-    pub sound_stream: Option<usize>,
-    /// Leaves out the frames that no other refers to: with x264's usual settings, every second one.
-    pub skips_frames: bool,
+pub(crate) enum Wanted<'a> {
+    /// A frame for each tick at least, a miniature of every frame, and the sound.
+    Ticks { sound_stream: Option<usize> },
+    /// Only these frames, counting from 0.
+    Numbers(&'a [usize]),
 }
 
 /// How a decode ended.
@@ -46,48 +46,28 @@ pub(crate) struct Ending {
     pub picture_end: Time,
     /// Damage that ffmpeg met and got past.
     pub complaint: Option<String>,
-    /// Of the sound, for each tick.
-    pub levels: Vec<f32>,
+    pub recording: Option<Recording>,
+    pub flashes: FlashWatch,
 }
 
 impl Decoder {
-    pub fn start(
-        probe: &Probe,
-        Decoding { sound_stream, skips_frames }: Decoding,
-        tools: &Tools,
-    ) -> Result<Decoder, MediaError> {
+    pub fn start(probe: &Probe, wanted: Wanted, tools: &Tools) -> Result<Decoder, MediaError> {
         // One core is for the scan, and each further thread costs ffmpeg some CPU.
         let threads = std::thread::available_parallelism().map_or(1, usize::from).clamp(2, 9) - 1;
-        let skipped = if skips_frames { "noref" } else { "default" };
-        let options = [
-            "-nostdin",
-            "-nostats",
-            "-filter_threads",
-            "1",
-            "-threads",
-            &threads.to_string(),
-            "-skip_frame:v",
-            skipped,
-        ];
+        let options = ["-nostdin", "-nostats", "-filter_threads", "1", "-threads", &threads.to_string()];
         let mut command = tools.command("ffmpeg", &options, &probe.path);
-        command.args(["-map", &format!("0:{}", probe.video_stream), "-vf", &filters(probe.constant_rate)]);
-        command.args([
-            "-fps_mode",
-            "passthrough",
-            "-enc_time_base",
-            "1:90000",
-            "-flush_packets",
-            "0",
-            "-f",
-            "yuv4mpegpipe",
-            "pipe:1",
-        ]);
+        command.args(["-map", &format!("0:{}", probe.video_stream), "-vf", &filters(wanted, probe.constant_rate)]);
+        command.args(EVERY_FRAME).arg("pipe:1");
 
-        let recording = sound_stream.map(|stream| Recording::start(&mut command, stream, probe.picture_delay));
-        let recording = recording.transpose().map_err(MediaError::Scratch)?;
+        let (mut miniatures, mut recording) = (None, None);
+        if let Wanted::Ticks { sound_stream } = wanted {
+            miniatures = Some(Miniatures::start(&mut command, probe.video_stream).map_err(MediaError::Scratch)?);
+            let started = sound_stream.map(|stream| Recording::start(&mut command, stream, probe.picture_delay));
+            recording = started.transpose().map_err(MediaError::Scratch)?;
+        }
 
         let (pass, passed) = mpsc::channel();
-        let all = Arc::<Mutex<Timestamps>>::default();
+        let all = Arc::<Mutex<Vec<i64>>>::default();
         let (shared, mut printed) = (all.clone(), 0_i64);
         // The `metadata` filter prints two lines a frame: `frame:0 pts:0 pts_time:0`, then `key=value`.
         let take_line = move |line: &str| {
@@ -96,9 +76,7 @@ impl Decoder {
             } else if line.ends_with("passed=1") {
                 let _ = pass.send(printed);
             } else if line.ends_with("decoded=1") {
-                let mut all = shared.lock().unwrap_or_else(PoisonError::into_inner);
-                let gap = all.last.map_or(0, |last| printed.saturating_sub(last));
-                *all = Timestamps { last: Some(printed), last_gap: gap, longest_gap: all.longest_gap.max(gap) };
+                shared.lock().unwrap_or_else(PoisonError::into_inner).push(printed);
             } else {
                 return false;
             }
@@ -114,7 +92,7 @@ impl Decoder {
             first: None,
             expected_length: probe.expected_length,
             recording,
-            skips_frames,
+            miniatures,
         })
     }
 
@@ -124,9 +102,6 @@ impl Decoder {
         let micros = self.passed.recv_timeout(Duration::from_secs(10));
         let micros = micros.map_err(|_| MediaError::Damaged("ffmpeg gave a frame without a timestamp".into()))?;
         let time = since(*self.first.get_or_insert(micros), micros);
-        if self.skips_frames && since(0, self.all.lock().unwrap_or_else(PoisonError::into_inner).longest_gap) > TICK {
-            return Err(MediaError::TooFewFrames);
-        }
         if time > LONGEST_FILM {
             return Err(MediaError::TooLong);
         }
@@ -152,24 +127,27 @@ impl Decoder {
     pub fn finish(self) -> Result<Ending, MediaError> {
         drop(self.frames);
         let complaint = self.running.finish()?;
-        let all = *self.all.lock().unwrap_or_else(PoisonError::into_inner);
-        let Some((first, last)) = self.first.zip(all.last) else {
+        let all = std::mem::take(&mut *self.all.lock().unwrap_or_else(PoisonError::into_inner));
+        let Some((first, &last)) = self.first.zip(all.last()) else {
             return Err(MediaError::Damaged(
                 complaint.map_or("no frame could be decoded".into(), |cause| format!("ffmpeg: {cause}")),
             ));
         };
-        let decoded = since(first, last) + since(0, all.last_gap).clamp(Time::from_millis(1), TICK);
+        let gaps = || all.windows(2).map(|pair| since(pair[0], pair[1]));
+        let longest_gap = gaps().max().unwrap_or_default();
+        let decoded = since(first, last) + gaps().next_back().unwrap_or_default().clamp(Time::from_millis(1), TICK);
         let expected = self.expected_length.unwrap_or(decoded);
-        if complaint.is_some() && expected - decoded > Time::from_millis(500).max(since(0, all.longest_gap) * 2) {
+        if complaint.is_some() && expected - decoded > Time::from_millis(500).max(longest_gap * 2) {
             return Err(MediaError::Truncated { expected, decoded });
         }
         // No timestamp tells how long the last frame is held. The container does, and is believed where frames are
         // held at all.
-        let holds_frames = first == last || since(0, all.longest_gap) > TICK * 2;
-        let is_rounding = self.skips_frames && expected.distance(decoded) < TICK;
-        let picture_end = if is_rounding || (holds_frames && expected > decoded) { expected } else { decoded };
-        let levels = self.recording.map_or(Ok(Vec::new()), Recording::levels).map_err(MediaError::Scratch)?;
-        Ok(Ending { picture_end, complaint, levels })
+        let holds_frames = first == last || longest_gap > TICK * 2;
+        let picture_end = if holds_frames && expected > decoded { expected } else { decoded };
+        let times = all.iter().map(|&micros| since(first, micros));
+        let flashes = self.miniatures.map(|miniatures| miniatures.watch(times)).transpose();
+        let flashes = flashes.map_err(MediaError::Scratch)?.unwrap_or_default();
+        Ok(Ending { picture_end, complaint, recording: self.recording, flashes })
     }
 }
 
@@ -177,22 +155,27 @@ fn since(from_micros: i64, to_micros: i64) -> Time {
     Time::from_millis(to_micros.saturating_sub(from_micros).saturating_add(500).max(0) / 1000)
 }
 
-fn filters(constant_rate: bool) -> String {
+fn filters(wanted: Wanted, constant_rate: bool) -> String {
     let print = |key: &str| format!(r"metadata=add:key={key}:value=1,metadata=print:key={key}:direct=1:file='pipe\:2'");
     // Only at a constant rate is it safe to drop frames here: otherwise a dropped one may be held for seconds.
     let tick = |pts: &str| format!("floor(({pts}-start_pts+500)/{})", TICK.millis() * 1000);
-    let thin = if constant_rate {
-        format!("select='isnan(prev_pts)+gt({},{})',", tick("pts"), tick("prev_pts"))
-    } else {
-        String::new()
+    let thin = match wanted {
+        Wanted::Numbers(numbers) => {
+            format!(
+                "select='{}',",
+                numbers.iter().map(|number| format!("eq(n,{number})")).collect::<Vec<_>>().join("+")
+            )
+        }
+        _ if constant_rate => format!("select='isnan(prev_pts)+gt({},{})',", tick("pts"), tick("prev_pts")),
+        _ => String::new(),
     };
     let even = |side: &str| format!("2*max(8,round({side}*min(1,{LARGEST_FRAME}/max(iw*sar,ih))/2))");
     let scale = format!("scale=w='{}':h='{}':out_range=tv", even("iw*sar"), even("ih"));
     format!("settb=1/1000000,{},{thin}{scale},format=yuv420p,setsar=1,{}", print("decoded"), print("passed"))
 }
 
-/// Generous: one slow core decodes 1080p in real time.
+/// Generous: one slow core decodes 1080p in real time, and ffmpeg waits while the text is read.
 fn time_limit(probe: &Probe) -> Duration {
     let seconds = probe.expected_length.unwrap_or(LONGEST_FILM).seconds() * (probe.pixels as f64 / 2e6).max(1.0);
-    Duration::from_secs(120 + 4 * seconds as u64)
+    Duration::from_secs(120 + 10 * seconds as u64)
 }

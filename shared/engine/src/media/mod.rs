@@ -2,20 +2,20 @@
 
 mod child;
 mod decode;
-mod loudness;
+mod miniatures;
 mod probe;
+mod recording;
 mod spool;
-mod yuv;
 
 pub use child::Tools;
 pub use probe::Probe;
 
-pub(crate) use decode::{Decoder, Decoding, Ending};
+pub(crate) use decode::{Decoder, Ending, Wanted};
+pub(crate) use recording::Recording;
 pub(crate) use spool::Spool;
-pub(crate) use yuv::Yuv;
 
+use frameaudit_core::judging::sampling::TooManyFrames;
 use frameaudit_core::limits::{LARGEST_SIDE, LONGEST_FILM, SMALLEST_SIDE};
-use frameaudit_core::sampling::TooManyFrames;
 use frameaudit_core::time::Time;
 
 /// Why a film gives no frames. Callers put the film's name in front.
@@ -49,9 +49,8 @@ pub enum MediaError {
     NoTool { tool: String, cause: std::io::Error },
     #[error("cannot write temporary files: {0}")]
     Scratch(std::io::Error),
-    /// Only from a decode that skips frames, which is then done again in full.
-    #[error("skipping frames left a tick with none")]
-    TooFewFrames,
+    #[error("a model failed: {0}")]
+    Model(String),
     #[error("interrupted")]
     Cancelled,
 }
@@ -61,7 +60,11 @@ impl MediaError {
     pub(crate) fn is_about_the_film(&self) -> bool {
         !matches!(
             self,
-            MediaError::Unreadable(_) | MediaError::NoTool { .. } | MediaError::Scratch(_) | MediaError::Cancelled
+            MediaError::Unreadable(_)
+                | MediaError::NoTool { .. }
+                | MediaError::Scratch(_)
+                | MediaError::Model(_)
+                | MediaError::Cancelled
         )
     }
 }

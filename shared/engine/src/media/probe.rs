@@ -1,7 +1,7 @@
 //! What a film's container says about it, and whether it is worth decoding.
 
-use super::yuv::Colour;
 use super::{MediaError, Tools};
+use crate::colour::Colour;
 use frameaudit_core::limits::{LARGEST_SCRIPT_BYTES, LARGEST_SIDE, LONGEST_FILM, SMALLEST_SIDE};
 use frameaudit_core::script::Scene;
 use frameaudit_core::time::Time;
@@ -44,6 +44,7 @@ struct Stream {
     codec_name: String,
     width: u32,
     height: u32,
+    channels: usize,
     r_frame_rate: String,
     nb_frames: String,
     start_time: Option<String>,
@@ -88,13 +89,12 @@ pub struct Probe {
     pub(crate) path: PathBuf,
     pub(super) video_stream: usize,
     pub(crate) sound_stream: Option<usize>,
+    pub(crate) sound_channels: usize,
     pub(super) pixels: u64,
     /// What the container claims, which may be absent or absurd.
     pub(crate) expected_length: Option<Time>,
     /// Whether the frames are known to come evenly.
     pub(super) constant_rate: bool,
-    /// Whether leaving out every second frame still leaves one for each tick.
-    pub(crate) has_spare_frames: bool,
     pub(crate) colour: Colour,
     /// As scenes with no words.
     pub(crate) chapters: Vec<Scene>,
@@ -144,19 +144,18 @@ impl Probe {
         };
         let chapters: Vec<Scene> =
             chapters.iter().zip(1..).map(scene).filter(|scene| scene.start < scene.end).collect();
+        let sound = of_type("audio").rev().max_by_key(|stream| stream.is("default"));
         Ok(Probe {
             chapters,
             path: film.to_owned(),
             video_stream: video.index,
-            sound_stream: of_type("audio").rev().max_by_key(|stream| stream.is("default")).map(|stream| stream.index),
+            sound_stream: sound.map(|stream| stream.index),
+            sound_channels: sound.map_or(0, |stream| stream.channels),
             pixels: u64::from(video.width) * u64::from(video.height),
             expected_length: claimed
                 .or(seconds_of(&format.duration))
                 .filter(|length| (Time::ZERO..=LONGEST_FILM).contains(length)),
             constant_rate,
-            has_spare_frames: constant_rate
-                && video.codec_name == "h264"
-                && video.frames_and_rate().is_some_and(|(frames, rate)| rate > 23.0 && frames > rate),
             colour: Colour::from_tags(&video.color_space, &video.color_transfer),
             text_track: text_tracks
                 .rev()

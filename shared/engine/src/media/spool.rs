@@ -1,8 +1,8 @@
 //! The frames kept during a decode. They wait on disk, so that memory does not grow with the film.
 
-use super::Yuv;
-use super::yuv::Colour;
-use crate::picture::{self, Picture};
+use crate::colour::{Colour, yuv_of};
+use crate::picture;
+use frameaudit_core::picture::yuv::Yuv;
 use std::collections::BTreeMap;
 use std::fs::File;
 use std::io::{self, Read, Seek, SeekFrom, Write};
@@ -35,7 +35,7 @@ impl Spool {
 
     /// Every frame must be kept before any is read.
     pub fn keep(&mut self, tick: usize, frame: &Yuv) -> io::Result<()> {
-        let jpeg = (self.written >= RAW_BYTES).then(|| frame.to_jpeg(self.colour));
+        let jpeg = (self.written >= RAW_BYTES).then(|| self.colour.jpeg(frame));
         let bytes = jpeg.as_deref().unwrap_or(&frame.planes);
         self.file.write_all(bytes)?;
         let raw_size = jpeg.is_none().then_some((frame.width, frame.height));
@@ -44,16 +44,16 @@ impl Spool {
         Ok(())
     }
 
-    pub fn picture(&mut self, tick: usize) -> io::Result<Picture> {
+    pub fn frame(&mut self, tick: usize) -> io::Result<Yuv> {
         match self.read(tick)? {
-            (planes, Some((width, height))) => Ok(Yuv { width, height, planes }.to_picture(self.colour)),
-            (jpeg, None) => picture::decode(&jpeg).map_err(io::Error::other),
+            (planes, Some((width, height))) => Ok(Yuv { width, height, planes }),
+            (jpeg, None) => Ok(yuv_of(&picture::decode(&jpeg).map_err(io::Error::other)?)),
         }
     }
 
     pub fn jpeg(&mut self, tick: usize) -> io::Result<Vec<u8>> {
         Ok(match self.read(tick)? {
-            (planes, Some((width, height))) => Yuv { width, height, planes }.to_jpeg(self.colour),
+            (planes, Some((width, height))) => self.colour.jpeg(&Yuv { width, height, planes }),
             (jpeg, None) => jpeg,
         })
     }

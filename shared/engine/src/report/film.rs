@@ -1,10 +1,11 @@
 //! `report.html`: the film beside its verdict, with the proof of each finding.
 
+use super::Unchecked;
 use askama::Template;
 use frameaudit_core::language::Language;
-use frameaudit_core::policy::Severity;
-use frameaudit_core::rect::Rect;
-use frameaudit_core::rules::Rule;
+use frameaudit_core::picture::rect::Rect;
+use frameaudit_core::rule::Rule;
+use frameaudit_core::rule::Severity;
 use frameaudit_core::time::{Span, Time};
 use frameaudit_core::verdict::{Finding, ScoredFrame, Verdict};
 
@@ -101,17 +102,12 @@ impl<'a> Page<'a> {
         }
     }
 
-    /// The rules that were not checked, by reason.
-    fn unchecked(&self) -> Vec<(&'a str, Vec<&'static str>)> {
-        let mut groups: Vec<(&str, Vec<&str>)> = Vec::new();
-        for skipped in &self.verdict.not_checked {
-            let title = self.language.text(skipped.rule.definition().title);
-            match groups.iter_mut().find(|(reason, _)| *reason == skipped.reason) {
-                Some((_, titles)) => titles.push(title),
-                None => groups.push((&skipped.reason, vec![title])),
-            }
-        }
-        groups
+    fn unchecked(&self) -> Vec<Unchecked<'a>> {
+        Unchecked::of(self.verdict)
+    }
+
+    fn titles(&self, group: &Unchecked) -> String {
+        group.rules.iter().map(|rule| self.language.text(rule.definition().title)).collect::<Vec<_>>().join(", ")
     }
 }
 

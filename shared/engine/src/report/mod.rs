@@ -2,9 +2,11 @@
 
 mod ci;
 mod film;
+mod unchecked;
 
 pub use ci::{junit, markdown};
 pub use film::html;
+pub use unchecked::Unchecked;
 
 use askama::Template;
 use frameaudit_core::language::Language;

@@ -5,7 +5,7 @@ use super::{Job, JudgeChoice, Lane, Plan, Service, Worker, keys};
 use crate::judge::{Judge, NoJudge};
 use crate::meter::Account;
 use crate::stages::{Run, Sharing, StageError};
-use frameaudit_core::manifest::Manifest;
+use frameaudit_core::judging::manifest::Manifest;
 use frameaudit_core::time::Time;
 use frameaudit_core::verdict::Status;
 use std::collections::BTreeSet;

@@ -94,8 +94,8 @@ pub struct Order<'a> {
     pub film: &'a Listed,
     /// With its name. Without one, a text track in the film is used.
     pub script: Option<(String, ReadScript)>,
-    /// Whether the captions of a film that has no script are to be read.
-    pub reads_captions: bool,
+    /// Whether its text is to be read, and its voice listened to.
+    pub perceives: bool,
 }
 
 pub enum Unextracted {

@@ -2,11 +2,11 @@
 
 use super::{Job, Lane, Source, Step};
 use crate::hosted::Settings;
-use frameaudit_core::changes::Baseline;
 use frameaudit_core::document::Document;
+use frameaudit_core::judging::observation::Provenance;
 use frameaudit_core::policy::Policy;
 use frameaudit_core::time::Time;
-use frameaudit_core::verdict::Provenance;
+use frameaudit_core::verdict::changes::Baseline;
 use serde::{Deserialize, Serialize};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]

@@ -4,11 +4,11 @@ use super::arrival::SETTLING;
 use super::{Job, JudgeChoice, Lane, Listed, Order, Plan, Service, Step, Unextracted, Worker, keys};
 use crate::stages::{StageError, question_about};
 use crate::stills::Stills;
-use frameaudit_core::budget::{CallQuote, Quote};
+use frameaudit_core::cost::budget::{CallQuote, Quote};
+use frameaudit_core::cost::money::Money;
 use frameaudit_core::document::Document;
+use frameaudit_core::judging::manifest::Manifest;
 use frameaudit_core::limits::LARGEST_SCRIPT_BYTES;
-use frameaudit_core::manifest::Manifest;
-use frameaudit_core::money::Money;
 use frameaudit_core::script::{self, ReadScript, ScriptError};
 use frameaudit_core::time::Time;
 use frameaudit_core::verdict::Status;
@@ -169,9 +169,8 @@ impl Service {
         worker: &dyn Worker,
     ) -> Result<Option<(String, Manifest)>, Halt> {
         let (film, own) = (&plan.source.film, keys::stills(&plan.id));
-        let reads_captions =
-            script.as_ref().is_none_or(|(_, read)| read.script.transcript) && plan.judge != JudgeChoice::None;
-        let how = format!("{} {} {reads_captions}", env!("CARGO_PKG_VERSION"), script.is_some());
+        let perceives = plan.judge != JudgeChoice::None;
+        let how = format!("{} {} {} {perceives}", env!("CARGO_PKG_VERSION"), Manifest::VERSION, script.is_some());
         let index = keys::decoded(&keys::id(&[&plan.source.content(), &how]));
         let mut found = None;
         if let Some(Decoded { stills: folder, stored, .. }) = self.store.load(&index).await?
@@ -184,7 +183,7 @@ impl Service {
         }
         let stills = match found {
             Some(stills) => stills,
-            None => match worker.extract(Order { film, script, reads_captions }).await {
+            None => match worker.extract(Order { film, script, perceives }).await {
                 Ok(stills) => stills,
                 Err(Unextracted::OtherRender) => return Ok(None),
                 Err(Unextracted::Replaced) => return Err(Halt::Ends(Status::Superseded, REPLACED.into())),

@@ -1,11 +1,11 @@
 //! The last stage: the repeat pass, then the verdict.
 
 use super::{Run, StageError};
-use frameaudit_core::manifest::Frame;
-use frameaudit_core::observation::Outcome;
+use frameaudit_core::judging::manifest::Frame;
+use frameaudit_core::judging::observation::Outcome;
 use frameaudit_core::rules::Evidence;
-use frameaudit_core::scoring;
 use frameaudit_core::verdict::Verdict;
+use frameaudit_core::verdict::scoring;
 use futures::{StreamExt, TryStreamExt, stream};
 
 /// Enough to hide the store's latency.
@@ -16,7 +16,7 @@ impl Run<'_> {
     pub async fn collect(&self) -> Result<Verdict, StageError> {
         let reads: Vec<_> = self.manifest.frames.iter().map(|frame| self.outcome(frame)).collect();
         let outcomes: Vec<Outcome> = stream::iter(reads).buffered(READS_AT_ONCE).try_collect().await?;
-        let repeats = self.repeat_pass(&outcomes).await?;
+        let repeats = self.repeat_pass().await?;
         let evidence =
             Evidence { manifest: self.manifest, outcomes: &outcomes, repeats: &repeats, policy: self.policy };
         // The collector need not have loaded the judge that the frames had.

@@ -1,7 +1,6 @@
 //! Scoring and collecting. The command line and the Lambda functions run this same code over different stores.
 
 mod claims;
-mod closer;
 mod collect;
 mod repeats;
 mod score;
@@ -13,7 +12,7 @@ use crate::clock::Clock;
 use crate::judge::Judge;
 use crate::meter::Account;
 use crate::store::{Store, StoreError};
-use frameaudit_core::manifest::Manifest;
+use frameaudit_core::judging::manifest::Manifest;
 use frameaudit_core::policy::Policy;
 use frameaudit_core::time::Time;
 

@@ -6,11 +6,10 @@ use crate::judge::{JudgeError, blocking};
 use crate::meter::Meter;
 use crate::picture;
 use frameaudit_core::document::Document;
-use frameaudit_core::grey::{Grey, sketch_factor};
-use frameaudit_core::observation::Outcome;
-use frameaudit_core::rect::Rect;
-use frameaudit_core::repeats::{self, Likeness, Pair, PairAnswer, RepeatPass, Signature};
-use frameaudit_core::subtitle;
+use frameaudit_core::judging::manifest::Frame;
+use frameaudit_core::judging::repeats::{self, Likeness, Pair, PairAnswer, RepeatPass, Signature};
+use frameaudit_core::picture::grey::{Grey, sketch_factor};
+use frameaudit_core::picture::rect::Rect;
 use futures::{StreamExt, stream};
 use serde::{Deserialize, Serialize};
 
@@ -32,8 +31,8 @@ impl Document for StoredPass {
 }
 
 impl Run<'_> {
-    pub(crate) async fn repeat_pass(&self, outcomes: &[Outcome]) -> Result<RepeatPass, StageError> {
-        let mut pass = self.shortlist(outcomes).await?;
+    pub(crate) async fn repeat_pass(&self) -> Result<RepeatPass, StageError> {
+        let mut pass = self.shortlist().await?;
         if pass.pairs.is_empty() || !self.judge.compares_shots() {
             return Ok(pass);
         }
@@ -55,21 +54,17 @@ impl Run<'_> {
         Ok(self.store.create_or_adopt(&key, StoredPass { version: StoredPass::VERSION, pass }).await?.pass)
     }
 
-    async fn shortlist(&self, outcomes: &[Outcome]) -> Result<RepeatPass, StageError> {
-        let (frames, zone) = (&self.manifest.frames, self.manifest.subtitle_zone);
+    async fn shortlist(&self) -> Result<RepeatPass, StageError> {
+        let frames = &self.manifest.frames;
         let mut pass = RepeatPass::default();
         if frames.windows(2).all(|pair| pair[0].shot == pair[1].shot) {
             return Ok(pass);
         }
         let mut signatures = Vec::new();
-        for (frame, outcome) in frames.iter().zip(outcomes) {
-            let reading = outcome.observation().and_then(|observation| observation.text.as_ref());
-            let read = reading
-                .and_then(|reading| subtitle::locate(&reading.lines, &frame.subtitle, zone))
-                .map(|drawn| drawn.area);
-            let subtitle = read.or(zone.filter(|_| !frame.subtitle.is_empty()));
+        for frame in frames {
+            let (captions, own) = (self.manifest.caption_area(frame), frame.clone());
             let jpeg = self.image(&frame.image).await?;
-            let signed = blocking(move || sign(&jpeg, subtitle, zone)).await;
+            let signed = blocking(move || sign(&jpeg, captions, &own)).await;
             signatures.push(signed.map_err(|error| pass.unjudged = Some(format!("{}: {error}", frame.id))).ok());
         }
         let (frames, replays) = (frames.clone(), self.manifest.replays.clone());
@@ -113,19 +108,17 @@ impl Run<'_> {
     }
 }
 
-fn sign(jpeg: &[u8], subtitle: Option<Rect>, zone: Option<Rect>) -> Result<Signature, String> {
+fn sign(jpeg: &[u8], captions: Option<Rect>, frame: &Frame) -> Result<Signature, String> {
     let picture = picture::decode(jpeg).map_err(|error| error.to_string())?;
     let luma = picture::luma(&picture);
     // Grown to take in an outline or a box behind the letters.
     let shrink = |area: Rect| area.scaled(1.0 / sketch_factor(luma.width, luma.height) as f32).grown(4, 3);
+    // A band behind the captions tints its rows.
+    let band = captions.map(|area| area.grown(0, area.height / 2)).filter(|band| band.height * 2 < luma.height as i32);
+    let is_clear = |y: u32| band.is_none_or(|band| !band.rows().contains(&(y as usize)));
     // A prime step, so that the sample does not fall into columns.
-    let colours = picture.pixels().step_by(97).map(|pixel| pixel.0);
-    Ok(Signature::new(
-        Grey::sketch(&luma.pixels, luma.width, luma.height),
-        colours,
-        subtitle.map(shrink),
-        zone.map(shrink),
-    ))
+    let colours = picture.enumerate_pixels().step_by(97).filter(|(_, y, _)| is_clear(*y)).map(|(_, _, pixel)| pixel.0);
+    Ok(Signature::new(Grey::sketch(&luma.pixels, luma.width, luma.height), colours, captions.map(shrink), frame))
 }
 
 #[test]

@@ -1,12 +1,12 @@
 //! The second stage: one frame, one question, one outcome.
 
 use super::claims::{EXHAUSTED, Turn};
-use super::{Run, StageError, closer};
-use crate::judge::{FrameQuestion, JudgeError, blocking};
+use super::{Run, StageError};
+use crate::judge::FrameQuestion;
 use crate::meter::Meter;
 use bytes::Bytes;
-use frameaudit_core::manifest::{Frame, Manifest};
-use frameaudit_core::observation::{Judgement, Observation, Outcome};
+use frameaudit_core::judging::manifest::{Frame, Manifest};
+use frameaudit_core::judging::observation::{Judgement, Outcome};
 
 /// All that a judge is told about a frame.
 pub(crate) fn question_about(frame: &Frame, manifest: &Manifest, jpeg: Bytes) -> FrameQuestion {
@@ -16,7 +16,8 @@ pub(crate) fn question_about(frame: &Frame, manifest: &Manifest, jpeg: Bytes) ->
         narration,
         subtitle,
         spoken: frame.spoken_word().to_owned(),
-        subtitle_zone: manifest.subtitle_zone,
+        sentence: frame.sentence.clone(),
+        text_areas: frame.text_areas.iter().copied().chain(manifest.caption_area(frame)).collect(),
         leads: frame.leads,
     }
 }
@@ -38,12 +39,8 @@ impl Run<'_> {
             return Ok(self.store.create_or_adopt(&key, Outcome::unjudged(&frame.id, EXHAUSTED)).await?);
         };
         let jpeg = self.image(&frame.image).await?;
-        let bare = match frame.bare_image.as_ref().filter(|_| self.judge.reader().is_some()) {
-            Some(image) => Some(self.image(image).await?),
-            None => None,
-        };
         let meter = Meter::new(self.account.as_ref(), &frame.id);
-        let judgement = match self.observe(frame, jpeg, bare, &meter).await {
+        let judgement = match self.judge.judge_frame(question_about(frame, self.manifest, jpeg), &meter).await {
             Ok(observation) => Judgement::Judged(observation),
             Err(error) => {
                 Judgement::Unjudged { reason: self.give_up_or_put_off(&frame.id, claim.as_ref(), error).await? }
@@ -52,30 +49,5 @@ impl Run<'_> {
         let (judged_by, warnings) = (Some(self.judge.provenance()), self.judge.warnings());
         let outcome = Outcome { judged_by, warnings, ..Outcome::new(&frame.id, judgement, meter.usage()) };
         Ok(self.store.create_or_adopt(&key, outcome).await?)
-    }
-
-    async fn observe(
-        &self,
-        frame: &Frame,
-        jpeg: Bytes,
-        bare: Option<Bytes>,
-        meter: &Meter,
-    ) -> Result<Observation, JudgeError> {
-        let mut observation = self.judge.judge_frame(question_about(frame, self.manifest, jpeg.clone()), meter).await?;
-        if let Some(reader) = self.judge.reader().filter(|_| !frame.subtitle.is_empty())
-            && let Some(reading) = observation.text.take()
-        {
-            let (frame, zone, is_scripted) =
-                (frame.clone(), self.manifest.subtitle_zone, self.manifest.script.is_some());
-            let look = move || {
-                closer::look(
-                    reader.as_ref(),
-                    closer::Subject { frame: &frame, zone, is_scripted, jpeg: &jpeg, bare: bare.as_deref() },
-                    reading,
-                )
-            };
-            observation.text = Some(blocking(look).await?);
-        }
-        Ok(observation)
     }
 }

@@ -9,7 +9,7 @@ use crate::meter::token;
 use crate::stages::StageError;
 use crate::store::StoreError;
 use async_trait::async_trait;
-use frameaudit_core::money::Price;
+use frameaudit_core::cost::money::Price;
 use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
 use std::collections::BTreeMap;

@@ -3,8 +3,8 @@
 use super::{JudgeRequest, Links, Refusal, Request, Response};
 use crate::service::Service;
 use crate::service::bulk::Rescore;
+use frameaudit_core::cost::money::{Money, Price};
 use frameaudit_core::document::Document;
-use frameaudit_core::money::{Money, Price};
 use serde::Deserialize;
 use serde_json::json;
 use std::collections::BTreeMap;

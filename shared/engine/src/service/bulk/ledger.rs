@@ -1,9 +1,9 @@
 //! A job's money and place. It names only the films in work, so its size does not depend on the job's.
 
 use crate::service::Listed;
-use frameaudit_core::budget::Quote;
+use frameaudit_core::cost::budget::Quote;
+use frameaudit_core::cost::money::Money;
 use frameaudit_core::document::Document;
-use frameaudit_core::money::Money;
 use frameaudit_core::time::Time;
 use serde::{Deserialize, Serialize};
 

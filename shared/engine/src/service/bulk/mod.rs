@@ -12,10 +12,10 @@ use super::plan::Origin;
 use super::{JudgeChoice, Listed, Plan, Service, Source, keys};
 use crate::stages::StageError;
 use bytes::Bytes;
-use frameaudit_core::changes::Baseline;
+use frameaudit_core::cost::money::Money;
 use frameaudit_core::document::Document;
-use frameaudit_core::money::Money;
 use frameaudit_core::policy::Policy;
+use frameaudit_core::verdict::changes::Baseline;
 use serde::{Deserialize, Serialize};
 
 /// What a job does. It never changes; the cap, which may, is in the ledger.

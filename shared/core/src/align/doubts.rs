@@ -1,0 +1,133 @@
+//! What is worth a second look, or a second listen, before anything is accused.
+
+use super::flaws::Words;
+use super::{Alignment, Block, Seen, Utterance};
+use crate::picture::rect::Rect;
+use crate::text::Line;
+use crate::time::{Span, Time, covered};
+use crate::words::joined;
+
+/// How far from its own time a written line may be spoken, and still be found by a trial.
+const TRIAL_MARGIN: Time = Time::from_millis(1000);
+const LONGEST_TRIAL: Time = Time::from_millis(26_000);
+/// A picture with this many small lines is a screen or a dense slide.
+const LINES_OF_A_SCREEN: usize = 6;
+const FARTHEST_BARE: Time = Time::from_millis(3000);
+
+/// A cue that was not found.
+pub struct Search {
+    pub span: Span,
+    pub written: String,
+    /// Where the nearest caption is.
+    pub usual_place: Option<Rect>,
+}
+
+/// A caption over a screen, whose print may be too small for the first look.
+pub struct Crowded {
+    pub span: Span,
+    pub lines: Vec<Rect>,
+    /// Just before it and just after it, for as long as no caption is shown.
+    pub bare: [Span; 2],
+}
+
+/// Written words to try against the sound of `span`.
+pub struct Trial {
+    pub span: Span,
+    pub language: String,
+    pub text: String,
+}
+
+impl Alignment<'_> {
+    /// The places in the text track of the lines of each caption that was read well, and differs from the script.
+    pub fn lines_to_read_again(&self) -> Vec<usize> {
+        let Some(text) = &self.tracks.text else { return Vec::new() };
+        let place_of = |line: &&Line| {
+            let first = text.lines.partition_point(|other| other.span.start < line.span.start);
+            (first..text.lines.len()).find(|&at| std::ptr::eq(&text.lines[at], *line))
+        };
+        let is_doubted = |&(at, block): &(usize, &Block)| {
+            self.flaws[at].words == Words::Unread
+                && !self.flaws[at].is_marred()
+                && block.is_legible()
+                && self.showing_of(at).is_some()
+        };
+        self.captions
+            .main
+            .iter()
+            .enumerate()
+            .filter(is_doubted)
+            .flat_map(|(_, block)| block.lines.iter().filter_map(place_of))
+            .collect()
+    }
+
+    pub fn cues_to_search_for(&self) -> Vec<Search> {
+        let absent = self.showings.iter().filter(|showing| showing.seen == Seen::Absent);
+        let search = |showing: &super::Showing| Search {
+            span: showing.due.intersection(self.tracks.picture.span()),
+            written: showing.written.clone(),
+            usual_place: self
+                .captions
+                .main
+                .iter()
+                .min_by_key(|block| block.span.gap(showing.due))
+                .map(|block| block.area),
+        };
+        absent.map(search).collect()
+    }
+
+    pub fn captions_over_screens(&self) -> Vec<Crowded> {
+        let (main, lines) = (&self.captions.main, self.tracks.text.as_ref().map_or(&[][..], |text| &text.lines));
+        let mut crowded = Vec::new();
+        for (at, block) in main.iter().enumerate().filter(|(_, block)| self.tracks.picture.is_slide_during(block.span))
+        {
+            let is_small_print =
+                |line: &&Line| line.span.meets(block.span) && line.area.height * 3 <= block.line_height() * 2;
+            let free_from = at.checked_sub(1).map_or(Time::ZERO, |before| main[before].span.end);
+            let free_until = main.get(at + 1).map_or(self.tracks.picture.end, |next| next.span.start);
+            let near = block.span.widened(FARTHEST_BARE).intersection(Span::new(free_from, free_until));
+            if self.flaws[at].collisions.is_empty() && lines.iter().filter(is_small_print).count() >= LINES_OF_A_SCREEN
+            {
+                let bare = [Span::new(near.start, block.span.start), Span::new(block.span.end, near.end)];
+                crowded.push(Crowded {
+                    span: block.span,
+                    lines: block.lines.iter().map(|line| line.area).collect(),
+                    bare,
+                });
+            }
+        }
+        crowded
+    }
+
+    /// Runs of written lines that were not heard, though there is speech under them.
+    pub fn trials(&self) -> Vec<Trial> {
+        let Some(voice) = self.tracks.voice.as_ref().filter(|_| !self.is_translated(&self.meant)) else {
+            return Vec::new();
+        };
+        let is_unheard = |utterance: &Utterance| {
+            let is_legible = utterance.caption.is_none_or(|at| self.captions.main[at].is_legible());
+            is_legible
+                && utterance.share_heard() < 0.3
+                && covered(&voice.speech, utterance.span) * 4 >= utterance.span.length()
+        };
+        let mut trials: Vec<Trial> = Vec::new();
+        for run in self.meant.chunk_by(|a, b| is_unheard(a) == is_unheard(b)).filter(|run| is_unheard(&run[0])) {
+            let mut rest = run;
+            while let Some(first) = rest.first() {
+                let count = rest.iter().take_while(|own| own.span.end - first.span.start <= LONGEST_TRIAL).count();
+                let (own, later) = rest.split_at(count.max(1));
+                rest = later;
+                let span = Span::new(first.span.start, own[own.len() - 1].span.end);
+                // A voice that is not understood is accused of nothing, so it needs no trial.
+                let passage = voice.passage_at(span.middle()).filter(|passage| passage.is_understood());
+                if let Some(passage) =
+                    passage.filter(|_| count > 0 && own.iter().map(Utterance::weight).sum::<usize>() >= 20)
+                {
+                    let text = joined(own.iter().flat_map(|own| &own.words).map(|word| word.text.as_str()));
+                    let span = Span::new((span.start - TRIAL_MARGIN).max(Time::ZERO), span.end + TRIAL_MARGIN);
+                    trials.push(Trial { span, language: passage.language.clone(), text });
+                }
+            }
+        }
+        trials
+    }
+}

@@ -1,0 +1,112 @@
+//! Captions that lose letters, or parts of them, to the frame or to their own box.
+
+use super::Cut;
+use crate::align::Alignment;
+use crate::align::blocks::Block;
+use crate::align::showings::{Seen, Showing};
+use crate::align::spoken::Utterance;
+use crate::text::looks::Side;
+use crate::text::{Line, is_in_readers_alphabet};
+use crate::time::Span;
+use crate::words::{fit, letters, weight, words};
+
+impl<'a> Alignment<'a> {
+    pub(super) fn cut_by_frame(&self, at: usize, block: &Block, showing: Option<&Showing>) -> Option<Cut> {
+        let bounds = self.tracks.picture.bounds;
+        let lost = match showing {
+            Some(showing) => lost_letters(block, showing),
+            None => self.lost_spoken_letters(at),
+        };
+        let cut_side = |line: &&Line| {
+            let (area, touches) = (line.letters_area(), |side: Side| line.looks.touches.contains(&side));
+            let (at_left, at_right) =
+                (area.x <= area.height * 2 / 3, bounds.right() - area.right() <= area.height * 2 / 3);
+            let (at_top, at_foot) = (line.area.y <= 1, line.area.bottom() >= bounds.bottom() - 1);
+            let fills_row = at_left && at_right && line.looks.ink.is_some();
+            let is_garbled =
+                !line.reading.is_legible() && showing.is_some_and(|own| is_in_readers_alphabet(&own.written));
+            let sides = [
+                (
+                    Side::Left,
+                    (at_left && lost.0 >= 1 + usize::from(!touches(Side::Left))) || (touches(Side::Left) && fills_row),
+                ),
+                (
+                    Side::Right,
+                    (at_right && lost.1 >= 1 + usize::from(!touches(Side::Right)))
+                        || (touches(Side::Right) && fills_row),
+                ),
+                (
+                    Side::Top,
+                    touches(Side::Top) && (is_garbled || area.height * 2 < line.area.height) || (at_top && is_garbled),
+                ),
+                (Side::Bottom, (touches(Side::Bottom) && lacks_feet(line)) || (at_foot && (is_garbled || lost.1 >= 3))),
+            ];
+            sides.into_iter().find(|(_, is_cut)| *is_cut).map(|(side, _)| side)
+        };
+        block.lines.iter().filter(|line| self.is_surely_text(line)).find_map(|line| cut_side(&line)).map(Cut::ByFrame)
+    }
+
+    /// Letters that the voice says while a caption stands, before its first word and after its last.
+    fn lost_spoken_letters(&self, caption: usize) -> (usize, usize) {
+        let own = self.shown.iter().find(|utterance| utterance.caption == Some(caption));
+        let Some((own, heard)) = own.and_then(|own| own.heard_span().map(|heard| (own, heard))) else { return (0, 0) };
+        let Some(voice) = self.tracks.voice.as_ref().filter(|_| own.share_heard() >= 0.5) else { return (0, 0) };
+        let is_shown = |span: Span| {
+            self.shown.iter().any(|other| other.heard_span().is_some_and(|heard| heard.contains(span.middle())))
+        };
+        let unshown = |span: Span| {
+            let said: usize =
+                voice.words_in(span).filter(|word| !is_shown(word.span)).map(|word| weight(&letters(&word.text))).sum();
+            // The listener mishears a word or two at either end, and the caption has those.
+            said.saturating_sub(total_unheard(own) + 6)
+        };
+        (unshown(Span::new(own.span.start, heard.start)), unshown(Span::new(heard.end, own.span.end)))
+    }
+
+    /// For each caption, whether its box has cut off the foot of its last line. One letter may be taken for its
+    /// neighbour, and some words have no round ones, so the captions around it bear witness.
+    pub(super) fn sliced_by_own_box(&self) -> Vec<bool> {
+        let last_lines: Vec<&Line> =
+            self.captions.main.iter().filter_map(|block| block.lines.last().copied()).collect();
+        let is_sliced = |at: usize| {
+            let (own, near) =
+                (&last_lines[at].looks, &last_lines[at.saturating_sub(4)..(at + 5).min(last_lines.len())]);
+            let open: usize = near.iter().map(|line| line.looks.open_rounds).sum();
+            let closed: usize = near.iter().map(|line| line.looks.closed_rounds).sum();
+            let is_borne_out = open >= 3 && open >= 2 * closed && own.open_rounds >= own.closed_rounds;
+            is_borne_out || (own.open_rounds >= 4 && own.open_rounds >= 4 * own.closed_rounds)
+        };
+        (0..last_lines.len()).map(is_sliced).collect()
+    }
+}
+
+fn total_unheard(own: &Utterance) -> usize {
+    own.words.iter().zip(&own.heard).filter(|(_, heard)| heard.is_none()).map(|(word, _)| word.weight()).sum()
+}
+
+fn lacks_feet(line: &Line) -> bool {
+    line.looks.open_rounds > line.looks.closed_rounds
+}
+
+/// How many of the script's letters are not drawn, at its start and at its end.
+pub(super) fn lost_letters(block: &Block, showing: &Showing) -> (usize, usize) {
+    let (read, meant) = (letters(&block.text), letters(&showing.written));
+    if !showing.is_whole || showing.caption().is_none() || !is_in_readers_alphabet(&showing.written) {
+        return (0, 0);
+    }
+    // Each line of a subtitle that runs over the edge loses its own ends.
+    let lost = meant.len().saturating_sub(read.len());
+    let start = fit(&read, &meant).within.start.min(lost);
+    (start, lost - start)
+}
+
+/// Captions that are typed out end in mid-word, but none begins there.
+pub(super) fn lost_both_ends(block: &Block, showing: &Showing) -> bool {
+    let (start, end) = lost_letters(block, showing);
+    let mut word_ends = words(&showing.written).into_iter().scan(0, |at, word| {
+        *at += letters(word).len();
+        Some(*at)
+    });
+    let starts_in_a_word = start >= 2 && !word_ends.any(|word_end| word_end == start);
+    starts_in_a_word && end >= 2 && block.is_legible() && matches!(showing.seen, Seen::Drawn(_))
+}

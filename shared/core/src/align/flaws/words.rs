@@ -1,0 +1,123 @@
+//! Whether a caption has the script's words, allowing for the reader's slips.
+
+use super::Words;
+use crate::align::Alignment;
+use crate::align::blocks::Block;
+use crate::align::showings::{Seen, Showing};
+use crate::text::differences::{self, Difference};
+use crate::text::wording::{self, Wording};
+use crate::text::{Line, is_in_readers_alphabet};
+use crate::words::{is_latin, joined, letters, likeness, weight, words};
+
+impl<'a> Alignment<'a> {
+    pub(super) fn words(&self, block: &Block, showing: Option<&Showing>) -> Words {
+        let written = showing.map(|showing| showing.written.as_str());
+        let reads_right =
+            block.is_legible() && written.is_none_or(|written| wording::compare(&block.text, written) == Wording::Same);
+        // The windows of a house behind a subtitle that reads well are no boxes.
+        if block.lines.iter().any(|line| line.looks.has_boxes)
+            && (!reads_right || letters(&block.text).iter().all(|&own| own == '口'))
+        {
+            return Words::Boxes;
+        }
+        match written.map_or(wording::garbling(&block.text), |written| Some(wording::compare(&block.text, written))) {
+            Some(Wording::Boxes) => return Words::Boxes,
+            Some(Wording::Mojibake) => return Words::Mojibake,
+            _ => {}
+        }
+        let Some(showing) = showing else { return if block.is_legible() { Words::Unscripted } else { Words::Unread } };
+        if !is_in_readers_alphabet(&showing.written) {
+            return Words::OtherAlphabet;
+        }
+        if !block.is_legible() || self.tracks.text.as_ref().is_some_and(|text| text.is_weak) {
+            return if differences::between(&block.text, &showing.written).is_empty() {
+                Words::Right
+            } else {
+                Words::Unread
+            };
+        }
+        compare(block, showing)
+    }
+}
+
+/// A difference stands if a second reading finds it too, and neither had a doubt there.
+fn compare(block: &Block, showing: &Showing) -> Words {
+    let spaces = words(&showing.written).len().saturating_sub(block.lines.len());
+    // A reader misses the spaces that thick outlines bridge, so they must be missing from the pixels too.
+    let lacks_gaps = block.lines.iter().all(|line| line.looks.ink.is_some())
+        && block.lines.iter().map(|line| line.looks.gaps).sum::<usize>() * 2 < spaces;
+    let is_spaced = showing.written.split_whitespace().count() > 3;
+    if wording::compare(&block.text, &showing.written) == Wording::LostSpaces && lacks_gaps && is_spaced {
+        return Words::LostSpaces;
+    }
+    let mut found = differences::between(&block.text, &showing.written);
+    // Where a cue is drawn a few words at a time, a word at either end may be the next caption's.
+    found.retain(|own| showing.is_whole || !own.is_at_end || !(own.drawn.is_empty() || own.written.is_empty()));
+    found.retain(|own| !is_other_layer(own, block));
+    if found.is_empty() {
+        return split_word(block, &showing.written).map_or(Words::Right, Words::Split);
+    }
+    let Some(second) = block.lines.iter().map(|line| line.second_reading.as_ref()).collect::<Option<Vec<_>>>() else {
+        return Words::Unread;
+    };
+    let second_text = joined(second.iter().map(|reading| reading.text.as_str()));
+    if matches!(showing.seen, Seen::Replaced(_)) {
+        let agree = likeness(&letters(&second_text), &letters(&block.text)) >= 0.9;
+        return if agree { Words::Other } else { Words::Unread };
+    }
+    let again = differences::between(&second_text, &showing.written);
+    found.retain(|own| again.iter().any(|other| other.is_same_as(own)));
+    if found.is_empty() {
+        return Words::Right;
+    }
+    found.retain(|own| !is_doubted(own, block) && !could_be_lost_accent(own) && !could_be_unboxed(own));
+    if found.is_empty() { Words::Unread } else { Words::Differ(found) }
+}
+
+/// Whole lines before or after the cue's are a translation, or a label that came with it.
+fn is_other_layer(difference: &Difference, block: &Block) -> bool {
+    let extra = letters(&difference.drawn);
+    let is_run_of_lines =
+        |lines: &[&Line]| lines.iter().flat_map(|line| letters(&line.reading.text)).eq(extra.iter().copied());
+    difference.written.is_empty()
+        && (1..block.lines.len())
+            .any(|cut| is_run_of_lines(&block.lines[..cut]) || is_run_of_lines(&block.lines[cut..]))
+}
+
+fn is_doubted(difference: &Difference, block: &Block) -> bool {
+    let mut start = 0;
+    block.lines.iter().any(|line| {
+        let text = &line.reading.text;
+        start += block.text[start..].find(text.as_str()).unwrap_or(0);
+        let doubted = text.char_indices().enumerate().filter(|(at, _)| line.reading.doubts.contains(at));
+        let is_within = doubted
+            .filter(|(_, (_, own))| own.is_alphanumeric())
+            .any(|(_, (at, _))| difference.place.contains(&(start + at)));
+        start += text.len();
+        is_within
+    })
+}
+
+/// Capitals are often set without accents on purpose, and a reader's box may cut off theirs.
+fn could_be_lost_accent(difference: &Difference) -> bool {
+    difference.is_only_accents() && !difference.drawn.chars().any(char::is_lowercase)
+}
+
+/// The detector may leave a word of one letter, at either end of a line, out of its box.
+fn could_be_unboxed(difference: &Difference) -> bool {
+    difference.is_at_end && difference.drawn.is_empty() && weight(&letters(&difference.written)) <= 1
+}
+
+fn split_word(block: &Block, written: &str) -> Option<String> {
+    let whole: Vec<Vec<char>> = written.split_whitespace().map(letters).collect();
+    block.lines.windows(2).find_map(|pair| {
+        let (end, start) = (pair[0].reading.text.split(' ').next_back()?, pair[1].reading.text.split(' ').next()?);
+        let is_break = end.ends_with(char::is_alphabetic) && start.starts_with(char::is_alphabetic);
+        let both = letters(&format!("{end}{start}"));
+        let is_word =
+            both.iter().all(|&letter| is_latin(letter)) && whole.contains(&both) && !whole.contains(&letters(end));
+        let has_hyphen = written.contains(&format!("{end}-"));
+        (is_break && is_word && !has_hyphen && !pair[0].area.is_level_with(pair[1].area))
+            .then(|| format!("{end} / {start}"))
+    })
+}

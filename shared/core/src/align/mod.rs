@@ -1,0 +1,201 @@
+//! Lays the tracks beside each other and the script, once, for all the rules.
+
+mod blocks;
+mod captions;
+pub mod doubts;
+pub mod flaws;
+mod highlight;
+mod matching;
+mod sentences;
+mod showings;
+mod spoken;
+pub mod timeline;
+pub mod tracks;
+
+pub use blocks::Block;
+pub use captions::Captions;
+pub use highlight::Lit;
+pub use matching::Token;
+pub use sentences::{Sentence, place_untimed};
+pub use showings::{Seen, Showing};
+pub use spoken::Utterance;
+
+use crate::picture::rect::Rect;
+use crate::script::{Cue, Word};
+use crate::time::{Span, Time, covered, merged};
+use crate::words::joined;
+use flaws::Flaws;
+use matching::Index;
+use tracks::{ScriptKind, Tracks};
+
+pub struct Alignment<'a> {
+    pub tracks: &'a Tracks,
+    pub captions: Captions<'a>,
+    /// The words of the script's cues.
+    pub script_words: Vec<Token>,
+    /// Empty without a script, or without a text track.
+    pub showings: Vec<Showing>,
+    /// The subtitles as a viewer gets them: the main captions or, where none is drawn, the script's cues.
+    pub shown: Vec<Utterance>,
+    /// What the voice should say: the script's narration or its cues or, without a script, the captions.
+    pub meant: Vec<Utterance>,
+    /// One for each main caption.
+    pub flaws: Vec<Flaws>,
+    /// One for each main caption, or none if they have no karaoke highlight.
+    pub highlights: Vec<Vec<Lit>>,
+    /// For each main caption, its place among the showings.
+    showing_places: Vec<Option<usize>>,
+}
+
+impl<'a> Alignment<'a> {
+    pub fn of(tracks: &'a Tracks) -> Alignment<'a> {
+        let script_words: Vec<Token> =
+            tracks.cues().iter().enumerate().flat_map(|(at, cue)| Token::of_cue(cue, at)).collect();
+        let passages = tracks.voice.iter().flat_map(|voice| &voice.passages);
+        let heard_words = Token::of_voice(passages.flat_map(|passage| &passage.words));
+        let (script, heard) = (Index::new(&script_words), Index::new(&heard_words));
+        let captions = Captions::of(tracks, [&script, &heard]);
+        let showings =
+            if tracks.text.is_some() { showings::showings(tracks, &script, &captions.main) } else { Vec::new() };
+        let mut showing_places = vec![None; captions.main.len()];
+        for (at, showing) in showings.iter().enumerate() {
+            showing.caption().into_iter().for_each(|caption| showing_places[caption] = Some(at));
+        }
+        let mut alignment = Alignment {
+            tracks,
+            highlights: highlight::highlights(&captions.main),
+            captions,
+            script_words: Vec::new(),
+            showings,
+            shown: Vec::new(),
+            meant: Vec::new(),
+            flaws: Vec::new(),
+            showing_places,
+        };
+        alignment.shown = spoken::listen_for(alignment.as_shown(), tracks.voice.as_ref(), &heard);
+        alignment.meant = match alignment.as_scripted() {
+            Some(scripted) => spoken::listen_for(scripted, tracks.voice.as_ref(), &heard),
+            None => alignment.shown.clone(),
+        };
+        alignment.flaws = alignment.find_flaws();
+        alignment.script_words = script_words;
+        alignment
+    }
+
+    pub fn showing_of(&self, caption: usize) -> Option<&Showing> {
+        self.showing_places[caption].map(|at| &self.showings[at])
+    }
+
+    fn as_shown(&self) -> Vec<Utterance> {
+        if self.captions.main.is_empty() {
+            let are_subtitles = self.tracks.script_kind().is_some_and(|kind| !kind.is_speech());
+            let cues = if are_subtitles { self.tracks.cues() } else { &[] };
+            return cues.iter().map(|cue| Utterance::new(&cue.text, self.drawn_span(cue), None)).collect();
+        }
+        let utterance = |(at, block): (usize, &Block)| {
+            // The script has no misreadings, and has the alphabets that the reader lacks.
+            let written = self.showing_of(at).filter(|showing| showing.seen == Seen::Drawn(at) && !block.is_legible());
+            Utterance::new(written.map_or(&block.text, |showing| &showing.written), block.span, Some(at))
+        };
+        spoken::without_overlaps(self.captions.main.iter().enumerate().map(utterance))
+    }
+
+    fn as_scripted(&self) -> Option<Vec<Utterance>> {
+        let script = self.tracks.script.as_ref()?;
+        let narrated = script.scenes.iter().filter(|scene| !scene.narration.trim().is_empty());
+        let narrations: Vec<Utterance> =
+            narrated.map(|scene| Utterance::new(&scene.narration, scene.span(), None)).collect();
+        let cues = script.cues.iter().map(|cue| Utterance::new(&cue.text, cue.span(), None));
+        Some(if narrations.is_empty() { cues.collect() } else { narrations }).filter(|all| !all.is_empty())
+    }
+
+    /// Where nothing was read, the scan tells how late a renderer draws its cues.
+    fn drawn_span(&self, cue: &Cue) -> Span {
+        let is_drawn = self.tracks.text.is_none() && self.tracks.script_kind() == Some(ScriptKind::Subtitles);
+        let delay = if is_drawn { self.tracks.picture.lettering_delay } else { Time::ZERO };
+        Span::new(cue.start + delay, cue.end + delay)
+    }
+
+    /// When and where captions are, for whatever must not see them.
+    pub fn caption_places(&self) -> Vec<(Span, Rect)> {
+        if self.tracks.text.as_ref().is_some_and(|text| !text.is_weak) {
+            let mut places: Vec<(Span, Rect)> = self.captions.all().map(|block| (block.span, block.area)).collect();
+            let unread = self.tracks.text.as_ref().and_then(|text| text.unread_from);
+            let rest = unread.map(|start| Span::new(start, self.tracks.picture.end));
+            places.extend(rest.zip(self.tracks.picture.lettering_zone));
+            return places;
+        }
+        let Some(zone) = self.tracks.picture.lettering_zone else { return Vec::new() };
+        // A cue may have more lines than the usual one.
+        let zone = zone.grown(0, zone.height / 3);
+        match self.tracks.cues() {
+            [] => vec![(self.tracks.picture.span(), zone)],
+            cues => cues.iter().map(|cue| (self.drawn_span(cue), zone)).collect(),
+        }
+    }
+
+    /// The subtitle that a judge is told of at each time: the script's words where the picture has them, or else the
+    /// captions as they were read. In order of start.
+    pub fn cues(&self) -> Vec<Cue> {
+        let cue = |span: Span, text: &str, words: Vec<Word>| Cue {
+            start: span.start,
+            end: span.end,
+            text: text.to_owned(),
+            words,
+        };
+        let mut cues: Vec<Cue> = Vec::new();
+        if self.tracks.cues().is_empty() {
+            let legible = self.captions.main.iter().filter(|block| block.is_legible());
+            cues.extend(legible.map(|block| cue(block.span, &block.text, Vec::new())));
+        } else if self.captions.main.is_empty() {
+            cues.extend(self.tracks.cues().iter().map(|own| cue(self.drawn_span(own), &own.text, own.words.clone())));
+        } else {
+            for showing in &self.showings {
+                let timed = self.script_words[showing.words.clone()].iter().filter(|token| self.is_timed(token));
+                let words =
+                    timed.map(|token| Word { text: token.text.clone(), start: token.span.start, end: token.span.end });
+                let span = showing.caption().map_or(showing.due, |caption| self.captions.main[caption].span);
+                cues.push(cue(span, &showing.written, words.collect()));
+            }
+        }
+        cues.sort_by_key(|cue| cue.start);
+        cues
+    }
+
+    /// Whether `written` is in another language than the voice.
+    pub fn is_translated(&self, written: &[Utterance]) -> bool {
+        let heard = self.tracks.voice.iter().flat_map(|voice| voice.understood()).map(|word| word.text.as_str());
+        let is_any_heard = written.iter().any(|utterance| utterance.share_heard() >= 0.7 && utterance.weight() >= 25);
+        let is_mostly_heard =
+            written.iter().filter(|utterance| utterance.share_heard() >= 0.5).count() * 3 > written.len();
+        !is_any_heard
+            && !is_mostly_heard
+            && differ_in_language(&joined(written.iter().map(|own| own.text.as_str())), &joined(heard))
+    }
+
+    /// Whether the script is what the voice says, and the captions are that in another language.
+    pub fn captions_translate_script(&self) -> bool {
+        let drawn = self.showings.iter().filter(|showing| matches!(showing.seen, Seen::Drawn(_))).count();
+        let is_transcript = self.tracks.script_kind().is_some_and(ScriptKind::is_speech);
+        (is_transcript || !self.captions.are_certain) && drawn * 3 < self.captions.main.len()
+    }
+
+    /// Whether other text stands for most of `span` where the captions before or after it are.
+    pub fn has_text_in_captions_place(&self, span: Span) -> bool {
+        let Some(nearest) = self.captions.main.iter().min_by_key(|block| block.span.gap(span)) else { return false };
+        let is_in_place = |other: &&Block| {
+            other.area.touches(nearest.area) && other.weight() >= 4 && other.span.share_in(span) >= 0.5
+        };
+        let spans = self.captions.other_text.iter().filter(is_in_place).map(|other| other.span);
+        covered(&merged(spans, Time::ZERO), span) * 2 >= span.length()
+    }
+
+    /// Whether the script gives this word's own time.
+    pub fn is_timed(&self, script_word: &Token) -> bool {
+        !self.tracks.cues()[script_word.line].words.is_empty()
+    }
+}
+
+fn differ_in_language(a: &str, b: &str) -> bool {
+    whatlang::detect_lang(a).zip(whatlang::detect_lang(b)).is_some_and(|(a, b)| a != b)
+}

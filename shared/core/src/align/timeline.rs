@@ -1,0 +1,104 @@
+//! A film's scenes and cues: the script's own, or scenes from the cuts in the picture.
+
+use super::Sentence;
+use crate::film::scan::Shot;
+use crate::script::{Cue, Scene};
+use crate::time::{Span, Time};
+use crate::words::joined;
+
+/// A shorter shot is a flash or part of a transition, and nothing is said over it.
+const SHORTEST_SHOT: Time = Time::from_millis(300);
+
+pub struct Timeline {
+    /// In order. Their own `subtitles` are empty: every cue is in `cues`.
+    pub scenes: Vec<Scene>,
+    /// In order of start.
+    pub cues: Vec<Cue>,
+    /// In order.
+    sentences: Vec<Sentence>,
+    longest_cue: Time,
+}
+
+impl Timeline {
+    /// With no `scenes`, they come from the shots. `cues` are in order.
+    pub fn new(scenes: &[Scene], cues: Vec<Cue>, sentences: Vec<Sentence>, shots: &[Shot]) -> Timeline {
+        let longest_cue = cues.iter().map(|cue| cue.span().length()).max().unwrap_or_default();
+        let mut timeline = Timeline { scenes: Vec::new(), cues, sentences, longest_cue };
+        let mut scenes = if scenes.is_empty() { scenes_from(shots) } else { scenes.to_vec() };
+        for scene in &mut scenes {
+            scene.subtitles.clear();
+            if scene.narration.trim().is_empty() {
+                scene.narration = timeline.spoken_over(scene.span());
+            }
+        }
+        timeline.scenes = scenes;
+        timeline
+    }
+
+    /// The cues that are on screen during any part of `span`.
+    pub(crate) fn cues_in(&self, span: Span) -> impl Iterator<Item = &Cue> {
+        let first = self.cues.partition_point(|cue| cue.start + self.longest_cue < span.start);
+        self.cues[first..].iter().take_while(move |cue| cue.start < span.end).filter(move |cue| cue.end > span.start)
+    }
+
+    pub(crate) fn cues_at(&self, time: Time) -> impl Iterator<Item = &Cue> {
+        self.cues_in(Span::new(time, time + Time::from_millis(1)))
+    }
+
+    fn sentences_in(&self, span: Span) -> impl Iterator<Item = &Sentence> {
+        let first = self.sentences.partition_point(|sentence| sentence.span.end <= span.start);
+        self.sentences[first..].iter().take_while(move |sentence| sentence.span.start < span.end)
+    }
+
+    /// A sentence that runs across a cut belongs, whole, to each side that holds a fair part of it.
+    fn sentences_of(&self, scene: Span) -> impl Iterator<Item = &Sentence> {
+        self.sentences_in(scene).filter(move |sentence| {
+            let shared = sentence.span.overlap(scene);
+            shared * 3 >= sentence.span.length() || shared * 2 >= scene.length()
+        })
+    }
+
+    fn spoken_over(&self, scene: Span) -> String {
+        joined(self.sentences_of(scene).map(|sentence| sentence.text.as_str()))
+    }
+
+    /// The sentence of `scene` that is nearest to `time`.
+    pub(crate) fn sentence_near(&self, scene: Span, time: Time) -> Option<&Sentence> {
+        self.sentences_of(scene).max_by_key(|sentence| sentence.span.depth(time).min(Time::ZERO))
+    }
+}
+
+fn scenes_from(shots: &[Shot]) -> Vec<Scene> {
+    let mut spans: Vec<Span> =
+        shots.iter().filter(|shot| shot.clear.length() >= SHORTEST_SHOT).map(|shot| shot.span).collect();
+    if spans.is_empty() {
+        spans.extend(shots.iter().map(|shot| shot.span).reduce(Span::union));
+    }
+    let scene = |(span, number): (Span, usize)| Scene {
+        id: format!("scene-{number}"),
+        start: span.start,
+        end: span.end,
+        ..Scene::default()
+    };
+    spans.into_iter().zip(1..).map(scene).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn span(start: i64, end: i64) -> Span {
+        Span::new(Time::from_millis(start), Time::from_millis(end))
+    }
+
+    #[test]
+    fn a_sentence_that_barely_crosses_a_cut_stays_with_its_own_scene() {
+        let said = |span: Span, text: &str| Sentence { text: text.into(), span, is_heard: false };
+        let sentences =
+            vec![said(span(500, 4200), "first"), said(span(4500, 6000), "second"), said(span(7000, 9000), "both")];
+        let shots = [span(0, 4000), span(4000, 8000), span(8000, 12_000)].map(|span| Shot { span, clear: span });
+        let timeline = Timeline::new(&[], Vec::new(), sentences, &shots);
+        let narrations: Vec<&str> = timeline.scenes.iter().map(|scene| scene.narration.as_str()).collect();
+        assert_eq!(narrations, ["first", "second both", "both"]);
+    }
+}

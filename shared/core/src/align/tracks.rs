@@ -1,0 +1,60 @@
+//! All that was perceived of a film, and its script, as plain data. The rules need nothing else but the judge's view.
+
+use crate::film::PictureTrack;
+use crate::script::{Cue, Scene};
+use crate::text::TextTrack;
+use crate::voice::{SoundTrack, VoiceTrack};
+use serde::{Deserialize, Serialize};
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Tracks {
+    pub picture: PictureTrack,
+    /// `None` if there was no reader.
+    pub text: Option<TextTrack>,
+    /// `None` for a film in which nothing is heard.
+    pub sound: Option<SoundTrack>,
+    /// `None` if there was no listener.
+    pub voice: Option<VoiceTrack>,
+    pub script: Option<ScriptTrack>,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct ScriptTrack {
+    pub kind: ScriptKind,
+    pub language: Option<String>,
+    /// Without their subtitles, which are in `cues`.
+    pub scenes: Vec<Scene>,
+    /// In order of start.
+    pub cues: Vec<Cue>,
+}
+
+/// What a script's cues are.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum ScriptKind {
+    /// What is to be drawn, and when.
+    #[default]
+    Subtitles,
+    /// A track of the film, for the player to draw.
+    Track,
+    /// What the voice says. Captions may cut those words differently, or translate them.
+    Transcript,
+    /// Plain text, which was given the times of the voice or of the captions.
+    Untimed,
+}
+
+impl ScriptKind {
+    pub fn is_speech(self) -> bool {
+        matches!(self, ScriptKind::Transcript | ScriptKind::Untimed)
+    }
+}
+
+impl Tracks {
+    pub fn cues(&self) -> &[Cue] {
+        self.script.as_ref().map_or(&[], |script| &script.cues)
+    }
+
+    pub fn script_kind(&self) -> Option<ScriptKind> {
+        self.script.as_ref().map(|script| script.kind)
+    }
+}

@@ -1,0 +1,126 @@
+//! Flashes and stray frames, from a tiny picture of every frame.
+
+use crate::time::{Span, Time, merged};
+
+/// Pixels each way.
+pub const SIDE: usize = 16;
+pub type Miniature = [u8; SIDE * SIDE];
+
+/// A longer run of black or white is a blank picture, or a dip between two shots.
+const LONGEST_STRAY: Time = Time::from_millis(210);
+/// Levels by which a stray frame differs from the picture, on average. A very dark picture hides one.
+const NOTICED: u32 = 16;
+/// WCAG's general flash is a rise and a fall of a tenth of full luminance.
+const SWING: f32 = 0.1;
+/// Rises and falls within a second that make more than three flashes.
+const STROBE_SWINGS: usize = 7;
+
+/// Takes every frame in order.
+#[derive(Default)]
+pub struct FlashWatch {
+    last_picture: Option<Miniature>,
+    /// The number, time and level of the first frame of a run of black or white ones.
+    run: Option<(usize, Time, u8)>,
+    count: usize,
+    /// The luminance at the last peak or trough, or as far as the present swing has gone.
+    extreme: Option<f32>,
+    is_rising: Option<bool>,
+    swings: Vec<Time>,
+    strays: Vec<Stray>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Stray {
+    /// Of its first frame, counting from 0.
+    pub number: usize,
+    pub span: Span,
+}
+
+fn mean_difference(a: &Miniature, b: &Miniature) -> u32 {
+    a.iter().zip(b).map(|(a, b)| u32::from(a.abs_diff(*b))).sum::<u32>() / a.len() as u32
+}
+
+/// The level of a frame that is black or white but for a subtitle. Levels run from 16 to 235.
+fn blank_level(frame: &Miniature) -> Option<u8> {
+    let is_nearly_all =
+        |level: &u8| frame.iter().filter(|own| own.abs_diff(*level) <= 6).count() * 10 >= frame.len() * 9;
+    [16, 235].into_iter().find(is_nearly_all)
+}
+
+impl FlashWatch {
+    pub fn see(&mut self, time: Time, frame: &Miniature) {
+        self.watch_luminance(time, frame);
+        match blank_level(frame) {
+            Some(level) => _ = self.run.get_or_insert((self.count, time, level)),
+            None => self.close_run(time, frame),
+        }
+        self.count += 1;
+    }
+
+    /// One flash between two pictures is a transition. Within one picture it is a fault.
+    fn close_run(&mut self, time: Time, frame: &Miniature) {
+        if let Some(((number, start, level), before)) = self.run.take().zip(self.last_picture) {
+            let contrast = mean_difference(&before, &[level; SIDE * SIDE]);
+            let is_one_picture = mean_difference(&before, frame) * 4 <= contrast;
+            if time - start <= LONGEST_STRAY && contrast >= NOTICED && is_one_picture {
+                self.strays.push(Stray { number, span: Span::new(start, time) });
+            }
+        }
+        self.last_picture = Some(*frame);
+    }
+
+    fn watch_luminance(&mut self, time: Time, frame: &Miniature) {
+        // Squaring is near enough to a display's gamma.
+        let light = |level: &u8| (f32::from(level.saturating_sub(16)) / 219.0).powi(2);
+        let luminance = frame.iter().map(light).sum::<f32>() / frame.len() as f32;
+        let change = luminance - *self.extreme.get_or_insert(luminance);
+        let is_rising = change > 0.0;
+        if self.is_rising == Some(is_rising) {
+            self.extreme = Some(luminance);
+        } else if change.abs() >= SWING {
+            self.swings.push(time);
+            self.is_rising = Some(is_rising);
+            self.extreme = Some(luminance);
+        }
+    }
+
+    /// The stray frames outside any strobe, and the strobes.
+    pub fn finish(mut self) -> (Vec<Stray>, Vec<Span>) {
+        let runs = self.swings.windows(STROBE_SWINGS).map(|run| Span::new(run[0], run[STROBE_SWINGS - 1]));
+        let strobes = merged(runs.filter(|run| run.length() < Time::from_millis(1000)), Time::ZERO);
+        self.strays.retain(|stray| strobes.iter().all(|strobe| strobe.gap(stray.span) > LONGEST_STRAY));
+        (self.strays, strobes)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// `b` is black, `w` white, and any other letter a picture of its own, at 25 frames a second.
+    fn watch(frames: &str) -> (Vec<usize>, usize) {
+        let mut watch = FlashWatch::default();
+        for (letter, at) in frames.bytes().zip(0..) {
+            let picture = |place: usize| 40 + (place * usize::from(letter) * 37 % 150) as u8;
+            let frame = match letter {
+                b'b' => [16; SIDE * SIDE],
+                b'w' => [235; SIDE * SIDE],
+                _ => std::array::from_fn(picture),
+            };
+            watch.see(Time::from_millis(40 * at), &frame);
+        }
+        let (strays, strobes) = watch.finish();
+        (strays.iter().map(|stray| stray.number).collect(), strobes.len())
+    }
+
+    #[test]
+    fn a_blank_frame_is_stray_within_a_picture_and_a_transition_between_two() {
+        assert_eq!(watch("bxxxbxxxxxxxxxxxxxxxxxxxxxxxxxwwxxxwyyyyb"), (vec![4, 30], 0));
+    }
+
+    #[test]
+    fn five_flashes_a_second_are_a_strobe_and_two_are_not() {
+        assert_eq!(watch(&"wwxxx".repeat(8)), (vec![], 1));
+        assert_eq!(watch(&"wwwwwwxxxxxx".repeat(8)), (vec![], 0));
+    }
+}

@@ -1,0 +1,162 @@
+//! What extraction leaves behind: the tracks, and the frames to judge, each bound to its words. It never changes once written.
+
+use crate::align::tracks::Tracks;
+use crate::document::Document;
+use crate::film::scan::Replay;
+use crate::picture::rect::Rect;
+use crate::rule::Rule;
+use crate::time::{Span, Time};
+use crate::words::words;
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+use std::collections::BTreeMap;
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Manifest {
+    pub version: u32,
+    pub film: Film,
+    /// `None` for a film audited alone.
+    pub script: Option<ScriptSource>,
+    /// `None` in version 1.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub tracks: Option<Box<Tracks>>,
+    /// The SHA-256 of each file of weights that made the tracks.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub weights: BTreeMap<String, String>,
+    /// In order of time.
+    pub frames: Vec<Frame>,
+    pub replays: Vec<Replay>,
+    pub warnings: Vec<String>,
+    #[serde(flatten, default, skip_serializing_if = "Option::is_none")]
+    pub untracked: Option<Untracked>,
+}
+
+/// What version 1 has in place of tracks.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Untracked {
+    /// Where the scan saw subtitles come and go.
+    pub subtitle_zone: Option<Rect>,
+    pub has_sound: bool,
+    pub lapses: Vec<Lapse>,
+}
+
+/// A fault that version 1 decided during extraction.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Lapse {
+    pub rule: Rule,
+    pub span: Span,
+}
+
+impl Document for Manifest {
+    const KIND: &'static str = "manifest";
+    const VERSION: u32 = 2;
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct Film {
+    pub name: String,
+    pub sha256: String,
+    pub duration: Time,
+    /// Of the stored frames: upright, with square pixels.
+    pub width: usize,
+    pub height: usize,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct ScriptSource {
+    pub name: String,
+    /// A digest of the script as it was understood.
+    pub digest: String,
+    pub language: Option<String>,
+    /// The cues are a track of the film, for the player to draw.
+    pub is_track: bool,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Frame {
+    pub id: String,
+    pub scene: String,
+    /// Counts the cuts before it.
+    pub shot: usize,
+    /// The part of its scene that its shot fills.
+    pub piece: Span,
+    /// The part of that piece which this frame stands for.
+    pub span: Span,
+    /// The first frame of its piece, which answers for the picture.
+    pub leads: bool,
+    /// The decoded timestamp.
+    pub time: Time,
+    /// The instant that its words belong to. Later than `time` only for a frame that is held on screen.
+    pub shown_at: Time,
+    pub image: String,
+    /// A fingerprint that is nearly the same for any encoding of this picture.
+    pub picture: String,
+    /// Only in version 1: the same shot with no subtitle.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub bare_image: Option<String>,
+    pub narration: String,
+    /// The sentence of the narration that is nearest to it.
+    #[serde(default, skip_serializing_if = "String::is_empty")]
+    pub sentence: String,
+    /// The narration is the listener's own words.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub is_heard: bool,
+    /// Empty when no cue is shown.
+    pub subtitle: String,
+    pub cue: Option<Span>,
+    /// The cues that are due within a second, which a renderer a little out of step would draw here.
+    /// For comparisons in code: no model sees them.
+    pub timely_cues: Vec<String>,
+    /// Which of the subtitle's words the voice is well inside.
+    pub spoken: Option<usize>,
+    /// Where its captions are.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub caption_area: Option<Rect>,
+    /// Where any text is, captions too.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub text_areas: Vec<Rect>,
+    /// Mostly one flat ground, as a slide or a screen is.
+    pub is_graphic: bool,
+    /// Something moves for most of its piece: the camera, or what it shows.
+    #[serde(default)]
+    pub moves: bool,
+    /// Something moves in its piece before a camera that does not.
+    pub is_live_and_fixed: bool,
+    /// Fields that only version 1 has, kept as they were stored.
+    #[serde(flatten)]
+    pub retired: BTreeMap<String, serde_json::Value>,
+}
+
+impl Frame {
+    /// One of the subtitle's words. A spaced `?` is none.
+    pub fn word(&self, at: usize) -> &str {
+        words(&self.subtitle).get(at).copied().unwrap_or_default()
+    }
+
+    /// Empty where the script does not say.
+    pub fn spoken_word(&self) -> &str {
+        self.spoken.map_or("", |at| self.word(at))
+    }
+
+    /// The time for which this frame speaks about its subtitle.
+    pub(crate) fn subtitle_span(&self) -> Span {
+        self.cue.map_or(self.span, |cue| cue.intersection(self.span))
+    }
+}
+
+impl Manifest {
+    pub fn bounds(&self) -> Rect {
+        Rect::of_size(self.film.width, self.film.height)
+    }
+
+    /// Where the captions of `frame` are. Version 1 knows only where they usually are.
+    pub fn caption_area(&self, frame: &Frame) -> Option<Rect> {
+        let usual = self.untracked.as_ref().and_then(|untracked| untracked.subtitle_zone);
+        frame.caption_area.or(usual)
+    }
+
+    /// Every stored image, relative to the manifest.
+    pub fn images(&self) -> impl Iterator<Item = &String> {
+        self.frames.iter().flat_map(|frame| std::iter::once(&frame.image).chain(&frame.bare_image))
+    }
+}

@@ -1,0 +1,198 @@
+//! Two aligned frames, compared block by block.
+
+use super::alignment::{self, Alignment};
+use super::{Framing, Likeness, Signature};
+use crate::picture::grey::{Correlation, Grey};
+
+/// Side of a block in a sketch's pixels: about one word of a slide.
+const BLOCK: usize = 10;
+/// Spread of fine detail, in levels, under which a block is sky, wall or blur, and proves nothing.
+const LEAST_DETAIL: f32 = 1.5;
+/// Correlation of detail. Unrelated blocks stay under 0.5, and two encodings of one block are over 0.8.
+const AGREES: f32 = 0.7;
+/// Fewer agreeing blocks are a shared logo or border.
+const LEAST_AGREEING: usize = 14;
+/// One block in this many: any cross of five blocks then holds one.
+const SAMPLED: usize = 5;
+/// Levels. Two encodings of one slide never differ this much at a pixel of the sketch; another letter does.
+const OTHER_INK: f32 = 48.0;
+
+/// Spread of fine detail, in levels, that a blurred backdrop does not reach.
+const SHARP_DETAIL: f32 = 4.0;
+/// A translucent band has two edges, and the other picture's band may have two others.
+const MOST_BAND_EDGES: usize = 6;
+
+/// Counts of the blocks that have detail in either picture.
+#[derive(Debug, Default)]
+struct Tally {
+    all: Strip,
+    /// Pixels that differ by [`OTHER_INK`].
+    other_ink: usize,
+    /// Rows and columns of blocks in which any agrees.
+    extent: [usize; 2],
+    /// Whether most of a band agrees that crosses the frame, as a photo over a blurred backdrop does.
+    agrees_across: bool,
+}
+
+/// The counts of one row or column of blocks.
+#[derive(Clone, Copy, Debug, Default)]
+struct Strip {
+    agreeing: usize,
+    differing: usize,
+    /// Of the differing blocks, those that are sharp in either picture.
+    differing_sharply: usize,
+    /// Of the differing blocks, those in which the earlier and the later picture hold marks as strong as lettering.
+    lettered: [usize; 2],
+}
+
+impl Strip {
+    fn count(&mut self, detail: &Correlation) {
+        let spreads = detail.spreads();
+        if detail.coefficient() >= AGREES {
+            self.agreeing += 1;
+            return;
+        }
+        self.differing += 1;
+        self.differing_sharply += usize::from(spreads[0].max(spreads[1]) >= SHARP_DETAIL);
+        for side in [0, 1] {
+            self.lettered[side] +=
+                usize::from(spreads[side] >= 6.0 * LEAST_DETAIL && spreads[side] * 1.25 >= spreads[1 - side]);
+        }
+    }
+
+    fn plus(self, other: &Strip) -> Strip {
+        Strip {
+            agreeing: self.agreeing + other.agreeing,
+            differing: self.differing + other.differing,
+            differing_sharply: self.differing_sharply + other.differing_sharply,
+            lettered: [0, 1].map(|side| self.lettered[side] + other.lettered[side]),
+        }
+    }
+}
+
+/// All the rows together, but for the few that differ from side to side, as at the edge of a caption's band.
+fn without_band_edges(rows: &[Strip], across: usize) -> Strip {
+    let is_edge = |row: &&Strip| row.differing * 5 >= across * 2 && row.differing > row.agreeing;
+    let has_few_edges = rows.iter().filter(is_edge).count() <= MOST_BAND_EDGES.min(rows.len() / 4);
+    rows.iter().filter(|row| !(has_few_edges && is_edge(row))).fold(Strip::default(), Strip::plus)
+}
+
+/// Whether a band of a fifth of the `strips` or more mostly agrees, and meets two thirds of the strips `crossing` them.
+fn band_agrees(strips: &[Strip], crossing: &[Strip]) -> bool {
+    let mostly_agrees = |band: &[Strip]| {
+        let (agreeing, differing) = band.iter().fold((0, 0), |sum, own| (sum.0 + own.agreeing, sum.1 + own.differing));
+        agreeing >= 3 * LEAST_AGREEING
+            && agreeing >= 2 * differing
+            && band.iter().filter(|own| own.agreeing > 2).count() >= 4
+    };
+    crossing.iter().filter(|strip| strip.agreeing > 0).count() * 3 >= crossing.len() * 2
+        && (strips.len().div_ceil(5)..=strips.len()).any(|width| strips.windows(width).any(mostly_agrees))
+}
+
+pub(super) fn compare(earlier: &Signature, later: &Signature) -> Option<(Likeness, Framing)> {
+    let (width, height) = (later.sketch.width, later.sketch.height);
+    let found =
+        [false, true].into_iter().flat_map(|mirrored| alignment::find(earlier.corners(), later.corners(), mirrored));
+    // A hazy picture has too few corners to align, but may still lie straight over its twin.
+    let alignments = [Alignment::NONE, Alignment::mirror(width)].into_iter().chain(found);
+    let details = [earlier, later].map(Signature::blurs);
+    let graphic = earlier.graphic || later.graphic;
+    let mut agreeing_unmoved = 0;
+    let judged = alignments.filter_map(|alignment| {
+        let framing = match alignment.mirrored {
+            true => Framing::Mirrored,
+            false if alignment.is_none(width, height) => Framing::Same,
+            false => Framing::Reframed,
+        };
+        // Most pairs agree nowhere, which a sample of their blocks shows.
+        let mut tally = Some(tally([earlier, later], &details, alignment, SAMPLED))
+            .filter(|sample| sample.all.agreeing * 10 > sample.all.differing)
+            .map(|_| tally([earlier, later], &details, alignment, 1))?;
+        // A symmetrical banner or the edge of a border agrees when moved, but no better than it does unmoved.
+        agreeing_unmoved = agreeing_unmoved.max(if framing == Framing::Same { tally.all.agreeing } else { 0 });
+        tally.agrees_across &= tally.all.agreeing > 2 * agreeing_unmoved;
+        Some((
+            likeness(&tally, framing, graphic, earlier.moves && later.moves)?,
+            std::cmp::Reverse(tally.all.agreeing),
+            framing,
+        ))
+    });
+    judged
+        .min_by_key(|(likeness, agreeing, _)| (*likeness, *agreeing))
+        .map(|(likeness, _, framing)| (likeness, framing))
+}
+
+fn likeness(tally: &Tally, framing: Framing, graphic: bool, both_move: bool) -> Option<Likeness> {
+    let share = tally.all.agreeing as f32 / (tally.all.agreeing + tally.all.differing).max(1) as f32;
+    if tally.all.agreeing < LEAST_AGREEING {
+        return None;
+    }
+    if framing == Framing::Same && tally.other_ink <= 2 && share >= 0.8 {
+        return Some(Likeness::Identical);
+    }
+    // A line of text or a border agrees along a strip; a picture agrees over an area.
+    let fills_an_area = tally.extent.iter().all(|&blocks| blocks >= 6) && tally.all.agreeing >= 3 * LEAST_AGREEING;
+    let is_solid =
+        tally.all.agreeing * 2 >= tally.extent[0] * tally.extent[1] && tally.all.agreeing >= 5 * LEAST_AGREEING;
+    let each_has_own_words = tally.all.lettered.iter().all(|&blocks| blocks >= 3);
+    // One still agrees wherever it is sharp. A room agrees too, and the people who have moved in it do not.
+    let sharp_share = tally.all.agreeing as f32 / (tally.all.agreeing + tally.all.differing_sharply) as f32;
+    let has_moved_subject = sharp_share < if both_move { 0.85 } else { 0.6 };
+    match framing {
+        _ if !fills_an_area => None,
+        _ if has_moved_subject && !graphic => (share >= 0.3).then_some(Likeness::Alike),
+        // Slides on one template.
+        Framing::Same if graphic || each_has_own_words => (!graphic && share >= 0.5).then_some(Likeness::Alike),
+        // A photo set on a plain ground is as flat as a slide, but its detail is solid where a slide's is scattered.
+        _ if graphic => (share >= 0.5 && is_solid).then_some(Likeness::Same),
+        // Unmoved, a shared frame or backdrop agrees as well. Moved, nothing agrees by chance.
+        Framing::Same if share >= 0.8 => Some(Likeness::Same),
+        Framing::Reframed | Framing::Mirrored if share >= 0.5 || tally.agrees_across => Some(Likeness::Same),
+        _ => (share >= 0.3).then_some(Likeness::Alike),
+    }
+}
+
+/// `details` holds each picture lightly and heavily blurred; their difference is its detail. One block in `stride` is looked at.
+fn tally([earlier, later]: [&Signature; 2], details: &[(Grey, Grey); 2], alignment: Alignment, stride: usize) -> Tally {
+    let [(earlier_fine, earlier_coarse), (later_fine, later_coarse)] = details;
+    let (across, down) = (later.sketch.width / BLOCK, later.sketch.height / BLOCK);
+    let mut tally = Tally::default();
+    let (mut rows, mut columns) = (vec![Strip::default(); down], vec![Strip::default(); across]);
+    for (row, column) in (0..down)
+        .flat_map(|row| (0..across).map(move |column| (row, column)))
+        .filter(|(row, column)| (2 * row + column) % stride == 0)
+    {
+        let mut detail = Correlation::default();
+        // The pictures are blurred, so every second pixel tells as much as all of them.
+        for (x, y) in (0..BLOCK * BLOCK)
+            .step_by(2)
+            .map(|at| (column * BLOCK + (at + at / BLOCK % 2) % BLOCK, row * BLOCK + at / BLOCK))
+        {
+            let (from_x, from_y) = alignment.apply((x as f32, y as f32));
+
+            if later.is_masked(x as f32, y as f32) || earlier.is_masked(from_x, from_y) {
+                continue;
+            }
+            let sample = |picture: &Grey| picture.sample(from_x, from_y);
+            if let (Some(fine), Some(coarse), Some(sharp)) =
+                (sample(earlier_fine), sample(earlier_coarse), sample(&earlier.sketch))
+            {
+                detail.add(fine - coarse, f32::from(later_fine.at(x, y)) - f32::from(later_coarse.at(x, y)));
+                tally.other_ink += usize::from((sharp - f32::from(later.sketch.at(x, y))).abs() > OTHER_INK);
+            }
+        }
+        let spreads = detail.spreads();
+        if detail.count() * 3 < BLOCK * BLOCK || spreads[0].max(spreads[1]) < LEAST_DETAIL {
+            continue;
+        }
+        rows[row].count(&detail);
+        columns[column].count(&detail);
+    }
+    // A slide's lines of text differ from side to side too.
+    let is_photo = !earlier.graphic && !later.graphic;
+    tally.all =
+        if is_photo { without_band_edges(&rows, across) } else { rows.iter().fold(Strip::default(), Strip::plus) };
+    tally.agrees_across = band_agrees(&rows, &columns) || band_agrees(&columns, &rows);
+    tally.extent = [rows, columns].map(|strips| strips.iter().filter(|strip| strip.agreeing > 0).count());
+    tally
+}

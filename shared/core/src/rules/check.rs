@@ -1,0 +1,178 @@
+//! The three answers of a rule.
+
+use crate::judging::observation::Basis;
+use crate::picture::rect::Rect;
+use crate::time::{Span, Time};
+
+/// Faults of one rule that are no further apart are one finding.
+const ONE_FAULT: Time = Time::from_millis(2500);
+
+/// What a rule says of one cue, line or scene, or of the whole film.
+pub(crate) enum Check {
+    Clean,
+    Fault(Accusation),
+    /// With the seconds that it is about, or `None` for the whole film.
+    Unknown(Why, Option<Span>),
+}
+
+impl Check {
+    pub fn into_fault(self) -> Option<Accusation> {
+        match self {
+            Check::Fault(accusation) => Some(accusation),
+            Check::Clean | Check::Unknown(..) => None,
+        }
+    }
+}
+
+/// Why a rule cannot tell.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Why {
+    EarlierRelease,
+    NoReader,
+    WeakReader,
+    OutOfTime,
+    OnlySampled,
+    SeparateTrack,
+    NoCaptions,
+    NoSubtitleDrawn,
+    OtherAlphabet,
+    Unread,
+    NoScriptToCompare,
+    SmallPrint,
+    Translated,
+    SlidingCaptions,
+    NoHighlight,
+    NoWordTimes,
+    NoSound,
+    NoListener,
+    NoVoice,
+    NotUnderstood,
+    NothingWritten,
+    NoNarration,
+    NoPictureJudge,
+    NothingVisible,
+}
+
+impl Why {
+    pub fn phrase(self) -> &'static str {
+        match self {
+            Why::EarlierRelease => "the frames were extracted by an earlier release: audit the film again",
+            Why::NoReader => "no text was read: the judge is none, or the text reader's weights are missing",
+            Why::WeakReader => "the fallback text reader misses too much to clear a film",
+            Why::OutOfTime => "there was no time to read the rest of the film",
+            Why::OnlySampled => "no text was read between the frames that the judge saw",
+            Why::SeparateTrack => "the subtitles are a separate track",
+            Why::NoCaptions => "no captions were found in the picture",
+            Why::NoSubtitleDrawn => "no subtitle is drawn anywhere in the film",
+            Why::OtherAlphabet => "the text reader lacks this alphabet",
+            Why::Unread => "the caption could not be read with certainty",
+            Why::NoScriptToCompare => "there is no script, so only garbled letters were looked for",
+            Why::SmallPrint => "the screen has more lines of text than are read",
+            Why::Translated => "the subtitles and the voice are in different languages",
+            Why::SlidingCaptions => "the captions slide along their text, and have no times of their own",
+            Why::NoHighlight => "no highlight was seen",
+            Why::NoWordTimes => "the script has no word timings, and the words were not heard",
+            Why::NoSound => "the film has no sound",
+            Why::NoListener => {
+                "the voice was not listened to: the judge is none, or the listener's weights are missing"
+            }
+            Why::NoVoice => "no speech was heard",
+            Why::NotUnderstood => "the voice could not be understood",
+            Why::NothingWritten => "there is no script, and no captions were read",
+            Why::NoNarration => "no narration was written, heard or read",
+            Why::NoPictureJudge => "the judge compared no picture with its narration",
+            Why::NothingVisible => {
+                "the narration names nothing visible, or the picture is a slide, a speaker or a backdrop"
+            }
+        }
+    }
+
+    pub(super) fn for_whole_film(self) -> Vec<Check> {
+        vec![Check::Unknown(self, None)]
+    }
+
+    pub(super) fn during(self, span: Span) -> Check {
+        Check::Unknown(self, Some(span))
+    }
+}
+
+pub(crate) struct Accusation {
+    pub span: Span,
+    pub proof: Proof,
+    /// In the first frame of the proof.
+    pub area: Option<Rect>,
+    pub message: String,
+    pub basis: Basis,
+    /// Otherwise it is a note, and costs nothing.
+    pub sure: bool,
+}
+
+/// Which frames show a fault.
+pub(crate) enum Proof {
+    /// By their places in the manifest.
+    Frames(Vec<usize>),
+    /// Those during `spans`, and first one during `plainest`.
+    During { plainest: Span, spans: Vec<Span> },
+}
+
+impl Accusation {
+    pub(super) fn measured(span: Span, message: String) -> Accusation {
+        let proof = Proof::During { plainest: span, spans: vec![span] };
+        Accusation { span, proof, area: None, message, basis: Basis::Measured, sure: true }
+    }
+
+    /// It is at `area` in any frame during `plainest`.
+    pub(super) fn shown(self, plainest: Span, area: Rect) -> Accusation {
+        Accusation { area: Some(area), proof: Proof::During { plainest, spans: vec![self.span] }, ..self }
+    }
+
+    /// Only a model says so. `held` is whether it said so again on a second look.
+    pub(super) fn by_opinion(self, held: bool) -> Accusation {
+        Accusation { basis: Basis::Opinion, sure: held, ..self }
+    }
+
+    /// Its span, less any clean stretches between the faults that it joins.
+    pub fn faulty_spans(&self) -> Vec<Span> {
+        match &self.proof {
+            Proof::Frames(_) => vec![self.span],
+            Proof::During { spans, .. } => spans.clone(),
+        }
+    }
+
+    /// Gives `next` back unless it goes on with this one.
+    fn absorb(&mut self, next: Accusation) -> Option<Accusation> {
+        if self.span.gap(next.span) > ONE_FAULT || self.sure != next.sure {
+            return Some(next);
+        }
+        match (&mut self.proof, &next.proof) {
+            (Proof::Frames(frames), Proof::Frames(more)) => frames.extend(more),
+            (Proof::During { spans, .. }, Proof::During { spans: more, .. }) => spans.extend(more),
+            _ => return Some(next),
+        }
+        self.span = self.span.union(next.span);
+        None
+    }
+}
+
+/// Reports a fault that goes on from one cue or frame to the next once, in the first one's words.
+pub(super) fn lasting(checks: impl IntoIterator<Item = Check>) -> Vec<Check> {
+    let mut others = Vec::new();
+    let mut faults = Vec::new();
+    for check in checks {
+        match check {
+            Check::Fault(fault) => faults.push(fault),
+            other => others.push(other),
+        }
+    }
+    faults.sort_by_key(|fault| fault.span.start);
+    let mut joined: Vec<Accusation> = Vec::new();
+    for fault in faults {
+        let apart = match joined.last_mut() {
+            Some(open) => open.absorb(fault),
+            None => Some(fault),
+        };
+        joined.extend(apart);
+    }
+    others.extend(joined.into_iter().map(Check::Fault));
+    others
+}

@@ -1,0 +1,131 @@
+use super::{Accusation, Check, Definition, Facts, Why, lasting, quoted};
+use crate::align::Block;
+use crate::text::Line;
+use crate::time::Time;
+use crate::words::{letters, words};
+
+pub(super) const RULE: Definition = Definition {
+    title: "Placeholder text",
+    what: "The picture shows what a template left unfilled: {{name}}, undefined, NaN, lorem ipsum, a card such as \
+           \"Image not found\", or leaked markup.",
+    not: "Code that is shown on purpose, or a word that the voice itself says.",
+    how: "Every line of text in the film is read, and searched for these marks.",
+    cause: "A variable with no value, a picture that failed to load, or speech markup that reached the subtitles.",
+    check,
+};
+
+/// What a program prints for a value that it lacks. Case counts: "Undefined" may open a sentence.
+const EMPTY_VALUES: [&str; 3] = ["undefined", "NaN", "null"];
+/// By their letters alone, anywhere in a line.
+const FILLERS: [&str; 8] = [
+    "loremipsum",
+    "objectobject",
+    "yourtexthere",
+    "inserttexthere",
+    "yourtitlehere",
+    "titlegoeshere",
+    "textgoeshere",
+    "clicktoaddt",
+];
+/// A short card that names one of these and one of the failures stands in for a picture.
+const MEDIA: [&str; 9] = ["image", "video", "media", "picture", "photo", "clip", "footage", "asset", "visual"];
+const FAILURES: [&str; 8] =
+    ["notfound", "notavailable", "unavailable", "missing", "failed", "offline", "goeshere", "error"];
+const LONGEST_CARD: usize = 6;
+const ENTITIES: [&str; 7] = ["&amp;", "&nbsp;", "&quot;", "&apos;", "&lt;", "&gt;", "&#39;"];
+
+fn check(facts: &Facts) -> Vec<Check> {
+    let text = match facts.text() {
+        Ok(text) => text,
+        Err(why) => return why.for_whole_film(),
+    };
+    let captions = &facts.film.captions;
+    let blocks =
+        captions.all().map(|block| (block, true)).chain(captions.other_text.iter().map(|block| (block, false)));
+    let checks = blocks
+        .flat_map(|(block, is_caption)| block.lines.iter().map(move |line| judge(facts, block, line, is_caption)));
+    lasting(facts.as_far_as_read(text, checks.chain([Check::Clean])))
+}
+
+fn judge(facts: &Facts, block: &Block, line: &Line, is_caption: bool) -> Check {
+    let text = &line.reading.text;
+    if line.contrasts.is_empty() && line.span.length() >= Time::from_millis(1000) {
+        return Why::SmallPrint.during(line.span);
+    }
+    // A reader is less sure of braces than of letters.
+    let is_read = line.reading.confidence >= 0.8 && line.span.length() >= Time::from_millis(200);
+    let is_code_like = has_template(text)
+        || (has_markup(&block.text) && text.contains(['<', '>', '&', '*', '\\']))
+        || empty_value(text).is_some();
+    let is_left_over =
+        is_filler(text) || (!is_caption && is_card(&block.text)) || (is_code_like && !is_meant(facts, line));
+    if !is_read || !is_left_over {
+        return Check::Clean;
+    }
+    let message = facts.say("The picture shows placeholder text: {0}", &[&quoted(text)]);
+    Check::Fault(Accusation::measured(line.span, message).shown(line.span, line.area))
+}
+
+/// Whether a film about programming shows it on purpose: among other code, or with the voice saying it.
+fn is_meant(facts: &Facts, line: &Line) -> bool {
+    let lines = facts.film.tracks.text.iter().flat_map(|text| &text.lines);
+    let is_code = |text: &str| {
+        let marks = ["=", "();", "=>", "//", "</", "def ", "function", "const ", "return ", "import ", "$ "];
+        marks.iter().any(|mark| text.contains(mark)) || text.ends_with([';', '{', '}'])
+    };
+    let others = lines.filter(|other| other.span.meets(line.span) && !other.area.touches(line.area));
+    let has_code =
+        others.filter(|other| is_code(&other.reading.text) && !has_template(&other.reading.text)).count() >= 2;
+    let is_assigned = empty_value(&line.reading.text).is_some() && is_code(&line.reading.text);
+    let heard =
+        facts.film.tracks.voice.iter().flat_map(|voice| voice.words_in(line.span.widened(Time::from_millis(5000))));
+    let said: Vec<Vec<char>> = heard.map(|word| letters(&word.text)).collect();
+    let is_subject = |value: &str| said.contains(&letters(value)) && line.reading.weight() > value.len();
+    has_code || is_assigned || empty_value(&line.reading.text).is_some_and(|value| value == "null" && is_subject(value))
+}
+
+fn has_template(text: &str) -> bool {
+    let encloses_name = |open: &str, close: &str| {
+        let inside = text.split(open).skip(1).filter_map(|rest| Some(rest.split_once(close)?.0));
+        inside.map(|name| name.trim_matches(['{', ' '])).any(|name| {
+            name.len() >= 3 && name.chars().all(|own| own.is_ascii_alphanumeric() || matches!(own, '_' | '.'))
+        })
+    };
+    // A reader takes two braces for one now and then.
+    text.contains("{{") || text.contains("}}") || encloses_name("{", "}") || encloses_name("%(", ")s")
+}
+
+fn has_markup(text: &str) -> bool {
+    let is_tag = |rest: &str| {
+        let name = rest.trim_start_matches('/');
+        let is_closed = name.split_once('>').is_some_and(|(inside, _)| !inside.ends_with(' '));
+        name.starts_with(|first: char| first.is_ascii_lowercase())
+            && (is_closed || name.contains("='") || name.contains("=\""))
+    };
+    let is_bold = text.matches("**").count() >= 2
+        && text.split("**").nth(1).is_some_and(|inside| inside.starts_with(char::is_alphabetic));
+    text.split('<').skip(1).any(is_tag)
+        || text.contains("{\\")
+        || is_bold
+        || ENTITIES.iter().any(|entity| text.contains(entity))
+}
+
+fn empty_value(text: &str) -> Option<&'static str> {
+    let own: Vec<&str> = text.split(|character: char| !character.is_alphanumeric()).collect();
+    // German has "null" for zero, and English has "null and void", so there it must stand for a value.
+    let is_value = |value: &&str| *value != "null" || text.trim() == "null" || text.contains(": null");
+    EMPTY_VALUES.into_iter().filter(is_value).find(|value| own.contains(value))
+}
+
+fn is_filler(text: &str) -> bool {
+    let spelt: String = letters(text).into_iter().collect();
+    FILLERS.iter().any(|filler| spelt.contains(filler))
+}
+
+fn is_card(text: &str) -> bool {
+    let spelt: String = letters(text).into_iter().collect();
+    let has = |parts: &[&str]| parts.iter().any(|part| spelt.contains(part));
+    let is_failure = (has(&MEDIA) && has(&FAILURES)) || spelt.starts_with("noimage");
+    (is_failure && words(text).len() <= LONGEST_CARD)
+        || (spelt.contains("placeholder") && words(text).len() <= 2 * LONGEST_CARD)
+}

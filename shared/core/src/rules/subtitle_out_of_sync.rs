@@ -1,0 +1,164 @@
+use super::{Accusation, Check, Definition, Facts, Proof, Why, lasting, quoted, seconds};
+use crate::align::tracks::ScriptKind;
+use crate::align::{Seen, Utterance};
+use crate::statistics::median;
+use crate::time::{Span, Time, covered};
+
+pub(super) const RULE: Definition = Definition {
+    title: "Subtitle out of step",
+    what: "The subtitles are ahead of the voice or behind it: always from 1 s, and never under 0.4 s.",
+    not: "A subtitle that comes up during the pause before its words, or stays through the pause after them.",
+    how: "Each subtitle's words are found in the voice, and their times are compared. Where the voice is not \
+          understood, the drawn captions are held against the script's times.",
+    cause: "Cues that were spread evenly over the narration, or a voice track that was trimmed after they were timed.",
+    check,
+};
+
+/// A whole film is out of step if half of its subtitles are off the same way by this much.
+const FILM_OFF: Time = Time::from_millis(600);
+/// A stretch of it is, if two subtitles or more in a row are off by this much. Heard times are good to about 0.15 s.
+const STRETCH_OFF: Time = Time::from_millis(800);
+/// One subtitle alone is, if it is off by this much.
+const ONE_OFF: Time = Time::from_millis(1000);
+/// Latin letters that a stretch must have. One short caption may be matched with the wrong word.
+const LEAST_LETTERS: usize = 24;
+
+/// For subtitles that are early, and for late ones.
+const OF_VOICE: [&str; 2] = [
+    "The subtitles are {0} s ahead of the voice: {1} is shown at {2} and spoken at {3}.",
+    "The subtitles are {0} s behind the voice: {1} is shown at {2} and spoken at {3}.",
+];
+const OF_SCRIPT: [&str; 2] = [
+    "The subtitles are {0} s ahead of the script: {1} is shown at {2} and due at {3}.",
+    "The subtitles are {0} s behind the script: {1} is shown at {2} and due at {3}.",
+];
+
+/// One subtitle against the time of its words.
+struct Timing<'a> {
+    span: Span,
+    text: &'a str,
+    weight: usize,
+    /// When its first word is spoken.
+    spoken_at: Time,
+    /// How late a viewer finds it. Negative for early.
+    lateness: Time,
+}
+
+fn check(facts: &Facts) -> Vec<Check> {
+    let film = facts.film;
+    let sliding: Time =
+        film.shown.iter().filter(|utterance| utterance.slides).map(|utterance| utterance.span.length()).sum();
+    if sliding * 2 > film.shown.iter().map(|utterance| utterance.span.length()).sum() {
+        return Why::SlidingCaptions.for_whole_film();
+    }
+    let speech = facts.voice().map(|voice| &voice.speech[..]);
+    let heard: Vec<Timing> = film.shown.iter().filter_map(|utterance| against_voice(utterance, speech.ok()?)).collect();
+    if !heard.is_empty() && heard.len() * 4 >= film.shown.len() {
+        let unheard =
+            film.shown.iter().filter(|utterance| utterance.share_heard() < 0.5 && utterance.weight() >= LEAST_LETTERS);
+        let unknown = unheard.map(|utterance| Why::NotUnderstood.during(utterance.span));
+        return lasting(stretches(facts, &heard, OF_VOICE).into_iter().chain(unknown));
+    }
+    let scripted = against_script(facts);
+    if scripted.is_empty() {
+        let why = if film.is_translated(&film.shown) { Why::Translated } else { Why::NotUnderstood };
+        return if film.shown.is_empty() {
+            facts.text().err().unwrap_or(Why::NoCaptions)
+        } else {
+            speech.err().unwrap_or(why)
+        }
+        .for_whole_film();
+    }
+    lasting(stretches(facts, &scripted, OF_SCRIPT))
+}
+
+fn against_voice<'a>(utterance: &'a Utterance, speech: &[Span]) -> Option<Timing<'a>> {
+    let heard = utterance.heard_span().filter(|_| utterance.share_heard() >= 0.5)?;
+    // Words at either end that were not recognised take their time too.
+    let unheard = |words: &mut dyn Iterator<Item = (&crate::align::Token, &Option<Span>)>| {
+        let letters: usize = words.take_while(|(_, heard)| heard.is_none()).map(|(word, _)| word.weight()).sum();
+        Time::from_millis(70) * letters as i64
+    };
+    let words = || utterance.words.iter().zip(&utterance.heard);
+    let spoken = Span::new(heard.start - unheard(&mut words()), heard.end + unheard(&mut words().rev()));
+    let others_spoken_under = covered(speech, Span::new(utterance.span.start, spoken.start));
+    let lateness = lateness(utterance.span, spoken, others_spoken_under);
+    Some(Timing {
+        span: utterance.span,
+        text: &utterance.text,
+        weight: utterance.weight(),
+        spoken_at: spoken.start,
+        lateness,
+    })
+}
+
+/// A subtitle is late when its words begin without it. It is early only in so far as it stands over other words, or
+/// leaves before its own are over: one that waits through a pause disturbs nobody.
+fn lateness(shown: Span, spoken: Span, others_spoken_under: Time) -> Time {
+    if shown.start >= spoken.start {
+        return shown.start - spoken.start;
+    }
+    let earliness = others_spoken_under.max(spoken.end - shown.end);
+    Time::ZERO - earliness.min(spoken.start - shown.start)
+}
+
+fn against_script<'a>(facts: &'a Facts) -> Vec<Timing<'a>> {
+    let (film, tracks) = (facts.film, facts.film.tracks);
+    let timing = |span: Span, text: &'a str, due: Span| Timing {
+        span,
+        text,
+        weight: text.len(),
+        spoken_at: due.start,
+        lateness: lateness(span, due, Time::ZERO),
+    };
+    if tracks.text.is_none()
+        && tracks.script_kind() == Some(ScriptKind::Subtitles)
+        && tracks.picture.lettering_zone.is_some()
+    {
+        let delay = tracks.picture.lettering_delay;
+        let drawn = |span: Span| Span::new(span.start + delay, span.end + delay);
+        return tracks.cues().iter().map(|cue| timing(drawn(cue.span()), &cue.text, cue.span())).collect();
+    }
+    let mut timings = Vec::new();
+    for showing in film.showings.iter().filter(|_| tracks.script_kind() != Some(ScriptKind::Untimed)) {
+        // Part of a cue has a time of its own only where the script times its words.
+        let is_timed = showing.is_whole || film.is_timed(&film.script_words[showing.words.start]);
+        if let (Seen::Drawn(caption), true) = (showing.seen, is_timed) {
+            timings.push(timing(film.captions.main[caption].span, &showing.written, showing.due));
+        }
+    }
+    timings
+}
+
+fn stretches(facts: &Facts, timings: &[Timing], phrases: [&str; 2]) -> Vec<Check> {
+    let size = |timing: &Timing| timing.lateness.distance(Time::ZERO);
+    let weight = |run: &[Timing]| run.iter().map(|timing| timing.weight).sum::<usize>();
+    let offset = |timing: &Timing| timing.span.start - timing.spoken_at;
+    let usual = median(timings.iter().map(offset)).unwrap_or_default();
+    let is_even =
+        timings.iter().filter(|timing| offset(timing).distance(usual) <= FILM_OFF).count() * 10 >= timings.len() * 7;
+    // Subtitles that linger hide part of a shift from the viewer, and those that only wait through pauses all of it.
+    let felt = median(timings.iter().map(size)).unwrap_or_default();
+    let is_shifted = is_even && (felt >= FILM_OFF || (usual.distance(Time::ZERO) >= ONE_OFF && felt >= FILM_OFF / 2));
+    if is_shifted && weight(timings) >= LEAST_LETTERS && timings.len() >= 2 {
+        return vec![accuse(facts, timings, phrases)];
+    }
+    let way = |timing: &Timing| (timing.lateness >= STRETCH_OFF, timing.lateness <= Time::ZERO - STRETCH_OFF);
+    let judge = |run: &[Timing]| {
+        let is_off = size(&run[0]) >= if run.len() == 1 { ONE_OFF } else { STRETCH_OFF };
+        if is_off && weight(run) >= LEAST_LETTERS { accuse(facts, run, phrases) } else { Check::Clean }
+    };
+    timings.chunk_by(|a, b| way(a) == way(b)).map(judge).collect()
+}
+
+fn accuse(facts: &Facts, run: &[Timing], phrases: [&str; 2]) -> Check {
+    let offset = |timing: &Timing| timing.span.start - timing.spoken_at;
+    let usual = median(run.iter().map(offset)).unwrap_or_default();
+    let example = run.iter().min_by_key(|timing| offset(timing).distance(usual)).unwrap_or(&run[0]);
+    let values: [&dyn std::fmt::Display; 4] =
+        [&seconds(usual), &quoted(example.text), &example.span.start, &example.spoken_at];
+    let message = facts.say(phrases[usize::from(usual > Time::ZERO)], &values);
+    let span = Span::new(run[0].span.start, run[run.len() - 1].span.end);
+    let proof = Proof::During { plainest: example.span, spans: vec![span] };
+    Check::Fault(Accusation { proof, ..Accusation::measured(span, message) })
+}

@@ -1,0 +1,58 @@
+use super::{Accusation, Check, Definition, Facts, lasting, quoted};
+use crate::text::Line;
+use crate::text::looks::Side;
+use crate::time::Time;
+
+pub(super) const RULE: Definition = Definition {
+    title: "Text cut off",
+    what: "A title or a slide's text stands still with letters outside the frame.",
+    not: "A ticker, text that slides in, a zoomed screen recording, or print in a photo.",
+    how: "A line counts if it stands for a second with no margin at one side of the frame. Over a photo it must come or \
+          go by itself, as print in the photo does not.",
+    cause: "A heading that is longer than its template allows for, and does not wrap.",
+    check,
+};
+
+const LEAST_STANDING: Time = Time::from_millis(1000);
+/// A picture with this many lines is a screen or a page.
+const LINES_OF_A_SCREEN: usize = 12;
+/// Latin letters. A shorter word at the edge is a logo or a button.
+const LEAST_LETTERS: usize = 10;
+
+fn check(facts: &Facts) -> Vec<Check> {
+    let text = match facts.text() {
+        Ok(text) => text,
+        Err(why) => return why.for_whole_film(),
+    };
+    let lines = facts.film.captions.other_text.iter().flat_map(|block| block.lines.iter().copied());
+    let cut = lines.filter(|line| runs_off(facts, line) && is_laid_out(facts, line, &text.lines));
+    let fault = |line: &Line| {
+        let message = facts.say("Text runs off the side of the frame: {0}", &[&quoted(&line.reading.text)]);
+        Check::Fault(Accusation::measured(line.span, message).shown(line.span, line.area))
+    };
+    lasting(facts.as_far_as_read(text, cut.map(fault).chain([Check::Clean])))
+}
+
+/// The edge may fall in the space between two words, so a line that ends less than a space from it counts, if it is
+/// long and has a margin at its other end.
+fn runs_off(facts: &Facts, line: &Line) -> bool {
+    let (bounds, area) = (facts.film.tracks.picture.bounds, line.letters_area());
+    let margins = [(Side::Left, area.x), (Side::Right, bounds.right() - area.right())];
+    let is_long = area.width * 2 >= bounds.width && line.looks.ink.is_some();
+    let is_cut = |(side, margin): (Side, i32), other_margin: i32| {
+        let is_flush = margin * 2 <= area.height && other_margin >= area.height * 3 / 2;
+        (is_long && is_flush && side == Side::Right)
+            || (line.looks.touches.contains(&side) && (is_long || side == Side::Right))
+    };
+    let is_text = line.reading.is_legible() && line.reading.weight() >= LEAST_LETTERS;
+    is_text && (is_cut(margins[0], margins[1].1) || is_cut(margins[1], margins[0].1))
+}
+
+/// Whether the renderer set it, as opposed to a camera or a screen recorder having caught it.
+fn is_laid_out(facts: &Facts, line: &Line, all: &[Line]) -> bool {
+    let picture = &facts.film.tracks.picture;
+    let on_screen = all.iter().filter(|other| other.span.contains(line.span.middle())).count();
+    let is_overlay = !picture.is_at_cut(line.span.start) || !picture.is_at_cut(line.span.end);
+    let stands = !line.moves && line.span.length() >= LEAST_STANDING;
+    stands && if picture.is_slide_during(line.span) { on_screen < LINES_OF_A_SCREEN } else { is_overlay }
+}

@@ -1,0 +1,121 @@
+use super::{Accusation, Check, Definition, Facts, Why, lasting, quoted};
+use crate::align::Utterance;
+use crate::time::{Span, Time, covered, merged};
+use crate::voice::{HeardWord, VoiceTrack, sureness};
+use crate::words::{joined, letters, weight};
+
+pub(super) const RULE: Definition = Definition {
+    title: "Voice says other words",
+    what: "The voice says other sentences than the script or the captions, repeats itself, or is not in the script's language.",
+    not: "Translated subtitles, captions that give only key phrases, small mishearings, or a voice too robotic to recognise.",
+    how: "The voice is transcribed, and matched word by word with what is written. Where nothing matches, the written \
+          words are tried against the sound once more before they count as unspoken.",
+    cause: "A voice track or captions from another render, or a transcriber that got stuck on one line.",
+    check,
+};
+
+/// Latin letters on each side: a whole short sentence.
+const LEAST_LETTERS: usize = 25;
+/// The words that the voice says instead must have been heard this surely.
+const SURE_HEARING: f32 = 0.65;
+const SURE_LANGUAGE: f32 = 0.9;
+
+fn check(facts: &Facts) -> Vec<Check> {
+    let film = facts.film;
+    let voice = match facts.voice() {
+        Err(why) => return why.for_whole_film(),
+        Ok(voice) if voice.understood().next().is_none() => return Why::NotUnderstood.for_whole_film(),
+        Ok(voice) => voice,
+    };
+    if let Some(fault) = wrong_language(facts, voice) {
+        return vec![Check::Fault(fault)];
+    }
+    let is_legible = |utterance: &&Utterance| utterance.caption.is_none_or(|at| film.captions.main[at].is_legible());
+    let written: Vec<&Utterance> = film.meant.iter().filter(is_legible).collect();
+    if written.len() * 2 <= film.meant.len() {
+        return if film.meant.is_empty() { Why::NothingWritten } else { Why::Unread }.for_whole_film();
+    }
+    if film.is_translated(&film.meant) {
+        return Why::Translated.for_whole_film();
+    }
+    let matched = merged(film.meant.iter().flat_map(|utterance| utterance.heard.iter().flatten().copied()), Time::ZERO);
+    let is_unheard = |utterance: &Utterance| utterance.share_heard() < 0.3;
+    let runs = written.chunk_by(|a, b| is_unheard(a) == is_unheard(b));
+    let mut checks: Vec<Check> = runs
+        .map(|run| if is_unheard(run[0]) { judge_run(facts, voice, run, &matched) } else { Check::Clean })
+        .collect();
+    checks.extend(said_twice(facts, voice, &matched).map(Check::Fault));
+    lasting(checks)
+}
+
+/// `run` is written and not heard. It is a fault if other words are plainly heard in its place.
+fn judge_run(facts: &Facts, voice: &VoiceTrack, run: &[&Utterance], matched: &[Span]) -> Check {
+    let span = Span::new(run[0].span.start, run[run.len() - 1].span.end);
+    let written_weight: usize = run.iter().map(|utterance| utterance.weight()).sum();
+    let instead: Vec<&HeardWord> =
+        voice.words_in(span).filter(|word| covered(matched, word.span) == Time::ZERO).collect();
+    let heard = joined(instead.iter().map(|word| word.text.as_str()));
+    let heard_weight = weight(&letters(&heard));
+    // Key phrases are far shorter than what is said under them. With no speech at all, the voice is missing.
+    if written_weight.min(heard_weight) < LEAST_LETTERS || written_weight * 5 < heard_weight * 2 {
+        return Check::Clean;
+    }
+    let is_understood = voice.passage_at(span.middle()).is_some_and(|passage| passage.is_understood());
+    if !is_understood || sureness(instead.iter().copied()) < SURE_HEARING {
+        return Why::NotUnderstood.during(span);
+    }
+    let written = joined(run.iter().map(|utterance| utterance.text.as_str()));
+    Check::Fault(Accusation::measured(
+        span,
+        facts.say("The voice says {0} where the words are {1}", &[&quoted(&heard), &quoted(&written)]),
+    ))
+}
+
+/// Stretches of speech that are not written, and that the voice has just said where they are.
+fn said_twice(facts: &Facts, voice: &VoiceTrack, matched: &[Span]) -> impl Iterator<Item = Accusation> {
+    let words: Vec<&HeardWord> = voice.understood().collect();
+    let is_written = |word: &HeardWord| covered(matched, word.span) > Time::ZERO;
+    let spelt = |words: &[&HeardWord]| words.iter().flat_map(|word| letters(&word.text)).collect::<Vec<char>>();
+    let mut faults = Vec::new();
+    let mut start = 0;
+    for run in words.chunk_by(|a, b| is_written(a) == is_written(b)) {
+        let (own, end) = (spelt(run), start + run.len());
+        let sides =
+            [&words[start.saturating_sub(run.len() + 1)..start], &words[end..(end + run.len() + 1).min(words.len())]];
+        let span = Span::new(run[0].span.start, run[run.len() - 1].span.end);
+        // A listener that is stuck writes a sentence again over no speech of its own.
+        let has_own_speech = covered(&voice.speech, span).seconds() * 25.0 >= weight(&own) as f64;
+        let is_long = (LEAST_LETTERS..400).contains(&weight(&own));
+        if !is_written(run[0])
+            && is_long
+            && has_own_speech
+            && sides.iter().any(|side| crate::words::share_within(&own, &spelt(side)) >= 0.85)
+        {
+            let heard = joined(run.iter().map(|word| word.text.as_str()));
+            faults.push(Accusation::measured(
+                span,
+                facts.say("The voice says {0} twice, where it is written once.", &[&quoted(&heard)]),
+            ));
+        }
+        start = end;
+    }
+    faults.into_iter()
+}
+
+fn wrong_language(facts: &Facts, voice: &VoiceTrack) -> Option<Accusation> {
+    let film = facts.film;
+    let named = film.tracks.script.as_ref()?.language.as_ref()?.split(['-', '_']).next()?.to_lowercase();
+    let sure =
+        || voice.passages.iter().filter(|passage| passage.is_understood() && passage.language_chance >= SURE_LANGUAGE);
+    // Neighbouring languages are taken for each other, and then the script's words are heard all the same.
+    let is_heard = film.meant.iter().filter(|utterance| utterance.share_heard() >= 0.3).count() * 2 > film.meant.len();
+    if named.len() != 2 || is_heard || sure().any(|passage| passage.language == named) {
+        return None;
+    }
+    let (first, span) = (sure().next()?, sure().map(|passage| passage.span).reduce(Span::union)?);
+    let phrase = "The script is in {0}, and the voice speaks {1}: {2}";
+    Some(Accusation::measured(
+        span,
+        facts.say(phrase, &[&quoted(&named), &quoted(&first.language), &quoted(&first.text())]),
+    ))
+}

@@ -1,0 +1,17 @@
+//! Figures that a few odd values do not move.
+
+/// The value that `percent` of the others lie below. `None` if there are no values.
+pub fn percentile<T: Ord + Copy>(values: impl IntoIterator<Item = T>, percent: usize) -> Option<T> {
+    let mut values: Vec<T> = values.into_iter().collect();
+    let at = (values.len() * percent / 100).min(values.len().checked_sub(1)?);
+    Some(*values.select_nth_unstable(at).1)
+}
+
+pub fn median<T: Ord + Copy>(values: impl IntoIterator<Item = T>) -> Option<T> {
+    percentile(values, 50)
+}
+
+/// `part` over `whole`, and 0 of nothing.
+pub fn share(part: usize, whole: usize) -> f32 {
+    part as f32 / whole.max(1) as f32
+}

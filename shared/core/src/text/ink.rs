@@ -1,0 +1,103 @@
+//! Which pixels in a line's box are its letters.
+
+use crate::picture::rect::Rect;
+use crate::picture::regions::{Region, regions};
+use crate::picture::yuv::Yuv;
+use crate::statistics::{median, percentile};
+
+/// Levels by which a stroke stands out from both its sides.
+const RIDGE: i32 = 24;
+
+pub(super) struct Ink {
+    /// Where the mask lies in the frame.
+    pub area: Rect,
+    /// Each shape that is of a letter's size, in the mask's own pixels.
+    pub shapes: Vec<Region>,
+    mask: Vec<bool>,
+}
+
+impl Ink {
+    /// `None` where letters cannot be told from what is behind them.
+    pub fn of(frame: &Yuv, area: Rect) -> Option<Ink> {
+        let [light, dark] = [1, -1].map(|polarity| Ink::with_polarity(frame, area, polarity));
+        let chosen = match (light, dark) {
+            (Some(light), Some(dark)) => Ink::letters_of(light, dark),
+            (light, dark) => light.or(dark)?,
+        };
+        // Letters fill most of a line's columns.
+        (chosen.inked_columns() * 5 >= (area.width - area.height / 2) as usize * 2).then_some(chosen)
+    }
+
+    /// One of the two is the letters. The other is their holes, which are few, or their outline, which is taller.
+    fn letters_of(light: Ink, dark: Ink) -> Ink {
+        let (lights, darks) = (light.inked_columns(), dark.inked_columns());
+        let height = |ink: &Ink| median(ink.shapes.iter().map(|shape| shape.bounds.height));
+        let is_light = match lights.min(darks) * 3 >= lights.max(darks) * 2 {
+            true => height(&light) <= height(&dark),
+            false => lights > darks,
+        };
+        if is_light { light } else { dark }
+    }
+
+    /// `polarity` is 1 for strokes that are lighter than their sides, and -1 for darker ones.
+    fn with_polarity(frame: &Yuv, line: Rect, polarity: i32) -> Option<Ink> {
+        let level = |x: i32, y: i32| polarity * i32::from(frame.level(x, y));
+        let (body, reach) = (line.grown(0, -line.height / 3), (line.height / 5).max(2));
+        let mut peaks = Vec::new();
+        let mut sides = Vec::new();
+        for y in (body.y..body.bottom()).step_by((body.height as usize / 6).max(1)) {
+            for x in body.x..body.right() {
+                let lowest = |way: i32| (1..=reach).map(|step| level(x + way * step, y)).min().unwrap_or(0);
+                let side = lowest(-1).max(lowest(1));
+                if level(x, y) - side >= RIDGE {
+                    peaks.push(level(x, y));
+                    sides.push(side);
+                }
+            }
+        }
+        let (peak, side) = (percentile(peaks, 70)?, median(sides)?);
+        let least = peak - (peak - side) * 2 / 5;
+
+        let area = line.grown(line.height / 4, line.height / 8).intersection(frame.bounds());
+        let places = (area.y..area.bottom()).flat_map(|y| (area.x..area.right()).map(move |x| (x, y)));
+        let mut shapes = regions(places.map(|(x, y)| level(x, y) >= least).collect(), area.width as usize);
+        // What runs out of the box is the ground, which may have the letters' own level. The frame's edge may cut either.
+        let inside = area.grown(-1, -1);
+        let is_letter = |shape: &Region| {
+            let own = shape.bounds.moved(area.x, area.y);
+            let runs_out = (own.y < inside.y && area.y > 0)
+                || (own.bottom() > inside.bottom() && own.bottom() < frame.bounds().bottom());
+            !runs_out && own.height * 6 >= line.height && own.width <= line.height * 4
+        };
+        shapes.retain(is_letter);
+        let mut mask = vec![false; area.area() as usize];
+        shapes.iter().flat_map(|shape| &shape.pixels).for_each(|&at| mask[at] = true);
+        (!shapes.is_empty()).then_some(Ink { area, shapes, mask })
+    }
+
+    /// `x` and `y` are in the mask's own pixels.
+    pub fn at(&self, x: i32, y: i32) -> bool {
+        (0..self.area.height).contains(&y) && self.mask[(y * self.area.width + x) as usize]
+    }
+
+    pub fn has_column(&self, x: i32) -> bool {
+        (0..self.area.height).any(|y| self.at(x, y))
+    }
+
+    fn inked_columns(&self) -> usize {
+        (0..self.area.width).filter(|&x| self.has_column(x)).count()
+    }
+
+    /// From the top of the tall letters to the line that most stand on, in the mask's own pixels.
+    pub fn body(&self) -> Rect {
+        let edges = |edge: fn(Rect) -> i32, percent: usize| {
+            percentile(self.shapes.iter().map(|shape| edge(shape.bounds)), percent).unwrap_or(0)
+        };
+        Rect::from_edges(
+            edges(|own| own.x, 0),
+            edges(|own| own.y, 15),
+            edges(Rect::right, 100),
+            edges(Rect::bottom, 50),
+        )
+    }
+}

@@ -1,0 +1,126 @@
+//! How a line's letters look: their place, colour and contrast, and whether they are whole.
+
+use super::Reading;
+use super::boxes::has_boxes;
+use super::ink::Ink;
+use crate::picture::rect::Rect;
+use crate::picture::yuv::{Colour, Yuv, distance, median_colour};
+use crate::statistics::percentile;
+use serde::{Deserialize, Serialize};
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Looks {
+    /// From the top of the tall letters to the line that they stand on. `None` if they could not be made out.
+    pub ink: Option<Rect>,
+    pub colour: Option<Colour>,
+    /// Of other strokes that run among its letters, as where two lines are drawn in one place.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub mingled_colour: Option<Colour>,
+    /// Gaps between letters that are as wide as a space.
+    pub gaps: usize,
+    /// Of the letters that are round at the foot, such as o, C and D: how many are so, and how many are open there.
+    pub closed_rounds: usize,
+    pub open_rounds: usize,
+    /// The frame's edges that strokes run into.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub touches: Vec<Side>,
+    /// It has empty rectangles in place of glyphs.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub has_boxes: bool,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Side {
+    Left,
+    Right,
+    Top,
+    Bottom,
+}
+
+impl Looks {
+    pub fn of(frame: &Yuv, area: Rect, reading: &Reading) -> Looks {
+        let plain = Looks { has_boxes: has_boxes(frame, area), ..Looks::default() };
+        let Some(ink) = Ink::of(frame, area) else { return plain };
+        let pixels = inked_pixels(frame, &ink);
+        let colour = median_colour(pixels.iter().map(|(_, colour)| *colour));
+        let rounds = rounds(&ink, area, reading);
+        Looks {
+            ink: Some(ink.body().moved(ink.area.x, ink.area.y)),
+            colour,
+            mingled_colour: colour.and_then(|usual| mingled_colour(&pixels, usual, ink.area.width as usize)),
+            gaps: gaps(&ink),
+            closed_rounds: rounds.iter().filter(|&&is_closed| is_closed).count(),
+            open_rounds: rounds.iter().filter(|&&is_closed| !is_closed).count(),
+            touches: touches(&ink, frame.bounds()),
+            ..plain
+        }
+    }
+}
+
+/// Levels across the edge of a stroke, in the fainter part of a line. A tenth of the pixels in the middle rows
+/// lie on such an edge.
+pub(super) fn contrast(frame: &Yuv, area: Rect) -> u8 {
+    let (body, reach) = (area.grown(-area.height / 6, -area.height / 4), (area.height / 16).max(1));
+    let cells = (body.width / (2 * area.height).max(1)).max(1);
+    let in_cell = |cell: i32| {
+        let columns = body.x + body.width * cell / cells..body.x + body.width * (cell + 1) / cells;
+        let places = columns.flat_map(|x| (body.y..body.bottom()).map(move |y| (x, y)));
+        percentile(places.map(|(x, y)| distance(frame.colour(x - reach, y), frame.colour(x + reach, y))), 92)
+    };
+    percentile((0..cells).filter_map(in_cell), 30).unwrap_or(0)
+}
+
+/// Each with its column.
+fn inked_pixels(frame: &Yuv, ink: &Ink) -> Vec<(usize, Colour)> {
+    let width = ink.area.width as usize;
+    let colour = |at: usize| frame.colour(ink.area.x + (at % width) as i32, ink.area.y + (at / width) as i32);
+    ink.shapes.iter().flat_map(|shape| &shape.pixels).map(|&at| (at % width, colour(at))).collect()
+}
+
+/// A highlighted word has columns of its own.
+fn mingled_colour(pixels: &[(usize, Colour)], usual: Colour, width: usize) -> Option<Colour> {
+    let is_other = |colour: Colour| colour[1].abs_diff(usual[1]).max(colour[2].abs_diff(usual[2])) >= 40;
+    let mut counts = vec![[0; 2]; width];
+    pixels.iter().for_each(|&(column, colour)| counts[column][usize::from(is_other(colour))] += 1);
+    let shared = counts.iter().filter(|[own, others]| *own >= 2 && *others >= 2).count();
+    let inked = counts.iter().filter(|counts| **counts != [0; 2]).count();
+    median_colour(pixels.iter().map(|(_, colour)| *colour).filter(|&colour| is_other(colour)))
+        .filter(|_| shared * 12 >= inked)
+}
+
+/// Letters stand up to a fifth of their height apart, and words over a third.
+fn gaps(ink: &Ink) -> usize {
+    let body = ink.body();
+    let inked: Vec<bool> = (body.x..body.right()).map(|x| ink.has_column(x)).collect();
+    inked.chunk_by(|a, b| a == b).filter(|run| !run[0] && run.len() as i32 * 10 >= body.height * 3).count()
+}
+
+/// For each round letter that stands apart from its neighbours, whether it has ink in the middle of its foot.
+fn rounds(ink: &Ink, line: Rect, reading: &Reading) -> Vec<bool> {
+    let is_closed = |column: i32| {
+        let x = line.x + column - ink.area.x;
+        let shape = ink.shapes.iter().map(|shape| shape.bounds).find(|shape| (shape.x..shape.right()).contains(&x))?;
+        let is_one_letter = shape.width * 3 >= shape.height && shape.width <= line.height * 3 / 4 && shape.height >= 5;
+        let mut foot = shape.bottom() - (shape.height / 5).max(2)..shape.bottom();
+        is_one_letter.then(|| foot.any(|y| ink.at(shape.centre().0, y)))
+    };
+    let letters = reading.text.chars().zip(&reading.columns);
+    letters.filter(|(letter, _)| "OoDdbCcG0".contains(*letter)).filter_map(|(_, &column)| is_closed(column)).collect()
+}
+
+fn touches(ink: &Ink, bounds: Rect) -> Vec<Side> {
+    let count = |is_at_edge: &dyn Fn(Rect) -> bool| {
+        ink.shapes.iter().filter(|shape| is_at_edge(shape.bounds.moved(ink.area.x, ink.area.y))).count()
+    };
+    // Descenders, and the tops of tall letters, may reach an edge while the line is whole.
+    let most = (ink.shapes.len() * 2).div_ceil(3);
+    let sides = [
+        (Side::Left, count(&|shape| shape.x == 0) > 0),
+        (Side::Right, count(&|shape| shape.right() == bounds.right()) > 0),
+        (Side::Top, count(&|shape| shape.y == 0) >= most),
+        (Side::Bottom, count(&|shape| shape.bottom() == bounds.bottom()) >= most),
+    ];
+    sides.into_iter().filter(|(_, is_touched)| *is_touched).map(|(side, _)| side).collect()
+}

@@ -1,0 +1,254 @@
+//! The result of an audit, as users store and parse it.
+
+pub mod acceptance;
+pub mod changes;
+pub mod scoring;
+
+pub use crate::judging::observation::{Basis, Provenance};
+
+use crate::cost::money::{Money, Usage};
+use crate::document::Document;
+use crate::judging::manifest::{Film, ScriptSource};
+use crate::language::Language;
+use crate::picture::rect::Rect;
+use crate::rule::Rule;
+use crate::rule::Severity;
+use crate::time::{Span, Time};
+use changes::Changes;
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct Verdict {
+    pub version: u32,
+    pub status: Status,
+    pub passed: bool,
+    pub score: Option<u32>,
+    pub fail_under: u32,
+    pub repeat_penalty: u32,
+    pub duration: Time,
+    pub elapsed: Time,
+    pub cost_usd: Money,
+    pub usage: Usage,
+    pub film: Film,
+    pub script: Option<ScriptSource>,
+    #[serde(flatten)]
+    pub provenance: Provenance,
+    pub findings: Vec<Finding>,
+    pub frames: Vec<ScoredFrame>,
+    pub not_checked: Vec<NotChecked>,
+    pub warnings: Vec<String>,
+    /// Each caption as it was read in the picture. The text is empty where it could not be read.
+    #[serde(default)]
+    pub captions: Vec<Caption>,
+    /// Absent from the verdicts of the first release.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub coverage: Option<Coverage>,
+    /// Why the status is `failed` or `superseded`.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub error: Option<String>,
+    /// Of the findings' messages.
+    #[serde(default)]
+    pub language: Language,
+    /// Since the last render, where its verdict was at hand.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub changes: Option<Changes>,
+    /// Only findings that the last render did not have can fail the film.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub fail_on_new: bool,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct Caption {
+    pub start: Time,
+    pub end: Time,
+    pub text: String,
+}
+
+/// How much of the film the score speaks for.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct Coverage {
+    pub rules: usize,
+    /// Those that were checked for all or part of the film.
+    pub rules_checked: usize,
+    /// The script's cues or, without any, the captions that were found.
+    pub cues: usize,
+    /// Those that were read in the picture, or found not to be there.
+    pub cues_checked: usize,
+    /// Whether the voice's words were recognised.
+    pub heard: bool,
+}
+
+impl Document for Verdict {
+    const KIND: &'static str = "verdict";
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+pub enum Status {
+    Complete,
+    /// Some frames, or the repeat pass, went unjudged.
+    Partial,
+    /// Under half the frames were judged, so there is no score.
+    #[default]
+    Inconclusive,
+    /// The film or its script cannot be used. Only in stored audits.
+    Failed,
+    /// The film or its script was replaced during the audit. Only in stored audits.
+    Superseded,
+}
+
+impl Status {
+    pub fn name(self) -> &'static str {
+        match self {
+            Status::Complete => "complete",
+            Status::Partial => "partial",
+            Status::Inconclusive => "inconclusive",
+            Status::Failed => "failed",
+            Status::Superseded => "superseded",
+        }
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct Finding {
+    pub rule: Rule,
+    pub severity: Severity,
+    pub start: Time,
+    pub end: Time,
+    pub message: String,
+    /// Never empty. For a repeat: the earlier showing, then the later.
+    pub frames: Vec<String>,
+    /// Where the fault is in the first of `frames`.
+    #[serde(rename = "box", default, skip_serializing_if = "Option::is_none")]
+    pub area: Option<Rect>,
+    pub basis: Basis,
+    /// What it costs each frame that it cites, or, for a repeat, the film.
+    pub points: u32,
+    /// The reason for which the team has accepted it, which makes it a note.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub accepted: Option<String>,
+    /// Whether the last render lacked it, where that is known.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub new: Option<bool>,
+}
+
+impl Finding {
+    /// What is said of it besides its severity.
+    pub fn marks(&self) -> impl Iterator<Item = &'static str> + use<> {
+        self.accepted
+            .as_ref()
+            .map(|_| "accepted")
+            .into_iter()
+            .chain(self.new.map(|new| if new { "new" } else { "still there" }))
+    }
+
+    pub fn span(&self) -> Span {
+        Span::new(self.start, self.end)
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct ScoredFrame {
+    pub id: String,
+    pub scene: String,
+    pub time: Time,
+    /// For a frame held on screen past its own timestamp: the instant that its words belong to.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub shown_at: Option<Time>,
+    /// Relative to the verdict.
+    pub image: String,
+    /// A fingerprint that is nearly the same for any encoding of this picture.
+    #[serde(default)]
+    pub picture: String,
+    pub narration: String,
+    /// The narration is what was heard, and not the script's or the captions' words.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub heard: bool,
+    pub subtitle: String,
+    pub score: Option<u32>,
+    /// Why `score` is null.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub reason: Option<String>,
+    pub usage: Usage,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct NotChecked {
+    pub rule: Rule,
+    pub reason: String,
+    /// The judged frames that this is about, if it is about part of the film.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub frames: Vec<String>,
+    /// With `end`, the part of the film that this is about. Absent for the whole film.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub start: Option<Time>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub end: Option<Time>,
+}
+
+impl NotChecked {
+    pub fn span(&self) -> Option<Span> {
+        Some(Span::new(self.start?, self.end?))
+    }
+
+    pub fn is_about_whole_film(&self) -> bool {
+        self.span().is_none() && self.frames.is_empty()
+    }
+}
+
+impl Verdict {
+    /// For an audit that ended before any frame was judged.
+    pub fn without_frames(film: &str, status: Status, cause: &str, provenance: Provenance) -> Verdict {
+        let film = Film { name: film.to_owned(), ..Film::default() };
+        Verdict {
+            version: Verdict::VERSION,
+            status,
+            film,
+            provenance,
+            error: Some(cause.to_owned()),
+            ..Verdict::default()
+        }
+    }
+
+    /// Whether something is known to be wrong, as opposed to unknown.
+    pub fn failed(&self) -> bool {
+        let counted = || self.defects().filter(|finding| !self.fail_on_new || finding.new != Some(false));
+        let scores_too_low = self.score.is_some_and(|score| score < self.fail_under)
+            && (!self.fail_on_new || counted().next().is_some());
+        scores_too_low || counted().any(|finding| finding.severity == Severity::Error)
+    }
+
+    /// The findings that are more than notes.
+    pub fn defects(&self) -> impl Iterator<Item = &Finding> {
+        self.findings.iter().filter(|finding| finding.severity != Severity::Note)
+    }
+
+    pub fn exit_code(&self) -> u8 {
+        match (self.passed, self.failed()) {
+            _ if self.error.is_some() => 2,
+            (true, _) => 0,
+            (false, true) => 1,
+            (false, false) => 3,
+        }
+    }
+
+    /// In a word.
+    pub fn result(&self) -> &'static str {
+        match (self.passed, self.failed()) {
+            (true, _) => "passed",
+            (false, true) => "failed",
+            (false, false) => self.status.name(),
+        }
+    }
+
+    pub fn frame(&self, id: &str) -> Option<&ScoredFrame> {
+        self.frames.iter().find(|frame| frame.id == id)
+    }
+
+    /// The mean score of the judged frames.
+    pub fn frames_mean(&self) -> Option<f64> {
+        let scores: Vec<u32> = self.frames.iter().filter_map(|frame| frame.score).collect();
+        (!scores.is_empty()).then(|| f64::from(scores.iter().sum::<u32>()) / scores.len() as f64)
+    }
+}

@@ -1,0 +1,219 @@
+//! From evidence to a verdict: the film's score is the mean of its frames, less a fixed penalty for each repeat.
+
+use super::{Basis, Caption, Coverage, Finding, NotChecked, Provenance, ScoredFrame, Status, Verdict};
+use crate::align::flaws::Words;
+use crate::align::{Alignment, Seen};
+use crate::cost::money::Usage;
+use crate::document::Document;
+use crate::judging::manifest::Manifest;
+use crate::policy::Policy;
+use crate::rule::{Rule, Severity};
+use crate::rules::{self, Accusation, Check, Evidence, Facts, Proof, Why};
+use crate::time::{Span, Time, merged};
+
+/// Unknown stretches of one rule and reason that are no further apart are listed as one.
+const ONE_STRETCH: Time = Time::from_millis(1500);
+
+pub fn verdict(evidence: &Evidence, mut provenance: Provenance, elapsed: Time) -> Verdict {
+    let (manifest, policy) = (evidence.manifest, evidence.policy);
+    let no_tracks = Default::default();
+    let alignment = Alignment::of(manifest.tracks.as_deref().unwrap_or(&no_tracks));
+    let facts = Facts { evidence, film: &alignment };
+    let mut findings = Vec::new();
+    let mut not_checked = Vec::new();
+    for rule in Rule::ALL {
+        let checks = rules::check(rule, &facts);
+        not_checked.extend(unknowns(rule, &checks, evidence));
+        let mut faults: Vec<Accusation> = checks.into_iter().filter_map(Check::into_fault).collect();
+        faults.retain(|fault| !policy.renderer.excuses(rule, fault.span, manifest.film.duration));
+        let severity = severity_of(rule, &faults, policy, manifest.film.duration);
+        findings.extend(faults.into_iter().map(|fault| finding(rule, severity, fault, evidence)));
+    }
+    provenance.weights.extend(manifest.weights.clone());
+    let frames = scored_frames(evidence);
+    let judged = frames.iter().filter(|frame| frame.score.is_some()).count();
+    let status = match judged {
+        _ if judged == 0 || judged * 2 < frames.len() => Status::Inconclusive,
+        _ if judged < frames.len() || evidence.repeats.unjudged.is_some() => Status::Partial,
+        _ => Status::Complete,
+    };
+    let usage = evidence.outcomes.iter().map(|outcome| outcome.usage).sum::<Usage>() + evidence.repeats.usage;
+    let repeat_warning =
+        evidence.repeats.unjudged.iter().map(|reason| format!("the repeat pass is incomplete: {reason}"));
+    let mut verdict = Verdict {
+        version: Verdict::VERSION,
+        status,
+        fail_under: policy.fail_under,
+        language: policy.language,
+        duration: manifest.film.duration,
+        elapsed,
+        cost_usd: usage.cost_usd,
+        usage,
+        film: manifest.film.clone(),
+        script: manifest.script.clone(),
+        provenance,
+        findings,
+        frames,
+        captions: captions(&alignment),
+        coverage: Some(coverage(&alignment, &not_checked)),
+        not_checked,
+        warnings: manifest.warnings.iter().cloned().chain(repeat_warning).collect(),
+        ..Verdict::default()
+    };
+    tally(&mut verdict);
+    verdict
+}
+
+/// Puts the findings in order, and works out from them every score and whether the film passed.
+pub(crate) fn tally(verdict: &mut Verdict) {
+    let heads_the_list = |finding: &Finding| finding.rule == Rule::RepeatedShot && finding.severity != Severity::Note;
+    verdict.findings.sort_by_key(|finding| (!heads_the_list(finding), finding.severity, finding.start));
+    verdict.repeat_penalty =
+        verdict.findings.iter().filter(|finding| heads_the_list(finding)).map(|finding| finding.points).sum();
+    for frame in verdict.frames.iter_mut().filter(|frame| frame.score.is_some()) {
+        let cited = verdict
+            .findings
+            .iter()
+            .filter(|finding| finding.rule != Rule::RepeatedShot && finding.frames.contains(&frame.id));
+        frame.score = Some(cited.fold(100, |score: u32, finding| score.saturating_sub(finding.points)));
+    }
+    let mean = verdict.frames_mean().filter(|_| verdict.status != Status::Inconclusive);
+    // Rounding must not hide a finding in a long film: only a faultless one scores 100.
+    let rounded = mean.map(|mean| if mean < 100.0 { (mean.round() as u32).min(99) } else { 100 });
+    verdict.score = rounded.map(|mean| mean.saturating_sub(verdict.repeat_penalty));
+    verdict.passed = verdict.status == Status::Complete && !verdict.failed();
+}
+
+fn ids(frames: &[usize], manifest: &Manifest) -> Vec<String> {
+    frames.iter().map(|&index| manifest.frames[index].id.clone()).collect()
+}
+
+fn frames_in(span: Span, manifest: &Manifest) -> std::ops::Range<usize> {
+    let before = |time: Time| manifest.frames.partition_point(|frame| frame.shown_at < time);
+    before(span.start)..before(span.end.max(span.start))
+}
+
+/// Never empty. The first shows the fault at its plainest, or is the nearest to that.
+fn cited(proof: Proof, manifest: &Manifest) -> Vec<usize> {
+    let (plainest, spans) = match proof {
+        Proof::Frames(frames) => return frames,
+        Proof::During { plainest, spans } => (plainest, spans),
+    };
+    let first = (0..manifest.frames.len()).max_by_key(|&at| plainest.depth(manifest.frames[at].shown_at));
+    let others = merged(spans, Time::ZERO).into_iter().flat_map(|span| frames_in(span, manifest));
+    first.into_iter().chain(others.filter(|&at| Some(at) != first)).collect()
+}
+
+fn unknowns(rule: Rule, checks: &[Check], evidence: &Evidence) -> Vec<NotChecked> {
+    let mut stretches: std::collections::BTreeMap<Why, Vec<Option<Span>>> = Default::default();
+    for check in checks {
+        if let Check::Unknown(why, span) = check {
+            stretches.entry(*why).or_default().push(*span);
+        }
+    }
+    // A rule that could tell nowhere was not checked, whatever seconds it tried.
+    let is_all_unknown = checks.iter().all(|check| matches!(check, Check::Unknown(..)));
+    let mut entries = Vec::new();
+    for (why, spans) in stretches {
+        let reason = evidence.policy.language.say(why.phrase(), &[]);
+        let entry = NotChecked { rule, reason, frames: Vec::new(), start: None, end: None };
+        match spans.into_iter().collect::<Option<Vec<Span>>>().filter(|_| !is_all_unknown) {
+            None => entries.push(entry),
+            Some(spans) => entries.extend(merged(spans, ONE_STRETCH).into_iter().map(|span| NotChecked {
+                frames: ids(&frames_in(span, evidence.manifest).collect::<Vec<_>>(), evidence.manifest),
+                start: Some(span.start),
+                end: Some(span.end),
+                ..entry.clone()
+            })),
+        }
+    }
+    entries
+}
+
+/// A warning that lasts a third of the film is an error, unless the config has chosen the rule's severity.
+fn severity_of(rule: Rule, faults: &[Accusation], policy: &Policy, length: Time) -> Severity {
+    let spans = faults.iter().filter(|fault| fault.sure).flat_map(|fault| fault.faulty_spans());
+    let lasting: Time = merged(spans, ONE_STRETCH).iter().map(|span| span.length()).sum();
+    let is_usual_warning = rule.usual_severity() == Severity::Warning && !policy.severities.contains_key(&rule);
+    if is_usual_warning && lasting * 3 >= length { Severity::Error } else { policy.severity(rule) }
+}
+
+fn captions(film: &Alignment) -> Vec<Caption> {
+    let mut captions = Vec::new();
+    for block in film.captions.all() {
+        let is_read = block.is_legible() || block.lines.iter().all(|line| line.reading.confidence >= 0.7);
+        let text = if is_read { block.text.clone() } else { String::new() };
+        captions.push(Caption { start: block.span.start, end: block.span.end, text });
+    }
+    captions.sort_by_key(|caption| caption.start);
+    captions
+}
+
+fn coverage(film: &Alignment, not_checked: &[NotChecked]) -> Coverage {
+    let is_skipped = |rule: &Rule| not_checked.iter().any(|entry| entry.rule == *rule && entry.is_about_whole_film());
+    let is_read = |caption: usize| {
+        let flaws = &film.flaws[caption];
+        flaws.is_marred() || !matches!(flaws.words, Words::Unread | Words::OtherAlphabet)
+    };
+    let mut is_checked: Vec<bool> = (0..film.flaws.len()).map(is_read).collect();
+    if !film.tracks.cues().is_empty() {
+        is_checked = vec![false; film.tracks.cues().len()];
+        let is_missed = !is_skipped(&Rule::SubtitleMissing);
+        for showing in
+            film.showings.iter().filter(|own| own.caption().map_or(own.seen == Seen::Absent && is_missed, is_read))
+        {
+            film.script_words[showing.words.clone()].iter().for_each(|word| is_checked[word.line] = true);
+        }
+    }
+    Coverage {
+        rules: Rule::ALL.len(),
+        rules_checked: Rule::ALL.iter().filter(|rule| !is_skipped(rule)).count(),
+        cues: is_checked.len(),
+        cues_checked: is_checked.iter().filter(|&&is| is).count(),
+        heard: film.tracks.voice.as_ref().is_some_and(|voice| voice.understood().next().is_some()),
+    }
+}
+
+fn finding(rule: Rule, severity: Severity, accusation: Accusation, evidence: &Evidence) -> Finding {
+    let policy = evidence.policy;
+    let severity = if accusation.sure { severity } else { Severity::Note };
+    Finding {
+        rule,
+        severity,
+        start: accusation.span.start,
+        end: accusation.span.end,
+        message: match accusation.basis {
+            Basis::Opinion if !accusation.sure && rule != Rule::RepeatedShot => {
+                policy.language.say("{0} (This did not hold on a second look.)", &[&accusation.message])
+            }
+            _ => accusation.message,
+        },
+        frames: ids(&cited(accusation.proof, evidence.manifest), evidence.manifest),
+        area: accusation.area,
+        basis: accusation.basis,
+        points: policy.points(rule, severity),
+        accepted: None,
+        new: None,
+    }
+}
+
+/// Each judged frame still has its full score.
+fn scored_frames(evidence: &Evidence) -> Vec<ScoredFrame> {
+    let frames = evidence.manifest.frames.iter().zip(evidence.outcomes);
+    frames
+        .map(|(frame, outcome)| ScoredFrame {
+            id: frame.id.clone(),
+            scene: frame.scene.clone(),
+            time: frame.time,
+            shown_at: (frame.shown_at != frame.time).then_some(frame.shown_at),
+            image: frame.image.clone(),
+            narration: frame.narration.clone(),
+            heard: frame.is_heard,
+            subtitle: frame.subtitle.clone(),
+            picture: frame.picture.clone(),
+            score: outcome.observation().map(|_| 100),
+            reason: outcome.reason().map(str::to_owned),
+            usage: outcome.usage,
+        })
+        .collect()
+}

@@ -1,0 +1,100 @@
+//! The sound of a film: how loud it is, where it has speech, and what is said.
+
+mod levels;
+pub mod speech;
+
+pub use levels::{Gauge, SoundTrack};
+
+use crate::time::{Span, Time};
+use crate::words::{joined, letters, weight};
+use serde::{Deserialize, Serialize};
+
+/// Of the one channel that is measured and listened to.
+pub const SAMPLE_RATE: usize = 16_000;
+/// Samples for which the listener gives one chance of speech.
+pub const SPEECH_STEP_SAMPLES: usize = 512;
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct VoiceTrack {
+    /// In order and apart.
+    pub speech: Vec<Span>,
+    /// What was heard with no text to go by, in order.
+    pub passages: Vec<Passage>,
+    /// Written words that were not heard so, tried against the sound where they belong.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub trials: Vec<Passage>,
+}
+
+/// Up to 30 s of speech.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Passage {
+    pub span: Span,
+    /// Such as `en`.
+    pub language: String,
+    pub language_chance: f32,
+    pub words: Vec<HeardWord>,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct HeardWord {
+    pub text: String,
+    pub span: Span,
+    /// How likely the listener found it, from 0 to 1.
+    pub chance: f32,
+}
+
+/// The geometric mean of the chances of `words`, each counting by its length.
+pub fn sureness<'a>(words: impl IntoIterator<Item = &'a HeardWord>) -> f32 {
+    let (mut sum, mut total) = (0.0, 0.0);
+    for word in words {
+        let length = weight(&letters(&word.text)).clamp(1, 6) as f32;
+        sum += word.chance.max(1e-6).ln() * length;
+        total += length;
+    }
+    if total > 0.0 { (sum / total).exp() } else { 0.0 }
+}
+
+impl Passage {
+    const UNDERSTOOD: f32 = 0.55;
+
+    /// Whether its words can be quoted, and held against a film.
+    pub fn is_understood(&self) -> bool {
+        // A listener is sure of whatever it has written once already, so only what is new counts.
+        let mut pairs = std::collections::BTreeSet::new();
+        let new = self.words.windows(2).filter(|pair| pairs.insert((letters(&pair[0].text), letters(&pair[1].text))));
+        sureness(self.words.first().into_iter().chain(new.map(|pair| &pair[1]))) >= Passage::UNDERSTOOD
+            && self.language_chance >= 0.6
+            && self.words.len() >= 3
+    }
+
+    pub fn text(&self) -> String {
+        joined(self.words.iter().map(|word| word.text.as_str()))
+    }
+
+    pub fn delayed(mut self, by: Time) -> Passage {
+        let spans = self.words.iter_mut().map(|word| &mut word.span).chain([&mut self.span]);
+        spans.for_each(|span| *span = Span::new(span.start + by, span.end + by));
+        self
+    }
+}
+
+impl VoiceTrack {
+    /// The words of the passages that were understood.
+    pub fn understood(&self) -> impl Iterator<Item = &HeardWord> {
+        self.passages.iter().filter(|passage| passage.is_understood()).flat_map(|passage| &passage.words)
+    }
+
+    /// The words whose middle is in `span`, understood or not.
+    pub fn words_in(&self, span: Span) -> impl Iterator<Item = &HeardWord> {
+        let passages = self.passages.iter().filter(move |passage| passage.span.meets(span));
+        passages.flat_map(|passage| &passage.words).filter(move |word| span.contains(word.span.middle()))
+    }
+
+    pub fn text_in(&self, span: Span) -> String {
+        joined(self.words_in(span).map(|word| word.text.as_str()))
+    }
+
+    pub fn passage_at(&self, time: Time) -> Option<&Passage> {
+        self.passages.iter().max_by_key(|passage| passage.span.depth(time))
+    }
+}

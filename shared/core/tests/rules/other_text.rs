@@ -1,0 +1,72 @@
+use crate::fixture::*;
+use frameaudit_core::picture::rect::Rect;
+use frameaudit_core::text::Line;
+use frameaudit_core::text::looks::Side;
+
+fn card(text: &str) -> Fixture {
+    Fixture::new().with_line(line(text, span(4.5, 7.0), 100))
+}
+
+#[test]
+fn what_a_template_leaves_behind_is_found() {
+    for text in [
+        "Dear {{customer.name}}",
+        "Dear {customer}",
+        "Total: undefined",
+        "Save NaN percent",
+        "[object Object]",
+        "Lorem ipsum dolor sit",
+        "Video unavailable",
+        "Placeholder for scene 2",
+        "Salt &amp; pepper",
+        "Wait <break time=\"1s\"/> for it",
+        "The **best** loaf",
+    ] {
+        assert_eq!(card(text).found(), ["placeholder_text 5-7"], "{text}");
+    }
+}
+
+#[test]
+fn ordinary_words_and_code_on_purpose_are_not() {
+    for text in [
+        "Nan's recipes",
+        "null and void",
+        "x < 3 and y > 2",
+        "The missing picture that changed the art world forever",
+        "5 * 3 * 2",
+    ] {
+        assert_eq!(card(text).found(), NOTHING, "{text}");
+    }
+    let listing = ["const name = user.name;", "return greet(name);"].into_iter().zip([200, 300]);
+    let code =
+        listing.fold(card("<p>{{name}}</p>"), |film, (text, row)| film.with_line(line(text, span(4.0, 8.0), row)));
+    assert_eq!(code.found(), NOTHING);
+}
+
+fn heading(start: f64, end: f64) -> Line {
+    let mut own = line("Everything about baking bread at ho", span(start, end), 100);
+    own.area = Rect::from_edges(120, 100, 1280, 150);
+    own.looks.ink = Some(Rect::from_edges(128, 110, 1280, 140));
+    own.looks.touches = vec![Side::Right];
+    own
+}
+
+#[test]
+fn a_heading_that_runs_off_the_frame_is_cut_off() {
+    assert_eq!(Fixture::new().with_line(heading(4.5, 7.0)).found(), ["text_cut_off 5-7"]);
+    let mut slide = Fixture::new().with_line(heading(4.0, 8.0));
+    slide.picture.graphic = vec![span(4.0, 8.0)];
+    assert_eq!(slide.found(), ["text_cut_off 4-8"]);
+}
+
+#[test]
+fn a_ticker_text_that_slides_in_print_in_a_photo_and_a_zoomed_screen_are_not() {
+    let ticker = Line { moves: true, ..heading(4.5, 7.0) };
+    for line in [ticker, heading(4.5, 4.9), heading(4.0, 8.0)] {
+        assert_eq!(Fixture::new().with_line(line).found(), NOTHING);
+    }
+    let mut screen = Fixture::new().with_line(heading(4.0, 8.0));
+    screen.picture.graphic = vec![span(4.0, 8.0)];
+    screen.text.lines.extend((0..12).map(|row| line("Settings", span(4.0, 8.0), 10 + 34 * row)));
+    assert_eq!(screen.found(), NOTHING);
+}

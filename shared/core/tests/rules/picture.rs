@@ -1,0 +1,113 @@
+use crate::fixture::*;
+use frameaudit_core::film::Flat;
+use frameaudit_core::judging::manifest::{Frame, Manifest};
+use frameaudit_core::judging::observation::{Affinity, Embeddings, Judgement, Observation, Outcome, Provenance};
+use frameaudit_core::rules::Evidence;
+use frameaudit_core::time::{Span, Time};
+use frameaudit_core::verdict::{Verdict, scoring};
+
+fn flat(span: Span, has_words: bool) -> Flat {
+    Flat { span, level: 16, has_words, ..Flat::default() }
+}
+
+#[test]
+fn a_flat_picture_under_a_caption_is_blank_unless_the_film_is_made_so() {
+    let mut film = Fixture::new();
+    film.picture.flats = vec![flat(span(5.0, 6.0), true), Flat { fades: true, ..flat(span(7.6, 8.4), false) }];
+    assert_eq!(film.found(), ["blank_picture 5-6"]);
+    film.picture.flats = vec![flat(span(0.0, 3.6), true), flat(span(3.6, 4.4), false), flat(span(4.4, 12.0), true)];
+    assert_eq!(film.found(), NOTHING);
+    film.picture.flats[1].level = 120;
+    assert_eq!(film.found(), ["blank_picture 4-4"]);
+}
+
+#[test]
+fn a_picture_that_stalls_or_ends_is_frozen_only_under_speech() {
+    let mut film = Fixture::new();
+    film.picture.stalls = vec![span(5.0, 8.0)];
+    assert_eq!(film.found(), ["frozen_picture 5-8"]);
+
+    let mut short = Fixture::unscripted();
+    short.picture.end = at(10.0);
+    short.text.lines[2].span.end = at(10.0);
+    assert!(short.found().contains(&"frozen_picture 10-12".to_owned()));
+    short.picture.end = at(10.7);
+    short.text.lines[2].span.end = at(10.7);
+    assert_eq!(short.found(), NOTHING);
+}
+
+#[test]
+fn stray_frames_near_each_other_are_one_finding() {
+    let mut film = Fixture::new();
+    film.picture.stray_frames = vec![span(1.0, 1.04), span(2.0, 2.04)];
+    film.picture.strobes = vec![span(9.0, 10.0)];
+    assert_eq!(film.found(), ["picture_flashes 1-2", "picture_flashes 9-10"]);
+}
+
+/// A scene for each pair of a frame and what was made of it.
+fn judged(scenes: impl IntoIterator<Item = (Frame, Observation)>) -> Verdict {
+    let (mut manifest, mut outcomes) = (Manifest::default(), Vec::new());
+    for ((frame, observation), number) in scenes.into_iter().zip(0..) {
+        let (id, piece) = (format!("f{number}"), Span::new(at(4.0) * number, at(4.0) * number + frame.piece.length()));
+        outcomes.push(Outcome::new(&id, Judgement::Judged(observation), Default::default()));
+        manifest.film.duration = piece.end;
+        manifest.frames.push(Frame { scene: id.clone(), id, piece, shown_at: piece.middle(), leads: true, ..frame });
+    }
+    let evidence = Evidence {
+        manifest: &manifest,
+        outcomes: &outcomes,
+        repeats: &Default::default(),
+        policy: &Default::default(),
+    };
+    scoring::verdict(&evidence, Provenance::of("test"), Time::ZERO)
+}
+
+fn accused(verdict: &Verdict) -> Vec<String> {
+    verdict.defects().flat_map(|finding| finding.frames.clone()).collect()
+}
+
+fn scene(cosine: f32) -> (Frame, Observation) {
+    let affinity = Some(Affinity { cosine, concreteness: 1.0, graphic: -0.1 });
+    let frame =
+        Frame { narration: "Gulls ride the wind over the bay.".into(), piece: span(0.0, 4.0), ..Frame::default() };
+    (frame, Observation { affinity, ..Observation::default() })
+}
+
+#[test]
+fn a_loose_picture_is_accused_only_beside_a_plainly_wrong_one() {
+    assert_eq!(accused(&judged([0.052, 0.052, 0.12, 0.01, 0.06, 0.06].map(scene))), ["f3", "f4"]);
+}
+
+fn showing_and_saying((shown, said): (usize, usize)) -> (Frame, Observation) {
+    let vector = |subject: usize| [0, 1, 2, 3].map(|at| if at == subject { 0.4 } else { 0.0 });
+    let (frame, observation) = scene(0.06);
+    (frame, Observation { embeddings: Some(Box::new(Embeddings::new(&vector(shown), &vector(said)))), ..observation })
+}
+
+#[test]
+fn loose_pictures_are_accused_when_each_fits_the_others_words() {
+    assert_eq!(accused(&judged([(0, 1), (1, 0), (2, 3)].map(showing_and_saying))), ["f0", "f1"]);
+}
+
+#[test]
+fn pictures_that_have_all_slipped_by_one_scene_are_said_to_have_and_fail_the_film() {
+    let verdict = judged([(1, 0), (2, 1), (3, 2)].map(showing_and_saying));
+    assert!(verdict.findings.len() == 1 && verdict.findings[0].message.contains("one scene early") && verdict.failed());
+}
+
+#[test]
+fn a_fragment_a_speaker_and_a_backdrop_are_listed_and_not_accused() {
+    let changes: [fn(&mut Frame); 3] = [
+        |frame| frame.narration = "the host 1".into(),
+        |frame| (frame.is_live_and_fixed, frame.moves) = (true, true),
+        |frame| frame.piece.end = at(60.0),
+    ];
+    for change in changes {
+        let mut wrong = scene(0.0);
+        change(&mut wrong.0);
+        let verdict = judged([scene(0.12), wrong]);
+        assert!(
+            verdict.findings.is_empty() && verdict.not_checked.iter().any(|skipped| skipped.start == Some(at(4.0)))
+        );
+    }
+}

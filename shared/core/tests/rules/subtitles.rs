@@ -1,0 +1,273 @@
+use crate::fixture::*;
+use frameaudit_core::align::tracks::ScriptKind;
+use frameaudit_core::picture::rect::Rect;
+use frameaudit_core::rule::Rule;
+use frameaudit_core::script::Word;
+use frameaudit_core::text::looks::Side;
+use frameaudit_core::text::{Contrast, Line, Reading, Tints};
+use frameaudit_core::time::Span;
+
+fn captions(film: &Fixture) -> Vec<String> {
+    film.verdict().captions.into_iter().map(|caption| caption.text).collect()
+}
+
+#[test]
+fn captions_are_told_from_a_title_and_a_watermark_with_a_script_a_voice_or_neither() {
+    let titled = |film: Fixture| {
+        film.with_line(line("Fresh bread", span(0.0, 4.0), 80)).with_line(line("bakery.example", span(0.0, 12.0), 10))
+    };
+    for film in [Fixture::new(), Fixture::unscripted(), Fixture { said: None, ..Fixture::unscripted() }].map(titled) {
+        assert_eq!(captions(&film), SENTENCES);
+        assert_eq!(film.found(), NOTHING);
+    }
+}
+
+#[test]
+fn a_paragraph_single_words_and_a_caption_that_moves_are_all_captions() {
+    let mut paragraph = Fixture::unscripted();
+    paragraph.text.lines = (0..3).map(|row| line(SENTENCES[row], span(0.0, 12.0), 400 + 52 * row as i32)).collect();
+    assert_eq!(captions(&paragraph), [SENTENCES.join(" ")]);
+
+    let mut popping = Fixture::new();
+    let words = (0..3).flat_map(|scene| spoken(SENTENCES[scene], turn(scene)));
+    popping.text.lines = words.map(|word| line(&word.text.to_uppercase(), word.span, 330)).collect();
+    assert_eq!(captions(&popping).join(" "), SENTENCES.join(" ").to_uppercase());
+
+    let mut moving = Fixture::new();
+    moving.text.lines[1] = line(SENTENCES[1], turn(1), 60);
+    assert_eq!(captions(&moving), SENTENCES);
+    assert!([paragraph, popping, moving].iter().all(|film| film.found().is_empty()));
+}
+
+#[test]
+fn bullets_that_paraphrase_the_voice_are_not_captions() {
+    let mut film = Fixture::unscripted();
+    film.picture.graphic = vec![span(0.0, 12.0)];
+    let bullets = ["Bread: out of the oven early", "Loaves sell fast", "Shop closes empty"];
+    let slide = |scene: usize| {
+        (0..4).map(move |row| line(bullets[scene], span(scene as f64 * 4.0, scene as f64 * 4.0 + 4.0), 200 + 55 * row))
+    };
+    film.text.lines = (0..3).flat_map(slide).collect();
+    assert_eq!((captions(&film), film.found()), (vec![], vec![]));
+}
+
+#[test]
+fn one_wrong_digit_name_negation_or_accent_is_found_and_both_are_quoted() {
+    for (written, drawn) in [
+        (SENTENCES[1], "The baker sells 94 loaves before noon."),
+        ("Then Martha sells the loaves before noon.", "Then Bertha sells the loaves before noon."),
+        ("The baker does not sell loaves at noon.", "The baker does sell loaves at noon."),
+        ("The café sells its loaves before noon.", "The cafe sells its loaves before noon."),
+        (SENTENCES[1], "Prices include all the usual taxes."),
+    ] {
+        let film = Fixture::new().rewritten(written).redrawn(drawn);
+        assert_eq!(film.found(), ["subtitle_wrong 5-8"], "{drawn}");
+        assert!(film.message().contains(written) && film.message().contains(drawn), "{}", film.message());
+    }
+}
+
+#[test]
+fn a_readers_slip_is_no_finding() {
+    let mut slipped = Fixture::new().redrawn("The baker sells 48 loaves before noon.");
+    slipped.text.lines[1].second_reading = Some(reading(SENTENCES[1]));
+    assert_eq!((slipped.found(), slipped.unknown(Rule::SubtitleWrong)), (vec![], vec![]));
+
+    let mut doubted = Fixture::new().redrawn("The baker sells 48 loaves before noon.");
+    doubted.text.lines[1].reading.doubts = vec![17];
+    assert_eq!(doubted.found(), NOTHING);
+    assert_eq!(doubted.unknown(Rule::SubtitleWrong)[0].1, Some(turn(1)));
+    assert_eq!(doubted.verdict().coverage.map(|coverage| (coverage.cues, coverage.cues_checked)), Some((3, 2)));
+}
+
+#[test]
+fn garbled_accents_lost_spaces_and_a_split_word_are_wrong() {
+    let garbled = Fixture::unscripted().redrawn("The cafÃ© sells 49 loaves before noon.");
+    let unspaced = Fixture::new().redrawn(&SENTENCES[1].replace(' ', ""));
+    let split = Fixture::new().redrawn("aves before noon.").with_line(line(
+        "The baker sells 49 lo",
+        turn(1),
+        SUBTITLE_ROW - 52,
+    ));
+    for (film, word) in [(garbled, "garbled"), (unspaced, "spaces"), (split, "splits")] {
+        assert!(
+            film.found() == ["subtitle_wrong 5-8"] && film.message().contains(word),
+            "{:?}",
+            film.verdict().findings
+        );
+    }
+}
+
+#[test]
+fn an_alphabet_that_the_reader_lacks_is_unknown_but_boxes_are_found() {
+    let mut film = Fixture { said: None, ..Fixture::new() };
+    film.script
+        .as_mut()
+        .unwrap()
+        .cues
+        .iter_mut()
+        .for_each(|cue| cue.text = "Свежий хлеб выходит из печи на рассвете.".into());
+    film.text.lines.iter_mut().for_each(|line| line.reading = Reading::default());
+    assert_eq!(film.found(), NOTHING);
+    assert_eq!(film.unknown(Rule::SubtitleWrong), [("the text reader lacks this alphabet".to_owned(), None)]);
+    film.text.lines[1].looks.has_boxes = true;
+    assert_eq!(film.found(), ["subtitle_wrong 5-8"]);
+}
+
+#[test]
+fn a_weak_reader_clears_nothing_and_misses_no_cue() {
+    let mut film = Fixture::new();
+    film.text.is_weak = true;
+    film.text.lines.remove(1);
+    assert_eq!(film.found(), NOTHING);
+    assert!(
+        [Rule::SubtitleMissing, Rule::SubtitleWrong, Rule::PlaceholderText]
+            .iter()
+            .all(|&rule| film.unknown(rule)[0].1.is_none())
+    );
+}
+
+#[test]
+fn captions_may_translate_a_transcript() {
+    let mut film = Fixture::new();
+    film.script.as_mut().unwrap().kind = ScriptKind::Transcript;
+    let french = [
+        "Le pain frais sort du four dès l'aube.",
+        "Le boulanger en vend beaucoup avant midi.",
+        "Il ne reste rien quand la boutique ferme.",
+    ];
+    film.text.lines = (0..3).map(|scene| line(french[scene], turn(scene), SUBTITLE_ROW)).collect();
+    assert_eq!(film.found(), NOTHING);
+}
+
+#[test]
+fn a_heading_that_echoes_an_undrawn_cue_is_not_its_caption() {
+    let mut film = Fixture::new().with_line(line("The baker sells 49", span(4.0, 8.0), 80));
+    film.text.lines.remove(1);
+    assert_eq!(film.found(), ["subtitle_missing 5-8"]);
+    film.text.lines.clear();
+    assert_eq!(film.found(), NOTHING, "the subtitles may be a separate file");
+}
+
+#[test]
+fn speech_with_no_caption_is_found_where_the_script_stops_too() {
+    let mut film = Fixture::new();
+    film.text.lines.truncate(1);
+    film.script.as_mut().unwrap().cues.truncate(1);
+    assert_eq!(film.found(), ["subtitle_missing 5-12"]);
+    assert!(film.message().contains("The baker sells"));
+}
+
+#[test]
+fn letters_sliced_by_their_box_are_cut_off_and_one_odd_line_is_not() {
+    let slice = |line: &mut Line| (line.looks.open_rounds, line.looks.closed_rounds) = (2, 0);
+    let mut film = Fixture::unscripted();
+    slice(&mut film.text.lines[1]);
+    assert_eq!(film.found(), NOTHING);
+    film.text.lines.iter_mut().for_each(slice);
+    assert_eq!(film.found(), ["subtitle_cut_off 1-12"]);
+}
+
+#[test]
+fn a_line_wider_than_the_frame_is_cut_off_and_one_with_no_margin_is_not() {
+    let mut film = Fixture::unscripted().redrawn("ker sells 49 loaves befo");
+    let wide = &mut film.text.lines[1];
+    wide.area = Rect { x: 0, width: 1280, ..wide.area };
+    wide.looks.ink = Some(wide.area.grown(-3, -10));
+    assert_eq!(film.found(), NOTHING);
+    film.text.lines[1].looks.touches = vec![Side::Left];
+    assert_eq!(film.found(), ["subtitle_cut_off 5-8"]);
+}
+
+#[test]
+fn a_caption_that_is_faint_tiny_hidden_or_gone_too_fast_is_unreadable() {
+    let spoilt = |spoil: &dyn Fn(&mut Line)| {
+        let mut film = Fixture::new();
+        spoil(&mut film.text.lines[1]);
+        film.found()
+    };
+    let faint_from =
+        |seconds: f64| move |line: &mut Line| line.contrasts.push(Contrast { from: at(seconds), levels: 30 });
+    assert_eq!(spoilt(&faint_from(6.0)), ["subtitle_unreadable 6-8"]);
+    assert_eq!(spoilt(&faint_from(7.2)), NOTHING, "it fades out");
+    assert_eq!(
+        spoilt(&|line| line.area = Rect { x: 520, y: 650, width: 240, height: 14 }),
+        ["subtitle_unreadable 5-8"]
+    );
+    assert_eq!(spoilt(&|line| line.span.end = at(4.9)), ["subtitle_unreadable 5-5"]);
+
+    let mut hidden = Fixture::new().redrawn("loaves before noon.");
+    let rest = &mut hidden.text.lines[1];
+    rest.area = rest.area.moved(210, 0);
+    rest.looks.ink = Some(rest.area.grown(-8, -10));
+    assert_eq!(hidden.found(), ["subtitle_unreadable 5-8"]);
+}
+
+#[test]
+fn a_lower_third_collides_only_where_its_letters_meet_the_captions() {
+    let labelled = |row: i32, span: Span| Fixture::new().with_line(line("Photo: town archive", span, row));
+    let film = labelled(SUBTITLE_ROW + 15, span(4.0, 8.0));
+    assert!(film.found() == ["text_under_subtitle 5-8"] && film.message().contains("town archive"));
+    assert_eq!(labelled(SUBTITLE_ROW + 42, span(4.0, 8.0)).found(), NOTHING);
+    assert_eq!(labelled(SUBTITLE_ROW + 15, span(3.6, 4.6)).found(), NOTHING, "it leaves as the caption comes");
+
+    let mut declared = film;
+    declared.policy.renderer.watermark = Some("Photo: town archive".into());
+    assert_eq!(declared.found(), NOTHING);
+}
+
+#[test]
+fn two_layers_that_are_read_as_one_line_collide() {
+    let yellow = Some([210, 16, 146]);
+    let translation = |scene: usize| {
+        let mut own = line("面包在黎明时分出炉", turn(scene), SUBTITLE_ROW - 20);
+        own.looks.colour = yellow;
+        own.looks.ink = Some(Rect { y: SUBTITLE_ROW - 30, height: 30, ..own.area });
+        own
+    };
+    let mut film = Fixture::new().with_line(translation(0)).with_line(translation(2));
+    assert_eq!(film.found(), NOTHING);
+    film.text.lines[1].looks.mingled_colour = yellow;
+    assert_eq!(film.found(), ["text_under_subtitle 5-8"]);
+}
+
+/// Every caption has a box of another colour behind the word that is `ahead` of the one being spoken.
+fn karaoke(mut film: Fixture, ahead: usize) -> Fixture {
+    for (scene, caption) in film.text.lines.iter_mut().enumerate() {
+        let words = spoken(SENTENCES[scene], turn(scene));
+        let tints = |now: usize| {
+            let lit = (now + ahead).min(words.len() - 1);
+            let ground = |word: usize| if word == lit { [100, 200, 140] } else { [16, 128, 128] };
+            Tints { from: words[now].span.start, words: (0..words.len()).map(|word| [WHITE, ground(word)]).collect() }
+        };
+        caption.tints = (0..words.len()).map(tints).collect();
+        if let Some(script) = &mut film.script {
+            let timed =
+                words.iter().map(|word| Word { text: word.text.clone(), start: word.span.start, end: word.span.end });
+            script.cues[scene].words = timed.collect();
+        }
+    }
+    film
+}
+
+#[test]
+fn a_box_highlight_that_is_off_in_every_cue_is_found_by_the_script_or_by_the_voice() {
+    for film in [Fixture { said: None, ..Fixture::new() }, Fixture::unscripted()] {
+        let in_step = karaoke(film.clone(), 0);
+        assert_eq!((in_step.found(), in_step.unknown(Rule::KaraokeOffWord)), (vec![], vec![]));
+        assert_eq!(karaoke(film, 2).found(), ["karaoke_off_word 1-12"]);
+    }
+    assert_eq!(Fixture::new().unknown(Rule::KaraokeOffWord)[0].0, "no highlight was seen");
+}
+
+#[test]
+fn a_texture_that_is_boxed_for_a_moment_is_no_caption_that_is_cut_off() {
+    let mut lattice = line("w", span(7.3, 7.5), 670);
+    lattice.reading.confidence = 0.3;
+    assert_eq!(Fixture::new().with_line(lattice).found(), NOTHING);
+}
+
+#[test]
+fn a_word_of_one_letter_that_the_box_leaves_out_is_not_lost() {
+    let film = Fixture::new().rewritten("A baker sells 49 loaves before noon.");
+    assert_eq!(film.redrawn("baker sells 49 loaves before noon.").found(), NOTHING);
+}

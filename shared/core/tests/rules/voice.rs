@@ -1,0 +1,170 @@
+use crate::fixture::*;
+use frameaudit_core::align::place_untimed;
+use frameaudit_core::align::tracks::ScriptKind;
+use frameaudit_core::rule::Rule;
+use frameaudit_core::time::Span;
+use frameaudit_core::voice::{Passage, VoiceTrack};
+
+fn later(span: Span, seconds: f64) -> Span {
+    Span::new(span.start + at(seconds), span.end + at(seconds))
+}
+
+fn with_captions_later(mut film: Fixture, seconds: [f64; 3]) -> Fixture {
+    film.picture.end = at(14.0);
+    film.text.lines.iter_mut().zip(seconds).for_each(|(line, by)| line.span = later(line.span, by));
+    film
+}
+
+#[test]
+fn a_shift_is_found_from_a_second_with_its_way_and_size_and_never_under_0_4() {
+    for film in [Fixture::new(), Fixture::unscripted()] {
+        assert_eq!(with_captions_later(film.clone(), [0.35; 3]).found(), NOTHING);
+        let late = with_captions_later(film.clone(), [1.0; 3]);
+        assert!(late.found() == ["subtitle_out_of_sync 2-13"] && late.message().contains("1.0 s behind the voice"));
+        let drifting = with_captions_later(film, [0.0, -0.3, -1.2]);
+        assert!(drifting.found() == ["subtitle_out_of_sync 7-10"] && drifting.message().contains("1.2 s ahead"));
+    }
+}
+
+#[test]
+fn a_caption_may_wait_through_a_pause() {
+    let mut film = Fixture::unscripted();
+    film.text.lines[1].span.start = at(3.5);
+    film.text.lines[2].span.start = at(7.5);
+    assert_eq!(film.found(), NOTHING);
+}
+
+#[test]
+fn with_no_voice_to_hear_the_script_gives_the_times() {
+    let late = with_captions_later(Fixture { said: None, ..Fixture::new() }, [1.1; 3]);
+    assert!(late.found() == ["subtitle_out_of_sync 2-13"] && late.message().contains("behind the script"));
+}
+
+#[test]
+fn a_voice_that_says_other_sentences_is_quoted_beside_what_is_written() {
+    for mut film in [Fixture::new(), Fixture::unscripted()] {
+        film.said.as_mut().unwrap()[1].0 = "Gulls follow every ferry across this bay.".into();
+        assert_eq!(film.found(), ["voice_mismatch 5-8"]);
+        assert!(film.message().contains("Gulls follow") && film.message().contains("The baker"));
+    }
+}
+
+#[test]
+fn a_mishearing_a_poor_voice_and_a_translation_are_no_mismatch() {
+    let mut misheard = Fixture::new();
+    misheard.said.as_mut().unwrap()[1].0 = "The baker cells forty-nine loves before noon.".into();
+    assert_eq!(misheard.found(), NOTHING);
+
+    let mut other = Fixture::new();
+    other.said.as_mut().unwrap()[1].0 = "Gulls follow every ferry across this bay.".into();
+    let with_voice = |change: &dyn Fn(&mut VoiceTrack)| {
+        let mut tracks = other.tracks();
+        change(tracks.voice.as_mut().unwrap());
+        verdict_on(tracks, &other.policy)
+    };
+    let robotic = with_voice(&|voice| voice.passages[0].words.iter_mut().for_each(|word| word.chance = 0.3));
+    assert!(robotic.findings.is_empty() && !robotic.coverage.unwrap().heard);
+    let tried = Passage { span: turn(1), words: spoken(SENTENCES[1], turn(1)), ..Passage::default() };
+    assert!(
+        with_voice(&|voice| voice.trials = vec![tried.clone()]).findings.is_empty(),
+        "a second listen found the words"
+    );
+
+    let mut translated = Fixture::unscripted();
+    let german = [
+        "Frisches Brot kommt im Morgengrauen aus dem Ofen.",
+        "Der Bäcker verkauft noch vor Mittag alles.",
+        "Am Abend ist nichts mehr übrig geblieben.",
+    ];
+    translated.text.lines = (0..3).map(|scene| line(german[scene], turn(scene), SUBTITLE_ROW)).collect();
+    assert_eq!(translated.found(), NOTHING);
+    assert!(translated.unknown(Rule::VoiceMismatch)[0].0.contains("different languages"));
+}
+
+#[test]
+fn a_voice_in_another_language_than_the_scripts_and_one_that_repeats_itself_are_mismatches() {
+    let mut film = Fixture::new();
+    film.text.lines.clear();
+    let script = film.script.as_mut().unwrap();
+    script.language = Some("de-DE".into());
+    script.cues.iter_mut().for_each(|cue| cue.text = "Frisches Brot kommt im Morgengrauen aus dem Ofen.".into());
+    assert_eq!(film.found(), ["voice_mismatch 0-12"]);
+
+    let mut twice = Fixture::new();
+    twice.text.lines.clear();
+    twice.script.as_mut().unwrap().cues.remove(1);
+    twice.said.as_mut().unwrap()[1].0 = SENTENCES[0].into();
+    assert!(twice.found() == ["voice_mismatch 5-8"] && twice.message().contains("twice"), "{:?}", twice.found());
+}
+
+#[test]
+fn a_sentence_lost_under_music_is_missing_whatever_its_speaker_label() {
+    let labelled = format!("[Baker] {}", SENTENCES[1]);
+    for mut film in [Fixture::new().rewritten(&labelled).redrawn(&labelled), Fixture::unscripted()] {
+        film.said.as_mut().unwrap().remove(1);
+        film.sound.as_mut().unwrap().audible = vec![span(0.0, 12.0)];
+        let found = film.found();
+        // With captions alone, the stretch runs from the last word heard to the next.
+        assert!(found == ["voice_missing 5-8"] || found == ["voice_missing 4-9"], "{found:?}");
+    }
+    let mut aside = Fixture::new().rewritten("[music]").redrawn("[music]");
+    aside.said.as_mut().unwrap().remove(1);
+    assert_eq!(aside.found(), NOTHING);
+}
+
+#[test]
+fn words_lost_from_a_paragraph_that_stays_are_missing() {
+    let mut film = Fixture::unscripted();
+    film.text.lines = (0..3).map(|row| line(SENTENCES[row], span(0.0, 12.0), 400 + 52 * row as i32)).collect();
+    film.said.as_mut().unwrap().remove(1);
+    assert_eq!(film.found(), ["voice_missing 4-9"]);
+}
+
+#[test]
+fn a_silent_film_is_faulty_only_if_its_script_promises_a_voice() {
+    let mut film = Fixture { sound: None, said: None, ..Fixture::new() };
+    assert_eq!(film.found(), NOTHING);
+    film.script.as_mut().unwrap().kind = ScriptKind::Transcript;
+    assert_eq!(film.found(), ["voice_missing 1-12"]);
+}
+
+#[test]
+fn an_end_in_mid_sentence_is_found_with_no_script_and_a_hard_end_on_a_whole_one_is_not() {
+    let mut film = Fixture::unscripted();
+    film.picture.end = at(11.5);
+    film.sound.as_mut().unwrap().end = at(11.5);
+    film.sound.as_mut().unwrap().closing_drop = 5;
+    assert_eq!(film.found(), NOTHING);
+    film.said.as_mut().unwrap()[2].0 = "Nothing is left when the".into();
+    assert!(film.found() == ["film_truncated 11-12"] && film.message().contains("when the"));
+}
+
+#[test]
+fn sound_that_is_too_quiet_or_clips_is_found_and_a_few_peaks_are_not() {
+    let with = |loudness: f32, clipped: Vec<Span>| {
+        let mut film = Fixture::new();
+        let sound = film.sound.as_mut().unwrap();
+        sound.loudness = loudness;
+        sound.clipped = clipped;
+        film.found()
+    };
+    assert_eq!(with(-36.0, vec![]), ["sound_level 0-12"]);
+    assert_eq!(with(-33.0, vec![span(1.0, 1.02), span(2.0, 2.04)]), NOTHING);
+    assert_eq!(with(-5.0, vec![span(1.0, 1.4), span(2.0, 2.3), span(2.8, 3.0)]), ["sound_level 1-3"]);
+}
+
+#[test]
+fn plain_text_gets_the_times_of_the_voice() {
+    let tracks = Fixture::unscripted().tracks();
+    let cues = place_untimed(&SENTENCES.join(" ").replace("49", "forty-nine"), &tracks).unwrap();
+    assert_eq!(cues.iter().map(|cue| cue.span()).collect::<Vec<_>>(), [0, 1, 2].map(turn));
+    assert_eq!(place_untimed("Gulls follow every ferry across this bay.", &tracks), None);
+}
+
+#[test]
+fn a_listener_that_repeats_its_own_guess_has_not_understood() {
+    let mut words = spoken(&"some wrong guess ".repeat(6), span(0.0, 9.0));
+    words.iter_mut().enumerate().for_each(|(at, word)| word.chance = if at < 4 { 0.3 } else { 0.99 });
+    let passage = frameaudit_core::voice::Passage { words, language_chance: 0.99, ..Default::default() };
+    assert!(!passage.is_understood());
+}

@@ -1,0 +1,121 @@
+//! whisper-tiny, run straight from its published safetensors file.
+//!
+//! It is written out here because word times come from the decoder's attention, which no Rust runtime gives out.
+
+use super::timing::Attention;
+use super::{spectrogram, taps};
+use crate::transformer::{Parameters, Tokens, affine, attend};
+use rten_simd::SimdUnaryOp;
+use rten_vecmath::Gelu;
+use std::path::Path;
+
+const WIDTH: usize = 384;
+const LAYERS: usize = 4;
+const WORDS: &str = "model.decoder.embed_tokens.weight";
+
+pub(super) struct Whisper {
+    parameters: Parameters,
+    /// The layer and head of each head that follows the voice.
+    alignment_heads: Vec<(usize, usize)>,
+}
+
+fn gelu(values: &mut [f32]) {
+    Gelu {}.map_mut(values);
+}
+
+/// What one layer of the decoder attends to.
+struct Recall {
+    sound_keys: Tokens,
+    sound_values: Tokens,
+    /// One after another, for each token so far.
+    own_keys: Vec<f32>,
+    own_values: Vec<f32>,
+}
+
+/// The decoder, part of the way through one window of sound.
+pub(super) struct Decoder<'a> {
+    model: &'a Whisper,
+    layers: Vec<Recall>,
+}
+
+/// What the decoder expects next.
+pub(super) struct Prediction {
+    /// By token.
+    pub logits: Vec<f32>,
+    pub attention: Attention,
+}
+
+impl Whisper {
+    pub fn load(path: &Path, alignment_heads: Vec<(usize, usize)>) -> Result<Whisper, String> {
+        let parameters = Parameters::map(path, 1e-5)?;
+        if parameters.tensor("model.encoder.layer_norm.weight")?.len() != WIDTH {
+            return Err("these are the weights of another size of model".into());
+        }
+        Ok(Whisper { parameters, alignment_heads })
+    }
+
+    /// Encodes up to 30 s.
+    pub fn listen(&self, samples: &[f32]) -> Result<Decoder<'_>, String> {
+        let model = &self.parameters;
+        let mut sound = spectrogram::of(samples)?;
+        for (name, stride) in [("model.encoder.conv1", 1), ("model.encoder.conv2", 2)] {
+            sound = model.linear(name, &taps(&sound, sound.count, stride))?;
+            gelu(&mut sound.values);
+        }
+        model.add_positions("model.encoder.embed_positions.weight", 0, &mut sound)?;
+        for layer in (0..LAYERS).map(|number| format!("model.encoder.layers.{number}")) {
+            model.add_self_attention(&layer, "self_attn_layer_norm", &mut sound)?;
+            model.add_perceptron(&layer, &format!("{layer}.final_layer_norm"), gelu, &mut sound)?;
+        }
+        let sound = model.normalised("model.encoder.layer_norm", &sound)?;
+        let mut layers = Vec::new();
+        for attention in (0..LAYERS).map(|number| format!("model.decoder.layers.{number}.encoder_attn")) {
+            layers.push(Recall {
+                sound_keys: model.linear(&format!("{attention}.k_proj"), &sound)?,
+                sound_values: model.linear(&format!("{attention}.v_proj"), &sound)?,
+                own_keys: Vec::new(),
+                own_values: Vec::new(),
+            });
+        }
+        Ok(Decoder { model: self, layers })
+    }
+}
+
+fn side_by_side(tokens: &[f32]) -> Tokens {
+    Tokens::from_fn(WIDTH, tokens.len() / WIDTH, |feature, at| tokens[at * WIDTH + feature])
+}
+
+impl Decoder<'_> {
+    pub fn push(&mut self, token: usize) -> Result<Prediction, String> {
+        let (model, position) = (&self.model.parameters, self.layers[0].own_keys.len() / WIDTH);
+        let words = model.tensor(WORDS)?;
+        let embedded = words.get(token * WIDTH..(token + 1) * WIDTH);
+        let mut state = side_by_side(embedded.ok_or("the tokenizer and the model do not belong together")?);
+        model.add_positions("model.decoder.embed_positions.weight", position, &mut state)?;
+        let mut attention = Attention::new();
+        for (number, recall) in self.layers.iter_mut().enumerate() {
+            let layer = format!("model.decoder.layers.{number}");
+            let project = |name: &str, input: &Tokens| model.linear(&format!("{layer}.{name}_proj"), input);
+
+            let input = model.normalised(&format!("{layer}.self_attn_layer_norm"), &state)?;
+            recall.own_keys.extend(project("self_attn.k", &input)?.values);
+            recall.own_values.extend(project("self_attn.v", &input)?.values);
+            let (keys, values) = (side_by_side(&recall.own_keys), side_by_side(&recall.own_values));
+            let written = attend(&project("self_attn.q", &input)?, &keys, &values, |_, _| {})?;
+            state.add(&project("self_attn.out", &written)?);
+
+            let input = model.normalised(&format!("{layer}.encoder_attn_layer_norm"), &state)?;
+            let keep = |head: usize, shares: &[f32]| {
+                if self.model.alignment_heads.contains(&(number, head)) {
+                    attention.push(shares.to_vec());
+                }
+            };
+            let heard = attend(&project("encoder_attn.q", &input)?, &recall.sound_keys, &recall.sound_values, keep)?;
+            state.add(&project("encoder_attn.out", &heard)?);
+
+            model.add_perceptron(&layer, &format!("{layer}.final_layer_norm"), gelu, &mut state)?;
+        }
+        let logits = affine(words, None, &model.normalised("model.decoder.layer_norm", &state)?)?.values;
+        Ok(Prediction { logits, attention })
+    }
+}

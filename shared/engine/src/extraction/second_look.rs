@@ -1,0 +1,144 @@
+//! Looks again, in the frames that were kept, wherever the text track disagrees with the script or may have
+//! missed small print.
+
+use super::pass::Kept;
+use crate::media::{MediaError, Tools};
+use frameaudit_core::align::Alignment;
+use frameaudit_core::align::doubts::{Crowded, Search};
+use frameaudit_core::align::tracks::Tracks;
+use frameaudit_core::film::scan::Scan;
+use frameaudit_core::picture::rect::Rect;
+use frameaudit_core::text::{Eyes, Line, stays_beneath};
+use frameaudit_core::time::{Span, Time};
+use frameaudit_core::words::{letters, share_within};
+
+/// Cues in a row that are searched for in vain before the rest are taken to be undrawn too.
+const MOST_VAIN_SEARCHES: usize = 12;
+/// Small print is looked for with the frame's long side at this many pixels.
+const CLOSE_SIDE: f32 = 1920.0;
+
+pub(crate) struct SecondLook<'a> {
+    pub eyes: &'a dyn Eyes,
+    pub kept: &'a mut Kept,
+    pub scan: &'a Scan,
+    pub tools: &'a Tools,
+}
+
+impl SecondLook<'_> {
+    pub fn settle(&mut self, tracks: &mut Tracks) -> Result<(), MediaError> {
+        let mut found = Vec::new();
+        let mut vain = 0;
+        for search in Alignment::of(tracks).cues_to_search_for() {
+            if vain < MOST_VAIN_SEARCHES {
+                let lines = self.search(&search, tracks)?;
+                vain = if lines.is_empty() { vain + 1 } else { 0 };
+                found.extend(lines);
+            }
+        }
+        for caption in Alignment::of(tracks).captions_over_screens() {
+            for bare in caption.bare {
+                found.extend(self.beneath(&caption, bare)?);
+            }
+        }
+        if let Some(text) = &mut tracks.text {
+            text.lines.extend(found);
+            text.lines.sort_by_key(|line| (line.span.start, line.area.y));
+        }
+        let doubted = Alignment::of(tracks).lines_to_read_again();
+        for at in doubted {
+            if let Some(text) = &mut tracks.text {
+                self.read_again(&mut text.lines[at])?;
+            }
+        }
+        Ok(())
+    }
+
+    /// From another frame if one was kept.
+    fn read_again(&mut self, line: &mut Line) -> Result<(), MediaError> {
+        self.tools.check_cancelled()?;
+        let worth = |time: Time| (time != line.read_at, line.span.depth(time));
+        if let Some((_, frame)) = self.kept.best_during(line.span, self.scan, worth)? {
+            line.read_again(self.eyes, &frame).map_err(MediaError::Model)?;
+        }
+        Ok(())
+    }
+
+    /// The cue in print too small for the first look, or else whatever came and went with it: half a line of letters,
+    /// or a row of boxes, is no text to the detector.
+    fn search(&mut self, search: &Search, tracks: &Tracks) -> Result<Vec<Line>, MediaError> {
+        self.tools.check_cancelled()?;
+        let span = search.span;
+        let Some((time, frame)) = self.kept.best_during(span, self.scan, |time| span.depth(time))? else {
+            return Ok(Vec::new());
+        };
+        let is_known = |area: Rect| {
+            let mut lines = tracks.text.iter().flat_map(|text| &text.lines);
+            lines.any(|line| {
+                line.span.share_in(span.widened(Time::from_millis(400))) >= 0.8
+                    && line.span.contains(time)
+                    && area.share_in(line.area) >= 0.5
+            })
+        };
+        let lettering = self.scan.lettering_of(span).filter(|&area| !is_known(area));
+        let bounds = frame.bounds();
+        let place = lettering.or(search.usual_place).or(tracks.picture.lettering_zone);
+        let rows = place.map_or(bounds, |area| area.grown(bounds.width, bounds.height / 16).intersection(bounds));
+        let written = letters(&search.written);
+        let mut areas = self.eyes.find(&frame, rows, close_scale(bounds)).map_err(MediaError::Model)?;
+        areas.sort_by_key(|area| std::cmp::Reverse(area.width));
+        let mut lines = Vec::new();
+        for area in areas.into_iter().take(4) {
+            let reading = self.eyes.read(&frame, area).map_err(MediaError::Model)?;
+            let read = letters(&reading.text);
+            let is_cue = read.len() * 4 >= written.len().min(40) && share_within(&read, &written) >= 0.6;
+            if is_cue && !self.was_seen(area, time, tracks) {
+                lines.push(Line::seen_once(&frame, time, area, reading, span));
+            }
+        }
+        if let Some(area) = lettering.filter(|_| lines.is_empty()) {
+            let area = area.grown(area.height / 4, area.height / 5).intersection(bounds);
+            let reading = self.eyes.read(&frame, area).map_err(MediaError::Model)?;
+            lines.push(Line::seen_once(&frame, time, area, reading, span));
+        }
+        Ok(lines)
+    }
+
+    /// The small print that is in the caption's place during `bare`, and stays there under it.
+    fn beneath(&mut self, caption: &Crowded, bare: Span) -> Result<Vec<Line>, MediaError> {
+        self.tools.check_cancelled()?;
+        let edge = bare.start.clamp(caption.span.start, caption.span.end);
+        // A caption fades in and out, so the nearest frames are not the best.
+        let nearness = |time: Time| std::cmp::Reverse(time.distance(edge).distance(Time::from_millis(500)));
+        let without = self.kept.best_during(bare, self.scan, nearness)?;
+        let Some(((time, without), (covered_at, with))) =
+            without.zip(self.kept.best_during(caption.span, self.scan, nearness)?)
+        else {
+            return Ok(Vec::new());
+        };
+        let Some(place) = caption.lines.iter().copied().reduce(Rect::union) else { return Ok(Vec::new()) };
+        let around = place.grown(place.height * 2, place.height / 2);
+        let mut areas = self.eyes.find(&without, around, close_scale(without.bounds())).map_err(MediaError::Model)?;
+        areas.retain(|&area| area.touches(place) && stays_beneath(&without, area, &with, &caption.lines));
+        let span = Span::new(time.min(covered_at), time.max(covered_at)).widened(Time::from_millis(500));
+        let mut lines = Vec::new();
+        for area in areas {
+            let reading = self.eyes.read(&without, area).map_err(MediaError::Model)?;
+            lines.push(Line::seen_once(&without, time, area, reading, span));
+        }
+        Ok(lines)
+    }
+
+    /// A heading that echoes the cue was read the first time, and is not the caption.
+    fn was_seen(&self, area: Rect, time: Time, tracks: &Tracks) -> bool {
+        let mut lines = tracks.text.iter().flat_map(|text| &text.lines);
+        lines.any(|line| {
+            line.span.meets(Span::new(time, time + Time::from_millis(1)))
+                && line.area.is_as_tall_as(area, 1.6)
+                && area.share_in(line.area) >= 0.7
+        })
+    }
+}
+
+fn close_scale(frame: Rect) -> f32 {
+    (CLOSE_SIDE / frame.width.max(frame.height) as f32).min(2.0)
+}

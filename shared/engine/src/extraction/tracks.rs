@@ -1,0 +1,99 @@
+//! Completes a film's tracks after its decode: its sound and its voice, its script, and a second look at any doubt.
+
+use super::listening::Hearing;
+use super::pass::Kept;
+use super::second_look::SecondLook;
+use crate::media::{MediaError, Recording, Tools};
+use crate::senses::Senses;
+use frameaudit_core::align::tracks::{ScriptKind, ScriptTrack, Tracks};
+use frameaudit_core::align::{Alignment, place_untimed};
+use frameaudit_core::film::scan::Scan;
+use frameaudit_core::script::{Cue, Scene, Script};
+use frameaudit_core::text::TextTrack;
+use frameaudit_core::time::{Span, Time};
+
+pub(super) struct Sources<'a> {
+    pub scan: &'a Scan,
+    pub recording: Option<&'a Recording>,
+    pub sound_channels: usize,
+    pub script: Option<&'a Script>,
+    /// The script is a track, which the player draws.
+    pub is_track: bool,
+    pub senses: &'a Senses,
+    pub tools: &'a Tools,
+}
+
+impl Sources<'_> {
+    pub fn tracks(
+        &self,
+        text: Option<TextTrack>,
+        kept: &mut Kept,
+        warnings: &mut Vec<String>,
+    ) -> Result<Tracks, MediaError> {
+        let script = self.script.map(|script| self.script_track(script));
+        let drawn = script.iter().filter(|script| script.kind == ScriptKind::Subtitles).flat_map(|script| &script.cues);
+        let drawn: Vec<Span> = drawn.map(Cue::span).collect();
+        let sound = self.recording.map(|recording| recording.track(self.sound_channels)).transpose();
+        let sound = sound.map_err(MediaError::Scratch)?.flatten();
+        let hearing = match (&self.senses.listener, self.recording, &sound) {
+            (Some(listener), Some(recording), Some(sound)) => Some(Hearing {
+                listener: listener.as_ref(),
+                recording,
+                sound,
+                deadline: self.senses.deadline(),
+                tools: self.tools,
+            }),
+            _ => None,
+        };
+        let is_weak = self.senses.reader.as_ref().is_some_and(|reader| reader.is_weak());
+        let mut tracks = Tracks {
+            picture: self.scan.track(&drawn),
+            text: text.map(|text| TextTrack { is_weak, ..text }),
+            voice: hearing.as_ref().map(Hearing::track).transpose()?,
+            sound: sound.clone(),
+            script: None,
+        };
+        tracks.script = self.placed(script, &tracks, warnings);
+        if let Some(reader) = self.senses.reader.as_deref().filter(|_| !is_weak && !self.is_track) {
+            SecondLook { eyes: reader, kept, scan: self.scan, tools: self.tools }.settle(&mut tracks)?;
+        }
+        let trials = Alignment::of(&tracks).trials();
+        if let Some((hearing, voice)) = hearing.zip(tracks.voice.as_mut()) {
+            voice.trials = trials
+                .iter()
+                .take_while(|_| !hearing.is_out_of_time())
+                .map(|trial| hearing.try_out(trial, &voice.speech))
+                .collect::<Result<_, _>>()?;
+        }
+        Ok(tracks)
+    }
+
+    fn script_track(&self, script: &Script) -> ScriptTrack {
+        let kind = match script.end() == Time::ZERO && !script.narration.is_empty() {
+            true => ScriptKind::Untimed,
+            false if self.is_track => ScriptKind::Track,
+            false if script.transcript => ScriptKind::Transcript,
+            false => ScriptKind::Subtitles,
+        };
+        let scenes = script.scenes.iter().map(|scene| Scene { subtitles: Vec::new(), ..scene.clone() }).collect();
+        ScriptTrack { kind, language: script.language.clone(), scenes, cues: script.cues() }
+    }
+
+    /// Gives plain text its times.
+    fn placed(&self, script: Option<ScriptTrack>, tracks: &Tracks, warnings: &mut Vec<String>) -> Option<ScriptTrack> {
+        let (track, narration) = (script?, &self.script?.narration);
+        if track.kind != ScriptKind::Untimed {
+            return Some(track);
+        }
+        if let Some(cues) = place_untimed(narration, tracks) {
+            return Some(ScriptTrack { cues, ..track });
+        }
+        warnings.push("the script has no times, and its words were not found in the voice or the captions".into());
+        // As the narration of one scene, it can still be held against a voice that is missing or says something else.
+        let (start, end) = (Time::ZERO, tracks.picture.end);
+        Some(ScriptTrack {
+            scenes: vec![Scene { start, end, narration: narration.clone(), ..Scene::default() }],
+            ..track
+        })
+    }
+}

@@ -1,0 +1,41 @@
+//! A tiny picture of every frame, as a further output of a film's one decode.
+
+use frameaudit_core::film::flashes::{FlashWatch, Miniature, SIDE};
+use frameaudit_core::time::Time;
+use std::ffi::OsString;
+use std::io::{self, BufRead, BufReader, Read};
+use std::process::Command;
+use tempfile::NamedTempFile;
+
+pub(super) struct Miniatures(NamedTempFile);
+
+impl Miniatures {
+    /// Adds the output to ffmpeg's command. It takes single pixels, since averaging would cost half as much as decoding.
+    pub fn start(command: &mut Command, stream: usize) -> io::Result<Miniatures> {
+        let file = NamedTempFile::with_prefix("frameaudit-")?;
+        let mut output = OsString::from("file:");
+        output.push(file.path());
+        let scale = format!("scale={SIDE}:{SIDE}:flags=neighbor:out_range=tv,format=yuv420p");
+        command
+            .args(["-y", "-map", &format!("0:{stream}"), "-vf", &scale])
+            .args(super::decode::EVERY_FRAME)
+            .arg(output);
+        Ok(Miniatures(file))
+    }
+
+    /// `times` has each frame's.
+    pub fn watch(self, times: impl Iterator<Item = Time>) -> io::Result<FlashWatch> {
+        let (mut file, mut watch) = (BufReader::new(self.0.reopen()?), FlashWatch::default());
+        let (mut luma, mut tints): (Miniature, _) = ([0; SIDE * SIDE], [0; SIDE * SIDE / 2]);
+        // YUV4MPEG2 is a header line, then for each frame a line and its planes.
+        file.skip_until(b'\n')?;
+        for time in times {
+            file.skip_until(b'\n')?;
+            if file.read_exact(&mut luma).and_then(|()| file.read_exact(&mut tints)).is_err() {
+                break;
+            }
+            watch.see(time, &luma);
+        }
+        Ok(watch)
+    }
+}

@@ -1,0 +1,53 @@
+//! The models that make a film's text and voice tracks. They block.
+
+use frameaudit_core::text::Eyes;
+use frameaudit_core::voice::Passage;
+use std::collections::BTreeMap;
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+/// Whichever of them this machine has. `--judge none` uses neither.
+#[derive(Clone, Default)]
+pub struct Senses {
+    pub reader: Option<Arc<dyn Reader>>,
+    pub listener: Option<Arc<dyn Listener>>,
+    /// What is missing, and how to get it.
+    pub warnings: Vec<String>,
+    /// How long each of reading and listening may take for one film. What is left then is listed as not checked.
+    pub time_limit: Option<Duration>,
+}
+
+impl Senses {
+    /// For work that begins now.
+    pub fn deadline(&self) -> Option<Instant> {
+        self.time_limit.map(|limit| Instant::now() + limit)
+    }
+
+    /// The SHA-256 of each file of weights, by its name.
+    pub fn weights(&self) -> BTreeMap<String, String> {
+        let of_reader = self.reader.iter().flat_map(|reader| reader.weights());
+        of_reader.chain(self.listener.iter().flat_map(|listener| listener.weights())).collect()
+    }
+}
+
+pub trait Reader: Eyes + Send + Sync {
+    /// Whether it misses so much that only what it does read is evidence.
+    fn is_weak(&self) -> bool;
+    fn weights(&self) -> BTreeMap<String, String>;
+}
+
+/// Words to try against a sound.
+#[derive(Clone, Copy)]
+pub struct Written<'a> {
+    pub language: &'a str,
+    pub text: &'a str,
+}
+
+/// Samples are from -1 to 1, at `voice::SAMPLE_RATE`.
+pub trait Listener: Send + Sync {
+    /// For each `voice::SPEECH_STEP_SAMPLES`, the chance that they are speech.
+    fn speech_chances(&self, samples: &mut (dyn Iterator<Item = f32> + Send)) -> Result<Vec<f32>, String>;
+    /// What up to 30 s say or, given `written` words, when and how likely each of those is. Times are from its start.
+    fn hear(&self, samples: &[f32], written: Option<Written>) -> Result<Passage, String>;
+    fn weights(&self) -> BTreeMap<String, String>;
+}

@@ -1,0 +1,58 @@
+//! The rules that listen, on films with a neural voice.
+
+use crate::harness::{NONE, Scratch, defects};
+use frameaudit_core::rule::Rule;
+use frameaudit_core::time::Time;
+use frameaudit_core::verdict::Verdict;
+use frameaudit_tests::defects::render_with;
+use frameaudit_tests::tour::spoken_tour;
+
+fn rules(verdict: &Verdict) -> Vec<Rule> {
+    verdict.defects().map(|finding| finding.rule).collect()
+}
+
+#[test]
+fn a_shift_of_the_captions_is_measured_to_a_fifth_of_a_second() {
+    let scratch = Scratch::new();
+    let mut film = spoken_tour(5);
+    (film.words_per_cue, film.subtitle_delay) = (20, Time::from_millis(1500));
+    film.render(&scratch.path("film.mp4"));
+    let verdict = scratch.audit("film.mp4 --no-script");
+    assert_eq!(rules(&verdict), [Rule::SubtitleOutOfSync]);
+    let message = &verdict.findings[0].message;
+    let seconds: f64 = message.split(' ').find_map(|word| word.parse().ok()).expect(message);
+    assert!((seconds - 1.5).abs() <= 0.2 && message.contains("behind"), "{message}");
+}
+
+#[test]
+fn another_sentence_in_the_voice_is_quoted() {
+    let scratch = Scratch::new();
+    render_with(Rule::VoiceMismatch, 0, spoken_tour(4), &scratch.path("film.mp4"));
+    let verdict = scratch.audit("film.mp4");
+    let found = verdict.defects().find(|finding| finding.rule == Rule::VoiceMismatch).unwrap();
+    assert!(found.message.contains("arena") && found.message.contains("long wall"), "{found:?}");
+    assert!(defects(&verdict).iter().all(|defect| defect.ends_with("@scene-3")), "{:?}", verdict.findings);
+}
+
+#[test]
+fn plain_narration_is_a_script_and_shows_an_ending_that_was_lost() {
+    let scratch = Scratch::new();
+    let film = spoken_tour(3);
+    film.render(&scratch.path("film.mp4"));
+    let narration: Vec<&str> = film.takes.iter().map(|take| take.narration.as_str()).collect();
+    scratch.write("narration.txt", narration.join("\n"));
+    assert_eq!(defects(&scratch.audit("film.mp4 --script narration.txt")), NONE);
+
+    let longer: Vec<String> = spoken_tour(5).takes.into_iter().map(|take| take.narration).collect();
+    scratch.write("narration.txt", longer.join("\n"));
+    assert_eq!(rules(&scratch.audit("film.mp4 --script narration.txt")), [Rule::FilmTruncated]);
+}
+
+#[test]
+fn sound_that_is_far_too_quiet_or_clipped_is_found_with_no_model() {
+    for variant in 0..2 {
+        let scratch = Scratch::new();
+        render_with(Rule::SoundLevel, variant, spoken_tour(3), &scratch.path("film.mp4"));
+        assert_eq!(rules(&scratch.audit("film.mp4 --judge none")), [Rule::SoundLevel], "{variant}");
+    }
+}
