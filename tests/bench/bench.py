@@ -96,6 +96,29 @@ def ten_times_as_long(film: Path) -> None:
     )
 
 
+def listening(folder: Path) -> None:
+    """On films that are a voice and a tiny still, so that hearing is nearly all of the work."""
+    sentences = sorted(Path(__file__).parents[1].glob("voice/*.flac"))
+    voice = folder / "voice.wav"
+    inputs = [argument for sentence in sentences for argument in ("-i", str(sentence))]
+    subprocess.run(
+        ["ffmpeg", "-v", "error", *inputs, "-filter_complex", f"concat={len(sentences)}:0:1", voice], check=True
+    )
+    options = ("--fresh", "--no-script", "--judge=openai", f"--base-url={servers.slow_model(0)}")
+    commands = []
+    for minutes in (1, 10):
+        film = folder / f"voice-{minutes}.mp4"
+        sources = ["-f", "lavfi", "-i", "smptebars=s=128x72:r=10", "-stream_loop", "-1", "-i", str(voice)]
+        subprocess.run(["ffmpeg", "-v", "error", *sources, "-t", str(minutes * 60), film], check=True)
+        commands.append(audit(film, *options))
+    one, ten = paired(commands, 3)
+    row(
+        f"Hearing ten minutes over one ({one.cpu:.1f} s, {one.mebibytes:.0f} MiB): CPU; memory",
+        f"{ten.cpu / one.cpu:.1f}; {ten.mebibytes / one.mebibytes:.2f}",
+        "11; 1.3",
+    )
+
+
 def main() -> None:
     print("| Measure | Figure | Target, at most |\n| --- | --- | --- |")
     with tempfile.TemporaryDirectory() as folder:
@@ -106,6 +129,7 @@ def main() -> None:
             without_a_model(film)
         with_models(films[1280, 720])
         ten_times_as_long(films[1280, 720])
+        listening(Path(folder))
     start_up = statistics.median(
         servers.start_up_seconds(TARGET / "lambda/frameaudit-scorer/bootstrap") for _ in range(7)
     )

@@ -143,6 +143,43 @@ fn a_second_line_that_is_mostly_below_the_frame_is_cut_off() {
 }
 
 #[test]
+fn letters_that_their_own_box_slices_are_cut_off() {
+    let mut film = tour("en", 3);
+    (film.foot, film.words_per_cue) = (0.6, 4);
+    film.takes.iter_mut().for_each(|take| take.redraw = |text| format!(r"{{\clip(0,0,960,311)}}{}", text.to_uppercase()));
+    let found = defects(&audit(&film, ""));
+    assert!(!found.is_empty() && found.iter().all(|defect| defect.starts_with("subtitle_cut_off")), "{found:?}");
+}
+
+#[test]
+fn one_wrong_digit_is_found_and_both_numbers_are_quoted() {
+    let mut film = tour("en", 2);
+    film.words_per_cue = 20;
+    film.takes[0].narration = "A ticket for the Eiffel Tower costs 36 euros.".into();
+    film.takes[0].redraw = |text| text.replace("36", "38");
+    let verdict = audit(&film, "");
+    assert_eq!(defects(&verdict), ["subtitle_wrong@scene-1"]);
+    assert!(["36", "38"].iter().all(|number| verdict.findings[0].message.contains(number)), "{:?}", verdict.findings);
+}
+
+#[test]
+fn a_still_is_repeated_under_captions_on_a_wide_translucent_band() {
+    let mut film = tour("en", 4);
+    (film.size, film.foot, film.words_per_cue) = ((540, 960), 0.7, 20);
+    film.takes[3] = Take::new(film.takes[1].source.clone(), "It is worth a second look, and a longer one.");
+    film.takes.iter_mut().for_each(|take| take.filters = "drawbox=0:ih/2:iw:ih/4:black@0.6:fill".into());
+    assert_eq!(defects(&audit(&film, "")), ["repeated_shot@scene-4"]);
+}
+
+#[test]
+fn footage_that_stalls_between_bars_is_frozen() {
+    let scratch = Scratch::new();
+    render_with(Rule::FrozenPicture, 0, tour("en", 3), &scratch.path("wide.mp4"));
+    scratch.ffmpeg("-i wide.mp4 -vf scale=540:-2,pad=540:960:0:(oh-ih)/2 -c:a copy -preset veryfast film.mp4");
+    assert_eq!(defects(&scratch.audit("film.mp4 --script wide.json --judge none")), ["frozen_picture@scene-3"]);
+}
+
+#[test]
 fn outlined_boxes_on_a_light_ground_are_found() {
     let mut film = tour("en", 3);
     film.takes[1].filters = "drawbox=0:400:960:140:0xd8d0c0:fill".into();
