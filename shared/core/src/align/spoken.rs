@@ -116,7 +116,8 @@ fn steady(trial: &Passage) -> impl Iterator<Item = bool> {
 fn mark(utterances: &mut [Utterance], heard: &Index) {
     let places = |(at, utterance): (usize, &Utterance)| (0..utterance.words.len()).map(move |word| (at, word));
     let places: Vec<(usize, usize)> = utterances.iter().enumerate().flat_map(places).collect();
-    let written: Vec<Token> = utterances.iter().flat_map(|utterance| utterance.words.clone()).collect();
+    let token = |&(line, word): &(usize, usize)| Token { line, ..utterances[line].words[word].clone() };
+    let written: Vec<Token> = places.iter().map(token).collect();
     for found in matches(&written, heard).into_iter().filter(|found| found.is_firm) {
         let (utterance, word) = places[found.own];
         utterances[utterance].heard[word] = Some(heard.tokens[found.other].span);
