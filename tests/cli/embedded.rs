@@ -16,7 +16,7 @@ fn near_misses_are_not_accused() {
     let verdict = scratch.audit("film.mp4");
     assert_eq!(defects(&verdict), NONE);
     assert_eq!((verdict.score, verdict.passed), (Some(100), true));
-    assert_eq!(verdict.provenance.weights.len(), 3);
+    assert_eq!(verdict.provenance.weights.len(), 4);
 }
 
 #[test]

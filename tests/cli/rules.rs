@@ -146,7 +146,9 @@ fn a_second_line_that_is_mostly_below_the_frame_is_cut_off() {
 fn letters_that_their_own_box_slices_are_cut_off() {
     let mut film = tour("en", 3);
     (film.foot, film.words_per_cue) = (0.6, 4);
-    film.takes.iter_mut().for_each(|take| take.redraw = |text| format!(r"{{\clip(0,0,960,311)}}{}", text.to_uppercase()));
+    film.takes
+        .iter_mut()
+        .for_each(|take| take.redraw = |text| format!(r"{{\clip(0,0,960,311)}}{}", text.to_uppercase()));
     let found = defects(&audit(&film, ""));
     assert!(!found.is_empty() && found.iter().all(|defect| defect.starts_with("subtitle_cut_off")), "{found:?}");
 }

@@ -5,7 +5,7 @@ use crate::picture::yuv::Colour;
 use crate::statistics::median;
 use crate::text::Line;
 use crate::time::{Span, Time};
-use crate::words::{joined, letters, weight};
+use crate::words::{joined, letters, likeness, weight};
 
 /// The lines of one caption may be found this far apart in a fade.
 const TOGETHER: Time = Time::from_millis(600);
@@ -67,6 +67,15 @@ impl<'a> Block<'a> {
     /// Whether a line reaches from one side of the frame to the other, so that more of it may be outside.
     pub fn fills_row(&self, frame: Rect) -> bool {
         self.lines.iter().any(|line| line.area.width + line.area.height >= frame.width)
+    }
+
+    /// Whether the two say other things. Text that cannot be read is told apart by its size.
+    pub fn differs_from(&self, other: &Block) -> bool {
+        if self.is_legible() && other.is_legible() {
+            return likeness(&letters(&self.text), &letters(&other.text)) < 0.6;
+        }
+        let (own, others) = (self.area, other.area);
+        (own.width - others.width).abs().max((own.height - others.height).abs() * 2) > self.line_height()
     }
 
     pub fn moves(&self) -> bool {

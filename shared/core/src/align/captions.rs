@@ -270,14 +270,19 @@ fn reads_as_captions(layer: &[usize], candidates: &[Candidate], tracks: &Tracks)
     let companions = layer.iter().filter(has_companion).count();
     let on_slides = blocks().filter(|block| tracks.picture.is_slide_during(block.span)).count();
     let presence = |block: &Block| block.weight() as i64 * block.span.length().millis();
-    let all_text: i64 =
-        candidates.iter().map(|other| &other.block).filter(|other| other.weight() >= 4).map(presence).sum();
-    let is_most_text = blocks().map(presence).sum::<i64>() * 5 >= all_text * 3;
+    // A watermark or a title that stands through the film says nothing of what else is on screen.
+    let is_fixture = |other: &Block| other.span.length() * 10 >= tracks.picture.end * 9;
+    let passing = candidates.iter().map(|other| &other.block).filter(|other| other.weight() >= 4 && !is_fixture(other));
+    let share_of_text = blocks().map(presence).sum::<i64>() as f32 / passing.map(presence).sum::<i64>().max(1) as f32;
     let is_steady_stream = layer.len() >= 2 * LEAST_CAPTIONS && companions * 3 <= layer.len();
     let are_short = median(blocks().map(|block| block.lines.len())) <= Some(3);
-    let is_slides_own = on_slides * 2 > layer.len() && !(are_short && (is_most_text || is_steady_stream));
+    let is_pictures_own = match on_slides * 2 > layer.len() {
+        true => !are_short || (share_of_text < 0.6 && !is_steady_stream),
+        // Footage may have two layers of captions, and a few signs.
+        false => share_of_text < 0.33 && !is_steady_stream,
+    };
     texts.len() >= LEAST_CAPTIONS.min(layer.len() / 2 + 1)
         && layer.len() >= LEAST_CAPTIONS
         && is_at_pace
-        && !is_slides_own
+        && !is_pictures_own
 }

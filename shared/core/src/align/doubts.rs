@@ -10,9 +10,6 @@ use crate::words::joined;
 /// How far from its own time a written line may be spoken, and still be found by a trial.
 const TRIAL_MARGIN: Time = Time::from_millis(1000);
 const LONGEST_TRIAL: Time = Time::from_millis(26_000);
-/// A picture with this many small lines is a screen or a dense slide.
-const LINES_OF_A_SCREEN: usize = 6;
-const FARTHEST_BARE: Time = Time::from_millis(3000);
 
 /// A cue that was not found.
 pub struct Search {
@@ -20,14 +17,6 @@ pub struct Search {
     pub written: String,
     /// Where the nearest caption is.
     pub usual_place: Option<Rect>,
-}
-
-/// A caption over a screen, whose print may be too small for the first look.
-pub struct Crowded {
-    pub span: Span,
-    pub lines: Vec<Rect>,
-    /// Just before it and just after it, for as long as no caption is shown.
-    pub bare: [Span; 2],
 }
 
 /// Written words to try against the sound of `span`.
@@ -73,29 +62,6 @@ impl Alignment<'_> {
                 .map(|block| block.area),
         };
         absent.map(search).collect()
-    }
-
-    pub fn captions_over_screens(&self) -> Vec<Crowded> {
-        let (main, lines) = (&self.captions.main, self.tracks.text.as_ref().map_or(&[][..], |text| &text.lines));
-        let mut crowded = Vec::new();
-        for (at, block) in main.iter().enumerate().filter(|(_, block)| self.tracks.picture.is_slide_during(block.span))
-        {
-            let is_small_print =
-                |line: &&Line| line.span.meets(block.span) && line.area.height * 3 <= block.line_height() * 2;
-            let free_from = at.checked_sub(1).map_or(Time::ZERO, |before| main[before].span.end);
-            let free_until = main.get(at + 1).map_or(self.tracks.picture.end, |next| next.span.start);
-            let near = block.span.widened(FARTHEST_BARE).intersection(Span::new(free_from, free_until));
-            if self.flaws[at].collisions.is_empty() && lines.iter().filter(is_small_print).count() >= LINES_OF_A_SCREEN
-            {
-                let bare = [Span::new(near.start, block.span.start), Span::new(block.span.end, near.end)];
-                crowded.push(Crowded {
-                    span: block.span,
-                    lines: block.lines.iter().map(|line| line.area).collect(),
-                    bare,
-                });
-            }
-        }
-        crowded
     }
 
     /// Runs of written lines that were not heard, though there is speech under them.

@@ -134,7 +134,11 @@ pub(super) fn matches(own: &[Token], others: &Index) -> Vec<Match> {
             let neighbours = if in_line > 0 { in_line } else { sides.into_iter().filter(|&is_alike| is_alike).count() };
             let seconds_apart =
                 token.span.middle().distance(others.tokens[other].span.middle()).min(REACH).millis() / 100;
-            let worth = token.weight().min(8) as i64 * 100 * (1 + neighbours as i64) - seconds_apart;
+            // A run goes on across one word that was misheard.
+            let bridges = [at.wrapping_sub(2), at + 2].into_iter().zip([other.wrapping_sub(2), other + 2]);
+            let bridged = bridges.filter(|&(own, other)| is_in_line(own) && are_alike(own, other)).count();
+            let halves = 2 + 2 * neighbours + bridged.min(2 - neighbours);
+            let worth = (token.weight().min(8) * halves) as i64 * 50 - seconds_apart;
             let before = best.below(other - first);
             best.raise(other - first, (before.map_or(0, |(total, _)| total) + worth, links.len()));
             let is_firm = neighbours > 0 || token.letters.len() >= 5;

@@ -120,6 +120,27 @@ impl Correlation {
         self.product += a * b;
     }
 
+    /// Both runs of values together.
+    pub(crate) fn plus(self, other: &Correlation) -> Correlation {
+        Correlation {
+            count: self.count + other.count,
+            sums: [0, 1].map(|side| self.sums[side] + other.sums[side]),
+            squares: [0, 1].map(|side| self.squares[side] + other.squares[side]),
+            product: self.product + other.product,
+        }
+    }
+
+    /// With each series' mean taken from its values.
+    pub(crate) fn centred(&self) -> Correlation {
+        let count = self.count.max(1.0);
+        Correlation {
+            count: self.count,
+            sums: [0.0; 2],
+            squares: [0, 1].map(|side| self.squares[side] - self.sums[side].powi(2) / count),
+            product: self.product - self.sums[0] * self.sums[1] / count,
+        }
+    }
+
     pub fn count(&self) -> usize {
         self.count as usize
     }

@@ -42,6 +42,8 @@ struct Timing<'a> {
     spoken_at: Time,
     /// How late a viewer finds it. Negative for early.
     lateness: Time,
+    /// It comes and goes in silence, which bears out that its words are spoken at another time.
+    is_in_silence: bool,
 }
 
 fn check(facts: &Facts) -> Vec<Check> {
@@ -82,13 +84,19 @@ fn against_voice<'a>(utterance: &'a Utterance, speech: &[Span]) -> Option<Timing
     let words = || utterance.words.iter().zip(&utterance.heard);
     let spoken = Span::new(heard.start - unheard(&mut words()), heard.end + unheard(&mut words().rev()));
     let others_spoken_under = covered(speech, Span::new(utterance.span.start, spoken.start));
-    let lateness = lateness(utterance.span, spoken, others_spoken_under);
+    let is_in_silence =
+        utterance.span.length() >= ONE_OFF && covered(speech, utterance.span) * 8 <= utterance.span.length();
+    let lateness = match is_in_silence {
+        true => utterance.span.start - spoken.start,
+        false => lateness(utterance.span, spoken, others_spoken_under),
+    };
     Some(Timing {
         span: utterance.span,
         text: &utterance.text,
         weight: utterance.weight(),
         spoken_at: spoken.start,
         lateness,
+        is_in_silence,
     })
 }
 
@@ -110,6 +118,7 @@ fn against_script<'a>(facts: &'a Facts) -> Vec<Timing<'a>> {
         weight: text.len(),
         spoken_at: due.start,
         lateness: lateness(span, due, Time::ZERO),
+        is_in_silence: false,
     };
     if tracks.text.is_none()
         && tracks.script_kind() == Some(ScriptKind::Subtitles)
@@ -146,7 +155,8 @@ fn stretches(facts: &Facts, timings: &[Timing], phrases: [&str; 2]) -> Vec<Check
     let way = |timing: &Timing| (timing.lateness >= STRETCH_OFF, timing.lateness <= Time::ZERO - STRETCH_OFF);
     let judge = |run: &[Timing]| {
         let is_off = size(&run[0]) >= if run.len() == 1 { ONE_OFF } else { STRETCH_OFF };
-        if is_off && weight(run) >= LEAST_LETTERS { accuse(facts, run, phrases) } else { Check::Clean }
+        let is_sure = weight(run) >= LEAST_LETTERS || run.iter().all(|timing| timing.is_in_silence);
+        if is_off && is_sure { accuse(facts, run, phrases) } else { Check::Clean }
     };
     timings.chunk_by(|a, b| way(a) == way(b)).map(judge).collect()
 }

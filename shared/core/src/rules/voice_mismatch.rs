@@ -1,8 +1,8 @@
-use super::{Accusation, Check, Definition, Facts, Why, lasting, quoted};
+use super::{Accusation, Check, Definition, Facts, Why, lasting, quoted, seconds};
 use crate::align::Utterance;
-use crate::time::{Span, Time, covered, merged};
+use crate::time::{Span, Time, covered, meeting, merged};
 use crate::voice::{HeardWord, VoiceTrack, sureness};
-use crate::words::{joined, letters, weight};
+use crate::words::{joined, letters, likeness, weight};
 
 pub(super) const RULE: Definition = Definition {
     title: "Voice says other words",
@@ -24,11 +24,13 @@ fn check(facts: &Facts) -> Vec<Check> {
     let film = facts.film;
     let voice = match facts.voice() {
         Err(why) => return why.for_whole_film(),
-        Ok(voice) if voice.understood().next().is_none() => return Why::NotUnderstood.for_whole_film(),
         Ok(voice) => voice,
     };
-    if let Some(fault) = wrong_language(facts, voice) {
+    if let Some(fault) = wrong_language(facts, voice).or_else(|| looped(facts, voice)) {
         return vec![Check::Fault(fault)];
+    }
+    if voice.understood().next().is_none() {
+        return Why::NotUnderstood.for_whole_film();
     }
     let is_legible = |utterance: &&Utterance| utterance.caption.is_none_or(|at| film.captions.main[at].is_legible());
     let written: Vec<&Utterance> = film.meant.iter().filter(is_legible).collect();
@@ -100,6 +102,21 @@ fn said_twice(facts: &Facts, voice: &VoiceTrack, matched: &[Span]) -> impl Itera
         start = end;
     }
     faults.into_iter()
+}
+
+/// A recording that plays again while what is written goes on. A lesson that repeats a phrase shows it again too.
+fn looped(facts: &Facts, voice: &VoiceTrack) -> Option<Accusation> {
+    let (film, found) = (facts.film, voice.longest_loop()?);
+    let written_at = |span: Span| film.meant.iter().find(|utterance| utterance.span.contains(span.middle()));
+    let differ = |a: &Utterance, b: &Utterance| match a.caption.zip(b.caption) {
+        Some((a, b)) => film.captions.main[a].differs_from(&film.captions.main[b]),
+        None => likeness(&letters(&a.text), &letters(&b.text)) < 0.6,
+    };
+    let phrases = meeting(&voice.speech, found.span);
+    let pairs = phrases.iter().filter_map(|&phrase| written_at(phrase).zip(written_at(found.before(phrase))));
+    let goes_on = pairs.filter(|(now, before)| differ(now, before)).count() * 2 > phrases.len();
+    let phrase = "The voice plays the same {0} s again, while the written words go on.";
+    goes_on.then(|| Accusation::measured(found.span, facts.say(phrase, &[&seconds(found.period)])))
 }
 
 fn wrong_language(facts: &Facts, voice: &VoiceTrack) -> Option<Accusation> {

@@ -17,7 +17,6 @@ use crate::time::{Span, Time, merged};
 use crate::words::{is_latin, is_unspaced, letters, weight};
 use looks::Looks;
 use serde::{Deserialize, Serialize};
-use strokes::Strokes;
 
 /// Real words are read with more confidence than this. Texture, and letters that the reader lacks, get less.
 const SURE_READING: f32 = 0.85;
@@ -60,14 +59,6 @@ pub fn is_in_readers_alphabet(text: &str) -> bool {
     let is_vietnamese = |letter: char| matches!(letter, '\u{1ea0}'..='\u{1ef9}' | 'ơ' | 'ư' | 'Ơ' | 'Ư');
     let is_known = |letter: char| is_latin(letter) || (is_unspaced(letter) && !is_thai(letter));
     !text.chars().any(is_vietnamese) && letters(text).into_iter().all(is_known)
-}
-
-/// Whether the line at `area` in the `bare` frame is still there in `frame`, where lines are drawn at `covers`.
-pub fn stays_beneath(bare: &Yuv, area: Rect, frame: &Yuv, covers: &[Rect]) -> bool {
-    let mut covers: Vec<Strokes> = covers.iter().map(|&cover| Strokes::of(frame, cover)).collect();
-    covers.iter_mut().for_each(|cover| cover.drop_those_in(bare));
-    let own = Strokes::of(bare, area);
-    own.hold(frame).is_firm() || own.stays_beneath(frame, &covers.iter().collect::<Vec<_>>())
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]

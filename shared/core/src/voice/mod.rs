@@ -1,9 +1,11 @@
 //! The sound of a film: how loud it is, where it has speech, and what is said.
 
 mod levels;
+mod loops;
 pub mod speech;
 
 pub use levels::{Gauge, SoundTrack};
+pub use loops::Loop;
 
 use crate::time::{Span, Time};
 use crate::words::{joined, letters, weight};

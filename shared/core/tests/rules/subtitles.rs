@@ -52,6 +52,16 @@ fn bullets_that_paraphrase_the_voice_are_not_captions() {
 }
 
 #[test]
+fn a_few_labels_in_one_place_among_much_other_text_are_not_captions() {
+    let mut film = Fixture { said: None, ..Fixture::unscripted() };
+    let menu = ["Flat white with oat milk", "Granola and blueberries", "Sourdough with lime", "A warm croissant"];
+    for (row, dish) in (1..).zip(menu) {
+        film.text.lines.push(line(dish, span(0.0, 10.0), 100 * row));
+    }
+    assert_eq!(captions(&film), NOTHING);
+}
+
+#[test]
 fn one_wrong_digit_name_negation_or_accent_is_found_and_both_are_quoted() {
     for (written, drawn) in [
         (SENTENCES[1], "The baker sells 94 loaves before noon."),
@@ -228,6 +238,24 @@ fn two_layers_that_are_read_as_one_line_collide() {
     assert_eq!(film.found(), NOTHING);
     film.text.lines[1].looks.mingled_colour = yellow;
     assert_eq!(film.found(), ["text_under_subtitle 5-8"]);
+
+    film.text.lines[0].looks.colour = yellow;
+    assert_eq!(film.found(), NOTHING, "it is the colour of the captions' own highlight");
+}
+
+#[test]
+fn a_label_that_is_lost_under_a_caption_collides_if_its_neighbour_stays() {
+    let at_left = |text: &str, span: Span, row: i32| {
+        let own = line(text, span, row);
+        let area = Rect { x: 100, ..own.area };
+        Line { area, looks: Default::default(), ..own }
+    };
+    let with_neighbour_until = |end: f64| {
+        let lost = at_left("Opening hours", span(3.6, 4.5), SUBTITLE_ROW);
+        Fixture::new().with_line(lost).with_line(at_left("Market street", span(3.6, end), SUBTITLE_ROW - 60))
+    };
+    assert_eq!(with_neighbour_until(8.0).found(), ["text_under_subtitle 5-8"]);
+    assert_eq!(with_neighbour_until(4.5).found(), NOTHING, "the whole card makes way");
 }
 
 /// Every caption has a box of another colour behind the word that is `ahead` of the one being spoken.

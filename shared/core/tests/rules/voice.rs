@@ -98,6 +98,36 @@ fn a_voice_in_another_language_than_the_scripts_and_one_that_repeats_itself_are_
 }
 
 #[test]
+fn a_short_caption_that_comes_and_goes_in_silence_is_early() {
+    let mut film = Fixture::unscripted();
+    film.said.as_mut().unwrap()[1] = ("All sold.".into(), span(5.8, 6.6));
+    film.text.lines[1] = line("All sold.", span(4.5, 5.7), SUBTITLE_ROW);
+    assert!(
+        film.found() == ["subtitle_out_of_sync 5-6"] && film.message().contains("1.3 s ahead"),
+        "{:?}",
+        film.found()
+    );
+}
+
+#[test]
+fn a_recording_that_loops_under_captions_that_go_on_is_a_mismatch() {
+    let phrases =
+        [("Who is there?", span(0.6, 1.2)), ("Just a moment.", span(1.5, 2.4)), ("Leave it.", span(2.9, 3.4))];
+    let mut film = Fixture::unscripted();
+    let round = |round: u8| phrases.map(|(text, span)| (text.to_owned(), later(span, 4.0 * f64::from(round))));
+    film.said = Some((0..3).flat_map(round).collect());
+    assert!(
+        film.found() == ["voice_mismatch 5-11"] && film.message().contains("same 4.0 s again"),
+        "{:?}",
+        film.found()
+    );
+
+    let drill = |scene: usize| line("Who is there? Just a moment. Leave it.", turn(scene), SUBTITLE_ROW);
+    film.text.lines = (0..3).map(drill).collect();
+    assert_eq!(film.found(), NOTHING);
+}
+
+#[test]
 fn a_sentence_lost_under_music_is_missing_whatever_its_speaker_label() {
     let labelled = format!("[Baker] {}", SENTENCES[1]);
     for mut film in [Fixture::new().rewritten(&labelled).redrawn(&labelled), Fixture::unscripted()] {

@@ -1,14 +1,13 @@
-//! Looks again, in the frames that were kept, wherever the text track disagrees with the script or may have
-//! missed small print.
+//! Looks again, in the frames that were kept, wherever the text track disagrees with the script.
 
 use super::pass::Kept;
 use crate::media::{MediaError, Tools};
 use frameaudit_core::align::Alignment;
-use frameaudit_core::align::doubts::{Crowded, Search};
+use frameaudit_core::align::doubts::Search;
 use frameaudit_core::align::tracks::Tracks;
 use frameaudit_core::film::scan::Scan;
 use frameaudit_core::picture::rect::Rect;
-use frameaudit_core::text::{Eyes, Line, stays_beneath};
+use frameaudit_core::text::{Eyes, Line};
 use frameaudit_core::time::{Span, Time};
 use frameaudit_core::words::{letters, share_within};
 
@@ -33,11 +32,6 @@ impl SecondLook<'_> {
                 let lines = self.search(&search, tracks)?;
                 vain = if lines.is_empty() { vain + 1 } else { 0 };
                 found.extend(lines);
-            }
-        }
-        for caption in Alignment::of(tracks).captions_over_screens() {
-            for bare in caption.bare {
-                found.extend(self.beneath(&caption, bare)?);
             }
         }
         if let Some(text) = &mut tracks.text {
@@ -99,31 +93,6 @@ impl SecondLook<'_> {
             let area = area.grown(area.height / 4, area.height / 5).intersection(bounds);
             let reading = self.eyes.read(&frame, area).map_err(MediaError::Model)?;
             lines.push(Line::seen_once(&frame, time, area, reading, span));
-        }
-        Ok(lines)
-    }
-
-    /// The small print that is in the caption's place during `bare`, and stays there under it.
-    fn beneath(&mut self, caption: &Crowded, bare: Span) -> Result<Vec<Line>, MediaError> {
-        self.tools.check_cancelled()?;
-        let edge = bare.start.clamp(caption.span.start, caption.span.end);
-        // A caption fades in and out, so the nearest frames are not the best.
-        let nearness = |time: Time| std::cmp::Reverse(time.distance(edge).distance(Time::from_millis(500)));
-        let without = self.kept.best_during(bare, self.scan, nearness)?;
-        let Some(((time, without), (covered_at, with))) =
-            without.zip(self.kept.best_during(caption.span, self.scan, nearness)?)
-        else {
-            return Ok(Vec::new());
-        };
-        let Some(place) = caption.lines.iter().copied().reduce(Rect::union) else { return Ok(Vec::new()) };
-        let around = place.grown(place.height * 2, place.height / 2);
-        let mut areas = self.eyes.find(&without, around, close_scale(without.bounds())).map_err(MediaError::Model)?;
-        areas.retain(|&area| area.touches(place) && stays_beneath(&without, area, &with, &caption.lines));
-        let span = Span::new(time.min(covered_at), time.max(covered_at)).widened(Time::from_millis(500));
-        let mut lines = Vec::new();
-        for area in areas {
-            let reading = self.eyes.read(&without, area).map_err(MediaError::Model)?;
-            lines.push(Line::seen_once(&without, time, area, reading, span));
         }
         Ok(lines)
     }

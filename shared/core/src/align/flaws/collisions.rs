@@ -6,47 +6,31 @@ use crate::align::blocks::Block;
 use crate::align::showings::Showing;
 use crate::picture::yuv::distance;
 use crate::text::Line;
-use crate::time::Time;
-use crate::words::{letters, share_within, weight};
+use crate::time::{Span, Time};
+use crate::words::{letters, share_within};
 
 /// Two captions that fade into each other are both there for up to this long.
 const LONGEST_CROSS_FADE: Time = Time::from_millis(900);
 /// A collision that is briefer is a cross-fade.
 const LEAST_COLLISION: Time = Time::from_millis(190);
+/// Lines come or go at one instant if they are seen to within this time.
+const AT_ONCE: Time = Time::from_millis(250);
 
 impl<'a> Alignment<'a> {
     pub(super) fn collisions(&self, block: &Block<'a>, showing: Option<&Showing>) -> Vec<Collision> {
         let own_words = letters(showing.map_or(&block.text, |showing| &showing.written));
+        let others = self.captions.other_text.iter().chain(&self.captions.second);
+        let near = others.filter(|other| other.span.gap(block.span) <= AT_ONCE);
+        let near: Vec<&Line> = near.flat_map(|other| &other.lines).copied().filter(|line| is_text(line)).collect();
         let mut found = Vec::new();
-        for other in
-            self.captions.other_text.iter().chain(&self.captions.second).filter(|other| other.span.meets(block.span))
-        {
-            for &line in &other.lines {
-                let read = letters(&line.reading.text);
-                // Texture is read as a few uncertain letters, and the detector may box a caption twice.
-                let is_text = line.reading.is_legible() && weight(&read) >= 4 && !line.moves && line.area.height >= 10;
-                let is_part = share_within(&read, &own_words).max(share_within(&read, &letters(&block.text))) >= 0.7;
-                let is_in_its_row = block
-                    .lines
-                    .iter()
-                    .any(|own| own.area.is_level_with(line.area) && own.area.is_as_tall_as(line.area, 1.3));
-                // The caption before may seem to linger, where the two have many strokes in common.
-                let is_caption = is_in_its_row && (is_part || line.span.length() < Time::from_millis(1500));
-                let gives_way = line.span.end.distance(block.span.start).min(line.span.start.distance(block.span.end));
-                let is_cross_fade = gives_way <= LONGEST_CROSS_FADE
-                    && line.area.is_as_tall_as(block.lines[0].area, 1.3)
-                    && line.contrasts.len() > 1;
-                let is_own = is_caption || is_cross_fade || (is_part && line.span.share_in(block.span) >= 0.7);
-                let hit =
-                    block.lines.iter().find(|own| own.span.overlap(line.span) >= LEAST_COLLISION && collide(own, line));
-                if let Some(own) = hit.filter(|_| is_text && !is_own) {
-                    found.push(Collision {
-                        text: line.reading.text.clone(),
-                        span: own.span.intersection(line.span),
-                        area: own.area.union(line.area),
-                    });
-                }
-            }
+        for &line in &near {
+            let collision = |own: &&Line| {
+                let together = own.span.intersection(line.span);
+                let is_seen = together.length() >= LEAST_COLLISION && !is_captions_own(line, block, &own_words);
+                let span = if is_seen { together } else { hidden_span(line, own, &near)? };
+                Some(Collision { text: line.reading.text.clone(), span, area: own.area.union(line.area) })
+            };
+            found.extend(block.lines.iter().filter(|own| collide(own, line)).find_map(collision));
         }
         let mingled = block.lines.iter().filter(|line| self.is_surely_text(line) && self.holds_other_layer(line));
         found.extend(mingled.map(|line| Collision { text: String::new(), span: line.span, area: line.area }));
@@ -54,25 +38,21 @@ impl<'a> Alignment<'a> {
     }
 
     /// Two lines that come together in one place are read as one. The other shows by its colour, which is that of the
-    /// text that has this place before or after.
+    /// text that has this place before or after. A colour that the spoken captions have too is their highlight.
     fn holds_other_layer(&self, line: &Line) -> bool {
         let Some((mingled, own)) = line.looks.mingled_colour.zip(line.looks.colour).filter(|_| line.tints.is_empty())
         else {
             return false;
         };
-        let others = self
-            .captions
-            .all()
-            .chain(&self.captions.other_text)
-            .filter(|other| other.span.gap(line.span) <= Time::from_millis(6000));
-        others.flat_map(|other| &other.lines).any(|other| {
-            let has_that_colour =
-                other.looks.colour.is_some_and(|colour| distance(colour, mingled) < distance(colour, own).min(60));
-            has_that_colour
+        let others = self.captions.all().chain(&self.captions.other_text);
+        let near = others.filter(|other| other.span.gap(line.span) <= Time::from_millis(6000));
+        let has_that_colour = |other: &&&Line| {
+            other.looks.colour.is_some_and(|colour| distance(colour, mingled) < distance(colour, own).min(60))
                 && other.reading.is_legible()
                 && other.area.share_in(line.area) >= 0.6
-                && !self.is_said(other)
-        })
+        };
+        let witnesses: Vec<&&Line> = near.flat_map(|other| &other.lines).filter(has_that_colour).collect();
+        !witnesses.is_empty() && !witnesses.iter().any(|other| self.is_said(other))
     }
 
     /// Whether the script or the voice has a line's words at about its time, or there is neither to say so.
@@ -83,6 +63,45 @@ impl<'a> Alignment<'a> {
         let is_main_language = |said: String| share_within(&letters(&line.reading.text), &letters(&said)) >= 0.6;
         (self.tracks.voice.is_none() && self.tracks.cues().is_empty()) || written.chain(heard).any(is_main_language)
     }
+}
+
+/// Texture is read as a few uncertain letters.
+fn is_text(line: &Line) -> bool {
+    line.reading.is_legible() && line.reading.weight() >= 4 && !line.moves && line.area.height >= 10
+}
+
+/// Whether `line` is `caption` boxed a second time, or the caption before or after it.
+fn is_captions_own(line: &Line, caption: &Block, written: &[char]) -> bool {
+    let read = letters(&line.reading.text);
+    let is_part = share_within(&read, written).max(share_within(&read, &letters(&caption.text))) >= 0.7;
+    let is_as_tall = |own: &Line| own.area.is_as_tall_as(line.area, 1.3);
+    let is_in_its_row = caption.lines.iter().any(|own| own.area.is_level_with(line.area) && is_as_tall(own));
+    // The caption before may seem to linger, where the two have many strokes in common.
+    let is_caption = is_in_its_row && (is_part || line.span.length() < Time::from_millis(1500));
+    let gives_way = line.span.end.distance(caption.span.start).min(line.span.start.distance(caption.span.end));
+    let is_cross_fade = gives_way <= LONGEST_CROSS_FADE && is_as_tall(caption.lines[0]) && line.contrasts.len() > 1;
+    is_caption || is_cross_fade || (is_part && line.span.share_in(caption.span) >= 0.7)
+}
+
+/// When `caption` hides `line`, if it does. A line is lost as a caption covers it, or found as one uncovers it. What
+/// tells that from a title that makes way is a neighbour of the same layout, which comes or goes with the line and
+/// stays beside the caption.
+fn hidden_span(line: &Line, caption: &Line, others: &[&Line]) -> Option<Span> {
+    let (area, height) = (line.area, line.area.height);
+    let is_set_as_caption =
+        (area.centre().0 - caption.area.centre().0).abs() <= height || (area.x - caption.area.x).abs() * 2 <= height;
+    let at_once = |a: Time, b: Time| a.distance(b) <= AT_ONCE;
+    let is_witness = |other: &&&Line| {
+        let is_covered = at_once(line.span.end, caption.span.start) && at_once(line.span.start, other.span.start);
+        let is_uncovered = at_once(line.span.start, caption.span.end) && at_once(line.span.end, other.span.end);
+        let is_in_column = (other.area.x - area.x).abs() * 2 <= height && other.area.touches(area.grown(0, 2 * height));
+        (is_covered || is_uncovered)
+            && (is_in_column || other.area.is_level_with(area))
+            && other.area.is_as_tall_as(area, 1.5)
+            && !std::ptr::eq(**other, line)
+    };
+    let shared = others.iter().filter(is_witness).map(|other| other.span.intersection(caption.span));
+    shared.max_by_key(|span| span.length()).filter(|span| span.length() >= LEAST_COLLISION && !is_set_as_caption)
 }
 
 /// Whether the letters of two lines are over each other. The boxes of well-spaced lines overlap, but not their letters.

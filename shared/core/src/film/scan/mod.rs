@@ -3,6 +3,7 @@
 mod activity;
 mod bars;
 mod cells;
+mod grounds;
 mod lapses;
 mod lettering;
 mod motion;
@@ -52,6 +53,8 @@ pub struct Tick {
     pub jumped: bool,
     /// The marks on a picture that is mostly one flat ground. `None` for any other picture.
     ink: Option<Box<Ink>>,
+    /// Whether it is flat in several colours, or between many lines of text.
+    has_plain_grounds: bool,
     /// The rows of the grid in which something moved since the tick before.
     stirred: u32,
 }
@@ -64,7 +67,7 @@ impl Tick {
 
     /// Whether it is a slide or a screen: mostly flat ground. Nothing else decides that from pixels.
     pub fn is_graphic(&self) -> bool {
-        self.ink.is_some() || self.thumbnail.is_flat_in_patches()
+        self.ink.is_some() || self.has_plain_grounds
     }
 }
 
@@ -131,6 +134,7 @@ impl Scanner {
         let enlarge = |area: Rect| area.scaled(sketch_factor(self.width, self.height) as f32);
         let (appeared, vanished) = (change.appeared.map(enlarge), change.vanished.map(enlarge));
         let ink = thumbnail.ground().map(|ground| Box::new(Ink::of(now, self.area, ground)));
+        let has_plain_grounds = thumbnail.is_flat_in_patches() || grounds::fill_most(now, self.area);
         // Twice a second is often enough for what never moves.
         if self.ticks.len().is_multiple_of(5) {
             self.watermark.see(now, ink.is_none());
@@ -147,6 +151,7 @@ impl Scanner {
             vanished,
             jumped,
             ink,
+            has_plain_grounds,
             stirred,
         });
         true

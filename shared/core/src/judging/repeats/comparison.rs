@@ -19,8 +19,6 @@ const OTHER_INK: f32 = 48.0;
 
 /// Spread of fine detail, in levels, that a blurred backdrop does not reach.
 const SHARP_DETAIL: f32 = 4.0;
-/// A translucent band has two edges, and the other picture's band may have two others.
-const MOST_BAND_EDGES: usize = 6;
 
 /// Counts of the blocks that have detail in either picture.
 #[derive(Debug, Default)]
@@ -68,13 +66,6 @@ impl Strip {
             lettered: [0, 1].map(|side| self.lettered[side] + other.lettered[side]),
         }
     }
-}
-
-/// All the rows together, but for the few that differ from side to side, as at the edge of a caption's band.
-fn without_band_edges(rows: &[Strip], across: usize) -> Strip {
-    let is_edge = |row: &&Strip| row.differing * 5 >= across * 2 && row.differing > row.agreeing;
-    let has_few_edges = rows.iter().filter(is_edge).count() <= MOST_BAND_EDGES.min(rows.len() / 4);
-    rows.iter().filter(|row| !(has_few_edges && is_edge(row))).fold(Strip::default(), Strip::plus)
 }
 
 /// Whether a band of a fifth of the `strips` or more mostly agrees, and meets two thirds of the strips `crossing` them.
@@ -152,17 +143,28 @@ fn likeness(tally: &Tally, framing: Framing, graphic: bool, both_move: bool) -> 
     }
 }
 
+fn has_detail(block: &Correlation) -> bool {
+    block.spreads().iter().any(|&spread| spread >= LEAST_DETAIL)
+}
+
+/// Whether a block differs only from one line of pixels to the next, as at the edge of a caption's translucent band.
+fn is_band_edge(block: &Correlation, lines: &[Correlation]) -> bool {
+    let along_lines = lines.iter().fold(Correlation::default(), |sum, line| sum.plus(&line.centred()));
+    block.coefficient() < AGREES && (along_lines.coefficient() >= AGREES || !has_detail(&along_lines))
+}
+
 /// `details` holds each picture lightly and heavily blurred; their difference is its detail. One block in `stride` is looked at.
 fn tally([earlier, later]: [&Signature; 2], details: &[(Grey, Grey); 2], alignment: Alignment, stride: usize) -> Tally {
     let [(earlier_fine, earlier_coarse), (later_fine, later_coarse)] = details;
     let (across, down) = (later.sketch.width / BLOCK, later.sketch.height / BLOCK);
     let mut tally = Tally::default();
+    let is_photo = !earlier.graphic && !later.graphic;
     let (mut rows, mut columns) = (vec![Strip::default(); down], vec![Strip::default(); across]);
     for (row, column) in (0..down)
         .flat_map(|row| (0..across).map(move |column| (row, column)))
         .filter(|(row, column)| (2 * row + column) % stride == 0)
     {
-        let mut detail = Correlation::default();
+        let mut lines = [Correlation::default(); BLOCK];
         // The pictures are blurred, so every second pixel tells as much as all of them.
         for (x, y) in (0..BLOCK * BLOCK)
             .step_by(2)
@@ -177,21 +179,19 @@ fn tally([earlier, later]: [&Signature; 2], details: &[(Grey, Grey); 2], alignme
             if let (Some(fine), Some(coarse), Some(sharp)) =
                 (sample(earlier_fine), sample(earlier_coarse), sample(&earlier.sketch))
             {
-                detail.add(fine - coarse, f32::from(later_fine.at(x, y)) - f32::from(later_coarse.at(x, y)));
+                let own = f32::from(later_fine.at(x, y)) - f32::from(later_coarse.at(x, y));
+                lines[y % BLOCK].add(fine - coarse, own);
                 tally.other_ink += usize::from((sharp - f32::from(later.sketch.at(x, y))).abs() > OTHER_INK);
             }
         }
-        let spreads = detail.spreads();
-        if detail.count() * 3 < BLOCK * BLOCK || spreads[0].max(spreads[1]) < LEAST_DETAIL {
+        let detail = lines.iter().fold(Correlation::default(), Correlation::plus);
+        if detail.count() * 3 < BLOCK * BLOCK || !has_detail(&detail) || (is_photo && is_band_edge(&detail, &lines)) {
             continue;
         }
         rows[row].count(&detail);
         columns[column].count(&detail);
     }
-    // A slide's lines of text differ from side to side too.
-    let is_photo = !earlier.graphic && !later.graphic;
-    tally.all =
-        if is_photo { without_band_edges(&rows, across) } else { rows.iter().fold(Strip::default(), Strip::plus) };
+    tally.all = rows.iter().fold(Strip::default(), Strip::plus);
     tally.agrees_across = band_agrees(&rows, &columns) || band_agrees(&columns, &rows);
     tally.extent = [rows, columns].map(|strips| strips.iter().filter(|strip| strip.agreeing > 0).count());
     tally

@@ -1,0 +1,51 @@
+//! A recording that plays again.
+
+use super::VoiceTrack;
+use crate::time::{Span, Time};
+use crate::words::{letters, share_within};
+
+/// Speech is found in steps of 32 ms, so two playings of one recording differ by up to three of them.
+const SLACK: Time = Time::from_millis(100);
+/// No speaker times this many phrases, and the pauses between them, alike twice.
+const LEAST_PHRASES: usize = 5;
+const MOST_PHRASES_IN_LOOP: usize = 60;
+
+/// Throughout `span`, the voice is what it was one `period` before.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Loop {
+    pub span: Span,
+    pub period: Time,
+}
+
+impl Loop {
+    /// Where what is heard during `span` was heard before.
+    pub fn before(&self, span: Span) -> Span {
+        Span::new(span.start - self.period, span.end - self.period)
+    }
+}
+
+impl VoiceTrack {
+    /// The longest stretch that has the rhythm and the words of an earlier one.
+    pub fn longest_loop(&self) -> Option<Loop> {
+        let mut loops = Vec::new();
+        for apart in 1..self.speech.len().min(MOST_PHRASES_IN_LOOP) {
+            let pairs: Vec<(&Span, &Span)> = self.speech.iter().zip(&self.speech[apart..]).collect();
+            let lags = |(earlier, later): &(&Span, &Span)| [later.start - earlier.start, later.end - earlier.end];
+            let keep_one_lag = |a: &(&Span, &Span), b: &(&Span, &Span)| {
+                lags(a).iter().all(|own| lags(b).iter().all(|other| own.distance(*other) <= SLACK))
+            };
+            for run in pairs.chunk_by(keep_one_lag).filter(|run| run.len() >= LEAST_PHRASES) {
+                loops.push(Loop { span: run[0].1.union(*run[run.len() - 1].1), period: lags(&run[0])[0] });
+            }
+        }
+        // Evenly timed words, as in a count, have the rhythm alone.
+        loops.retain(|own| self.has_same_words(own));
+        loops.into_iter().max_by_key(|own| own.span.length())
+    }
+
+    fn has_same_words(&self, own: &Loop) -> bool {
+        let once = Span::new(own.span.start, own.span.end.min(own.span.start + own.period));
+        let [first, again] = [own.before(once), once].map(|span| letters(&self.text_in(span)));
+        !again.is_empty() && share_within(&again, &first).max(share_within(&first, &again)) >= 0.7
+    }
+}
