@@ -55,7 +55,7 @@ fn broken_scripts_are_refused_with_their_line() {
         ("backwards.json", r#"{"version": 1, "scenes": [{"id": "intro", "start": 5, "end": 1}]}"#, "intro"),
         ("times.srt", "1\n00:00:xx,000 --> 00:00:02,000\nHello\n", "line 2"),
         ("zeros.srt", "1\n00:00:00,000 --> 00:00:00,000\nHello\n", "no timing"),
-        ("prose.txt", "Once upon a time.", "not script JSON"),
+        ("prose.srt", "Once upon a time.", "not script JSON"),
         ("empty.srt", "\n", "empty"),
         ("huge.srt", &huge, "limit of 32 MiB"),
     ] {

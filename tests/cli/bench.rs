@@ -21,7 +21,7 @@ pub struct Bench {
 impl Bench {
     pub fn new(script: impl Fn(&Call) -> Behaviour + Send + Sync + 'static) -> Bench {
         let mut scratch = Scratch::new();
-        scratch.ffmpeg("-f lavfi -i testsrc=s=320x180:d=6 -preset ultrafast film.mp4");
+        scratch.ffmpeg("-f lavfi -i testsrc=s=320x180:d=6 -f lavfi -i sine=d=6 -preset ultrafast film.mp4");
         let scene = |(at, words): (usize, &&str)| {
             let cue = json!({"start": at * 2, "end": at * 2 + 2, "text": format!("{words} are shown")});
             json!({"start": at * 2, "end": at * 2 + 2, "narration": format!("About {words}."), "subtitles": [cue]})

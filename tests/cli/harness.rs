@@ -59,6 +59,8 @@ impl Scratch {
             .env("FRAMEAUDIT_CACHE", self.path("cache"))
             .env("HF_ENDPOINT", "http://127.0.0.1:9")
             .env("AWS_EC2_METADATA_DISABLED", "true");
+        // The tests themselves keep every core busy.
+        command.env("RTEN_NUM_THREADS", "1");
         command.envs(self.environment.iter().cloned());
         command
     }
@@ -96,6 +98,15 @@ impl Scratch {
     /// A frame of the last audit.
     pub fn frame(&self, image: &str) -> Picture {
         picture::decode(&self.read(&format!("out/{image}"))).unwrap()
+    }
+}
+
+impl Drop for Scratch {
+    fn drop(&mut self) {
+        if std::thread::panicking() {
+            self.folder.disable_cleanup(true);
+            eprintln!("The test's films are kept in {}", self.root().display());
+        }
     }
 }
 

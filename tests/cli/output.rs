@@ -8,7 +8,7 @@ use serde_json::json;
 fn names_and_narration_stay_text() {
     let scratch = Scratch::new();
     let film = "-a <b>&\u{1b}[31m é:#1.mp4";
-    scratch.ffmpeg("-f lavfi -i testsrc=d=1 film.mp4");
+    scratch.ffmpeg("-f lavfi -i testsrc=d=1 -f lavfi -i sine=d=1 film.mp4");
     std::fs::rename(scratch.path("film.mp4"), scratch.path(film)).unwrap();
     scratch.write(
         "script.json",

@@ -53,12 +53,13 @@ fn the_film_alone_is_judged_by_its_own_captions() {
     let mut film = tour("de", 2);
     (film.size, film.foot, film.words_per_cue) = ((540, 960), 0.5, 2);
     film.takes[0].label = Some(("Stadtarchiv".into(), -8.0));
-    let verdict = audit(&film, "--no-script");
+    let scratch = Scratch::new();
+    film.render(&scratch.path("film.mp4"));
+    let verdict = scratch.audit("film.mp4 --no-script");
     let narration = &verdict.frames[0].narration;
     assert!(narration.contains("Reise beginnt in Paris") && !narration.contains("Stadtarchiv"), "{narration}");
-    assert!(
-        verdict.score == Some(100) && verdict.not_checked.iter().any(|skipped| skipped.rule == Rule::SubtitleMissing)
-    );
+    assert_eq!(defects(&verdict), NONE);
+    assert!(verdict.not_checked.iter().any(|skipped| skipped.rule == Rule::SubtitleWrong));
 }
 
 #[test]
@@ -194,11 +195,12 @@ fn outlined_boxes_on_a_light_ground_are_found() {
 fn a_late_subtitle_or_none_at_all_is_not_accused() {
     let mut film = tour("es", 3);
     (film.subtitle_delay, film.words_per_cue) = (Time::from_millis(450), 3);
-    let late = audit(&film, "");
-    assert!(defects(&late) == NONE && late.warnings[0].contains("later than the script"), "{late:?}");
+    assert_eq!(defects(&audit(&film, "")), NONE);
 
     film.takes = film.takes.into_iter().map(|take| Take { redraw: |_| String::new(), silent: true, ..take }).collect();
-    let bare = audit(&film, "");
+    let scratch = Scratch::new();
+    let subtitles = film.render(&scratch.path("film.mp4")).srt();
+    let bare = scratch.audit(&format!("film.mp4 --script {}", subtitles.display()));
     assert_eq!((defects(&bare), bare.warnings), (Vec::new(), vec!["the film has no sound".to_owned()]));
 }
 

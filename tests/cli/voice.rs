@@ -30,7 +30,7 @@ fn another_sentence_in_the_voice_is_quoted() {
     render_with(Rule::VoiceMismatch, 0, spoken_tour(4), &scratch.path("film.mp4"));
     let verdict = scratch.audit("film.mp4");
     let found = verdict.defects().find(|finding| finding.rule == Rule::VoiceMismatch).unwrap();
-    assert!(found.message.contains("arena") && found.message.contains("long wall"), "{found:?}");
+    assert!(found.message.contains("mountain") && found.message.contains("long wall"), "{found:?}");
     assert!(defects(&verdict).iter().all(|defect| defect.ends_with("@scene-3")), "{:?}", verdict.findings);
 }
 

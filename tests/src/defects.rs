@@ -47,7 +47,7 @@ pub fn render_with(rule: Rule, variant: usize, mut film: Film, path: &Path) -> (
         }
         (Rule::VoiceMissing, _) => take.silent = true,
         (Rule::SubtitleOutOfSync, _) => film.subtitle_delay = Time::from_millis(1200),
-        (Rule::VoiceMismatch, _) => take.recording = Some("colosseum"),
+        (Rule::VoiceMismatch, _) => take.recording = Some("machu"),
         (Rule::SoundLevel, way) => film.volume = [-30, 24][way],
         (Rule::PlaceholderText, way) => {
             take.label = Some((["Price: undefined", "No image available"][way].into(), -9.0))

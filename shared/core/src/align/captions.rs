@@ -149,8 +149,11 @@ fn keeps_time(block: &Block, tracks: &Tracks) -> bool {
     near.any(|cue| {
         let could_be_slides = picture.is_slide_during(span) || fills_shots;
         let is_other_text = could_be_slides && block.is_legible() && is_in_readers_alphabet(&cue.text);
-        let is_as_long = block.weight() * 2 >= weight(&letters(&cue.text));
-        cue.end.min(picture.end).distance(span.end) <= ON_TIME && is_as_long && !is_other_text
+        let (read, written) = (letters(&block.text), letters(&cue.text));
+        // The cue's other lines may be outside the frame.
+        let is_first_line = block.weight() >= 10 && written.starts_with(&read);
+        let is_as_long = block.weight() * 2 >= weight(&written);
+        cue.end.min(picture.end).distance(span.end) <= ON_TIME && (is_as_long || is_first_line) && !is_other_text
     })
 }
 

@@ -30,6 +30,8 @@ pub enum Seen {
     Drawn(usize),
     /// That caption is there at their time, and says something else.
     Replaced(usize),
+    /// That caption, which is another cue's, stands through their time.
+    Outstayed(usize),
     Absent,
     /// Captions are there at their time, and could not be told to be these words or others.
     Unclear,
@@ -39,7 +41,7 @@ impl Showing {
     pub fn caption(&self) -> Option<usize> {
         match self.seen {
             Seen::Drawn(caption) | Seen::Replaced(caption) => Some(caption),
-            Seen::Absent | Seen::Unclear => None,
+            Seen::Outstayed(_) | Seen::Absent | Seen::Unclear => None,
         }
     }
 }
@@ -125,6 +127,16 @@ impl Ledger<'_> {
     }
 }
 
+/// The caption that is stuck on another cue's words for as long as `cue` is due.
+fn outstaying(cue: &Showing, captions: &[Block], ledger: &Ledger, delay: Time) -> Option<usize> {
+    let due = Span::new(cue.due.start + delay, cue.due.end + delay);
+    let at = captions.partition_point(|block| block.span.start <= due.middle()).checked_sub(1)?;
+    let is_anothers = matches!(ledger.claims[at], Some((_, true))) && captions[at].is_legible();
+    let has_other_words = share_within(&letters(&cue.written), &letters(&captions[at].text)) < 0.5;
+    let is_plain = cue.is_whole && is_in_readers_alphabet(&cue.written) && due.length() >= LEAST_UNCAPTIONED;
+    (is_plain && is_anothers && has_other_words && due.share_in(captions[at].span) >= 0.9).then_some(at)
+}
+
 /// In the script's order.
 pub(super) fn showings(tracks: &Tracks, script: &Index, captions: &[Block]) -> Vec<Showing> {
     let mut ledger =
@@ -174,7 +186,7 @@ pub(super) fn showings(tracks: &Tracks, script: &Index, captions: &[Block]) -> V
     for words in ledger.free_runs(0..script.tokens.len()) {
         let mut own = showing(words, Seen::Absent);
         if covered(&shown, own.due) * 3 > own.due.length() {
-            own.seen = Seen::Unclear;
+            own.seen = outstaying(&own, captions, &ledger, delay).map_or(Seen::Unclear, Seen::Outstayed);
         }
         let read_until = tracks.text.as_ref().and_then(|text| text.unread_from).unwrap_or(tracks.picture.end);
         if own.due.start < read_until && (own.is_whole || own.due.length() >= LEAST_UNCAPTIONED) {

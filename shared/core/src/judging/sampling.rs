@@ -86,8 +86,10 @@ impl Sampler<'_> {
             before(span.start - TICK * 2)..before(span.end + TICK * 2)
         };
         let lines = self.alignment.tracks.text.iter().flat_map(|text| &text.lines);
-        // A lone letter is more likely a wheel or a window.
+        // A lone letter is more likely a wheel or a window, and a tall box that cannot be read a row of arches.
+        let tallest_unread = self.scan.bounds.width.min(self.scan.bounds.height) / 5;
         let lines = lines.filter(|line| line.reading.text.chars().count() != 1);
+        let lines = lines.filter(|line| line.reading.is_legible() || line.area.height <= tallest_unread);
         let lines: Vec<_> = lines.map(|line| (places_during(line.span), line.area)).collect();
         let captions = self.alignment.caption_places();
         let captions: Vec<_> = captions.into_iter().map(|(span, area)| (places_during(span), area)).collect();
@@ -173,13 +175,19 @@ impl Sampler<'_> {
         self.scan.shots[self.scan.shot_at(time)].clear.contains(time) && piece.depth(time) >= TICK
     }
 
-    /// Greater is better: clear of transitions, well inside a cue, at rest, then central.
+    /// A window's own frame should be the proof of a fault in it. One that is added for that changes the mean.
+    fn shows_lasting_fault(&self, time: Time) -> bool {
+        self.faults.iter().any(|fault| fault.contains(time) && fault.length() >= TICK * 4)
+    }
+
+    /// Greater is better: clear of transitions, well inside a cue, showing a fault, at rest, then central.
     fn rank(&self, candidate: &Candidate, piece: Span, window: Span) -> impl Ord + use<> {
         let tick = &self.scan.ticks[candidate.tick];
         let in_cue = self.timeline.cues_at(tick.time).map(|cue| cue.span().depth(tick.time)).max();
         (
             self.is_clear(candidate, piece),
             in_cue.map(|depth| depth.min(TICK)),
+            self.shows_lasting_fault(tick.time),
             self.timeline.cues_at(tick.time).find_map(|cue| spoken_word(cue, tick.time)).map(|(_, words)| words >= 3),
             // A frame held over from the scene before is the right picture, but one of the scene's own is plainer proof.
             piece.contains(tick.timestamp),

@@ -38,7 +38,7 @@ fn judge_cue(facts: &Facts, showing: &Showing) -> Check {
     let film = facts.film;
     let span = showing.due.intersection(film.tracks.picture.span());
     match showing.seen {
-        Seen::Drawn(_) | Seen::Replaced(_) => Check::Clean,
+        Seen::Drawn(_) | Seen::Replaced(_) | Seen::Outstayed(_) => Check::Clean,
         Seen::Absent if span.length() < SHORTEST_CUE => Why::Unread.during(span),
         // The words may be in the picture as text that was not understood to be a caption.
         Seen::Absent if !is_in_readers_alphabet(&showing.written) && film.has_text_in_captions_place(span) => {

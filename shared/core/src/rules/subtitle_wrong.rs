@@ -1,5 +1,6 @@
 use super::{Accusation, Caption, Check, Definition, Facts, Judged, Why, quoted};
 use crate::align::flaws::Words;
+use crate::align::{Seen, Showing};
 use crate::text::wording::{self, Wording};
 use crate::words::{letters, share_within};
 
@@ -15,7 +16,19 @@ pub(super) const RULE: Definition = Definition {
 };
 
 fn check(facts: &Facts) -> Vec<Check> {
-    facts.with_opinions(facts.each_caption(|caption| measured(facts, caption)), |judged| claimed(facts, judged))
+    let mut checks = facts.each_caption(|caption| measured(facts, caption));
+    if facts.text().is_ok_and(|text| !text.is_weak) {
+        checks.extend(facts.film.showings.iter().filter_map(|showing| stuck(facts, showing)));
+    }
+    facts.with_opinions(checks, |judged| claimed(facts, judged))
+}
+
+fn stuck(facts: &Facts, showing: &Showing) -> Option<Check> {
+    let Seen::Outstayed(caption) = showing.seen else { return None };
+    let (block, due) = (&facts.film.captions.main[caption], showing.due);
+    let phrase = "The subtitle reads {0} where the script has {1}";
+    let message = facts.say(phrase, &[&quoted(&block.text), &quoted(&showing.written)]);
+    Some(Check::Fault(Accusation::measured(due, message).shown(due.intersection(block.span), block.area)))
 }
 
 fn measured(facts: &Facts, caption: Caption) -> Check {

@@ -77,6 +77,14 @@ fn one_wrong_digit_name_negation_or_accent_is_found_and_both_are_quoted() {
 }
 
 #[test]
+fn a_caption_that_is_stuck_through_the_next_cue_is_wrong() {
+    let mut film = Fixture::new();
+    film.text.lines.remove(1);
+    film.text.lines[0].span.end = turn(1).end;
+    assert!(film.found() == ["subtitle_wrong 5-8"] && film.message().contains("Fresh bread"), "{:?}", film.found());
+}
+
+#[test]
 fn a_readers_slip_is_no_finding() {
     let mut slipped = Fixture::new().redrawn("The baker sells 48 loaves before noon.");
     slipped.text.lines[1].second_reading = Some(reading(SENTENCES[1]));
@@ -247,14 +255,14 @@ fn two_layers_that_are_read_as_one_line_collide() {
 fn a_label_that_is_lost_under_a_caption_collides_if_its_neighbour_stays() {
     let at_left = |text: &str, span: Span, row: i32| {
         let own = line(text, span, row);
-        let area = Rect { x: 100, ..own.area };
+        let area = Rect { x: 150, ..own.area };
         Line { area, looks: Default::default(), ..own }
     };
     let with_neighbour_until = |end: f64| {
         let lost = at_left("Opening hours", span(3.6, 4.5), SUBTITLE_ROW);
         Fixture::new().with_line(lost).with_line(at_left("Market street", span(3.6, end), SUBTITLE_ROW - 60))
     };
-    assert_eq!(with_neighbour_until(8.0).found(), ["text_under_subtitle 5-8"]);
+    assert_eq!(with_neighbour_until(6.2).found(), ["text_under_subtitle 5-6"]);
     assert_eq!(with_neighbour_until(4.5).found(), NOTHING, "the whole card makes way");
 }
 

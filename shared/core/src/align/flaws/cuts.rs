@@ -22,6 +22,7 @@ impl<'a> Alignment<'a> {
             let (at_left, at_right) =
                 (area.x <= area.height * 2 / 3, bounds.right() - area.right() <= area.height * 2 / 3);
             let (at_top, at_foot) = (line.area.y <= 1, line.area.bottom() >= bounds.bottom() - 1);
+            let has_room_below = bounds.bottom() - line.area.bottom() > line.area.height / 2;
             let fills_row = at_left && at_right && line.looks.ink.is_some();
             let is_garbled =
                 !line.reading.is_legible() && showing.is_some_and(|own| is_in_readers_alphabet(&own.written));
@@ -39,7 +40,12 @@ impl<'a> Alignment<'a> {
                     Side::Top,
                     touches(Side::Top) && (is_garbled || area.height * 2 < line.area.height) || (at_top && is_garbled),
                 ),
-                (Side::Bottom, (touches(Side::Bottom) && lacks_feet(line)) || (at_foot && (is_garbled || lost.1 >= 3))),
+                (
+                    Side::Bottom,
+                    (touches(Side::Bottom) && lacks_feet(line))
+                        || (at_foot && is_garbled)
+                        || (!has_room_below && lost.1 >= 3),
+                ),
             ];
             sides.into_iter().find(|(_, is_cut)| *is_cut).map(|(side, _)| side)
         };
