@@ -17,6 +17,8 @@ pub struct Block<'a> {
     pub span: Span,
     pub area: Rect,
     pub text: String,
+    /// Its lines are the two ends of one.
+    pub has_hidden_middle: bool,
 }
 
 impl<'a> Block<'a> {
@@ -31,6 +33,7 @@ impl<'a> Block<'a> {
             area: lines.iter().fold(lines[0].area, |area, line| area.union(line.area)),
             text: joined(lines.iter().map(|line| line.reading.text.as_str())),
             lines,
+            has_hidden_middle: false,
         }
     }
 
@@ -58,8 +61,9 @@ impl<'a> Block<'a> {
 
     /// How much it says, in Latin letters. What could not be read has about two to each height of its box.
     pub fn weight(&self) -> usize {
-        match self.is_legible() {
+        match self.is_legible() && !self.has_hidden_middle {
             true => weight(&letters(&self.text)),
+            false if self.has_hidden_middle => (self.area.width * 2 / self.line_height().max(1)) as usize,
             false => self.lines.iter().map(|line| (line.area.width * 2 / line.area.height.max(1)) as usize).sum(),
         }
     }

@@ -5,6 +5,7 @@
 //! the text that is replaced by other text in one style and place.
 
 use super::blocks::{Block, blocks};
+use super::halves::with_halves_joined;
 use super::matching::{Index, Token, matches, total_weight};
 use super::tracks::Tracks;
 use crate::picture::yuv::distance;
@@ -61,7 +62,7 @@ impl<'a> Captions<'a> {
     pub(super) fn of(tracks: &'a Tracks, tellings: [&Index; 2]) -> Captions<'a> {
         let lines = tracks.text.as_ref().map_or(&[][..], |text| &text.lines);
         let candidate = |block: Block<'a>| Candidate { support: support(&block, tracks, tellings), block };
-        let candidates: Vec<Candidate> = blocks(lines).into_iter().map(candidate).collect();
+        let candidates: Vec<Candidate> = with_halves_joined(blocks(lines)).into_iter().map(candidate).collect();
         let mut layers: Vec<Vec<usize>> = Vec::new();
         let mut is_free = vec![true; candidates.len()];
         let all_said = tellings.map(|telling| total_weight(telling.tokens));
@@ -217,8 +218,9 @@ fn one_at_a_time(mut places: Vec<usize>, candidates: &[Candidate], worth: impl F
     let mut kept = std::collections::BTreeSet::new();
     for at in places {
         let is_rival = |&other: &usize| {
-            let is_other_half =
-                block(at).area.is_level_with(block(other).area) && !block(at).area.touches(block(other).area);
+            let is_other_half = block(at).area.is_level_with(block(other).area)
+                && !block(at).area.touches(block(other).area)
+                && block(at).span.end.distance(block(other).span.end) <= ON_TIME * 2;
             let shorter = block(at).span.length().min(block(other).span.length());
             block(at).span.overlap(block(other).span) * 2 > shorter && !is_other_half
         };

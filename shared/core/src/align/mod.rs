@@ -4,6 +4,7 @@ mod blocks;
 mod captions;
 pub mod doubts;
 pub mod flaws;
+mod halves;
 mod highlight;
 mod matching;
 mod sentences;

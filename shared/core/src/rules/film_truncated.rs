@@ -19,6 +19,8 @@ const OVERHANG: Time = Time::from_millis(750);
 const NO_BREATH: Time = Time::from_millis(150);
 /// Decibels under the film's loud passages. The end of a whole word has died away further.
 const STILL_SPEAKING: i32 = 15;
+/// The same, where the words make a whole sentence: the next one has begun.
+const IN_MID_VOWEL: i32 = 3;
 
 fn check(facts: &Facts) -> Vec<Check> {
     let tracks = facts.film.tracks;
@@ -69,18 +71,19 @@ fn broken_off(facts: &Facts) -> Result<Option<String>, Why> {
     if sound.end - speech.end > NO_BREATH {
         return Ok(None);
     }
-    let Some(passage) = voice.passages.last().filter(|passage| passage.is_understood()) else {
+    // The last passage may be only a word or two that did not fit the one before.
+    let closing = Span::new(sound.end - Time::from_millis(3000), sound.end + NO_BREATH);
+    if !voice.passages.iter().any(|passage| passage.span.meets(closing) && passage.is_understood()) {
         return Err(Why::NotUnderstood);
-    };
-    let closing: Vec<&str> = passage.words.iter().rev().take(8).rev().map(|word| word.text.as_str()).collect();
-    let heard = crate::words::joined(closing);
+    }
+    let heard = voice.text_in(closing);
     // The listener gives most fragments a stop. Written words know better.
     let last_written = facts.film.meant.last().filter(|last| last.share_heard() >= 0.5);
     let lacks_written_end =
         last_written.is_some_and(|last| last.heard.last() == Some(&None) && last.span.end > sound.end + NO_BREATH);
     let has_written_end =
         last_written.is_some_and(|last| last.heard.last() != Some(&None) && ends_sentence(&last.text));
-    let is_at_full_level = sound.closing_drop <= STILL_SPEAKING;
-    let is_cut = lacks_written_end || (is_at_full_level && !(has_written_end && ends_sentence(&heard)));
+    let is_whole = has_written_end && ends_sentence(&heard);
+    let is_cut = lacks_written_end || sound.closing_drop <= if is_whole { IN_MID_VOWEL } else { STILL_SPEAKING };
     Ok(is_cut.then_some(heard))
 }

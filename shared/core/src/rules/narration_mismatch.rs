@@ -80,6 +80,11 @@ fn check(facts: &Facts) -> Vec<Check> {
     if let Some(slip) = slipped(facts, &scenes) {
         return vec![Check::Fault(slip)];
     }
+    // Footage that never fits is gameplay or scenery behind a story. Illustrations fit now and then.
+    let is_backdrop = |seen: &Judged| seen.frame.moves && fit(seen, UNRELATED) != Some(Fit::Fits);
+    if scenes.len() >= 3 && judged.iter().all(is_backdrop) {
+        return Why::NothingVisible.for_whole_film();
+    }
     let mut checks = Vec::new();
     for (at, scene) in scenes.iter().enumerate() {
         let neighbours = &scenes[at.saturating_sub(1)..(at + 2).min(scenes.len())];

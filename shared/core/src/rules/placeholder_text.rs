@@ -32,7 +32,7 @@ const MEDIA: [&str; 9] = ["image", "video", "media", "picture", "photo", "clip",
 const FAILURES: [&str; 8] =
     ["notfound", "notavailable", "unavailable", "missing", "failed", "offline", "goeshere", "error"];
 const LONGEST_CARD: usize = 6;
-const ENTITIES: [&str; 7] = ["&amp;", "&nbsp;", "&quot;", "&apos;", "&lt;", "&gt;", "&#39;"];
+const ENTITIES: [&str; 10] = ["amp", "nbsp", "quot", "apos", "lt", "gt", "rsquo", "ldquo", "rdquo", "mdash"];
 
 fn check(facts: &Facts) -> Vec<Check> {
     let text = match facts.text() {
@@ -104,10 +104,16 @@ fn has_markup(text: &str) -> bool {
     };
     let is_bold = text.matches("**").count() >= 2
         && text.split("**").nth(1).is_some_and(|inside| inside.starts_with(char::is_alphabetic));
-    text.split('<').skip(1).any(is_tag)
-        || text.contains("{\\")
-        || is_bold
-        || ENTITIES.iter().any(|entity| text.contains(entity))
+    text.split('<').skip(1).any(is_tag) || text.contains("{\\") || is_bold || has_entity(text)
+}
+
+/// Such as `&amp;`, `&#39;` or `&#x27;`.
+fn has_entity(text: &str) -> bool {
+    let names = text.split('&').skip(1).filter_map(|rest| Some(rest.split_once(';')?.0));
+    names.filter(|name| name.len() >= 2).any(|name| match name.strip_prefix('#') {
+        Some(number) => number.trim_start_matches('x').chars().all(|digit| digit.is_ascii_hexdigit()),
+        None => ENTITIES.contains(&name),
+    })
 }
 
 fn empty_value(text: &str) -> Option<&'static str> {

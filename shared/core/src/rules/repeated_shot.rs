@@ -1,6 +1,6 @@
 use super::{Accusation, Check, Definition, Facts, Proof};
 use crate::judging::observation::Basis;
-use crate::judging::repeats::{Framing, Likeness, Pair, PairAnswer};
+use crate::judging::repeats::{Framing, Likeness, Pair, PairAnswer, Settings};
 
 pub(super) const RULE: Definition = Definition {
     title: "Repeated shot",
@@ -17,7 +17,9 @@ pub(super) const RULE: Definition = Definition {
 fn check(facts: &Facts) -> Vec<Check> {
     let frames = &facts.evidence.manifest.frames;
     let pairs = facts.evidence.repeats.pairs.iter();
-    let mut accused: Vec<(&Pair, Accusation)> = pairs.filter_map(|pair| Some((pair, accuse(facts, pair)?))).collect();
+    let settings = Settings::of(frames, pairs.as_slice());
+    let mut accused: Vec<(&Pair, Accusation)> =
+        pairs.filter_map(|pair| Some((pair, accuse(facts, pair, &settings)?))).collect();
     // One finding for each later shot: the surest, and of those the one that names the first showing.
     accused.sort_by_key(|(pair, accusation)| (frames[pair.later].shot, !accusation.sure, pair.earlier));
     accused.dedup_by_key(|(pair, _)| frames[pair.later].shot);
@@ -27,7 +29,7 @@ fn check(facts: &Facts) -> Vec<Check> {
     repeats.into_iter().chain(notes.into_iter().take(1)).map(Check::Fault).collect()
 }
 
-fn accuse(facts: &Facts, pair: &Pair) -> Option<Accusation> {
+fn accuse(facts: &Facts, pair: &Pair, settings: &Settings) -> Option<Accusation> {
     let (evidence, frames) = (facts.evidence, &facts.evidence.manifest.frames);
     let (earlier, later) = (frames.get(pair.earlier)?, frames.get(pair.later)?);
     // Pixels that leave no doubt overrule a model's "different". Pairs that the pixels reject are never asked about.
@@ -46,11 +48,12 @@ fn accuse(facts: &Facts, pair: &Pair) -> Option<Accusation> {
     } else {
         earlier.is_live_and_fixed && later.is_live_and_fixed
     };
+    let is_speakers_room = earlier.moves && later.moves && settings.is_filmed_live(later.shot);
     let is_called_setting = pair.likeness == Likeness::Same && pair.answer == Some(PairAnswer::SameSetting);
-    let only_setting =
-        !is_replay && (pair.framing == Framing::Same || later.is_graphic) && (is_live || is_called_setting);
+    let is_unmoved = pair.framing == Framing::Same || later.is_graphic;
+    let only_setting = !is_replay && (is_speakers_room || (is_unmoved && (is_live || is_called_setting)));
     // A cut to a closer view of the same picture is an editor's device.
-    let runs_on = earlier.shot + 1 == later.shot && pair.framing != Framing::Mirrored && !is_replay;
+    let runs_on = settings.runs_on(earlier.shot, later.shot) && pair.framing != Framing::Mirrored && !is_replay;
     let message = match pair.framing {
         _ if runs_on => "{0} goes on with the shot of {1} after a cut.",
         _ if only_setting => "{0} returns to the setting of {1}.",

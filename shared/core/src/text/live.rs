@@ -15,7 +15,7 @@ const RESTLESS: u32 = 3;
 const AT_REST: Time = Time::from_millis(1200);
 const LONGEST_FADE: Time = Time::from_millis(1200);
 /// A reading this sure is not a slip, so another that differs is of another line.
-const CERTAIN: f32 = 0.97;
+pub(super) const CERTAIN: f32 = 0.97;
 /// Levels by which a word's colour must change to be noted. A new key frame changes it by under 15.
 const OTHER_TINT: u8 = 30;
 /// Changes of colour that are noted for each word. A highlight makes two, and footage behind the letters any number.

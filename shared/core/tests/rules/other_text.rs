@@ -19,6 +19,7 @@ fn what_a_template_leaves_behind_is_found() {
         "Video unavailable",
         "Placeholder for scene 2",
         "Salt &amp; pepper",
+        "It&#x27;s baked daily",
         "Wait <break time=\"1s\"/> for it",
         "The **best** loaf",
     ] {

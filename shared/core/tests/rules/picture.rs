@@ -96,6 +96,16 @@ fn pictures_that_have_all_slipped_by_one_scene_are_said_to_have_and_fail_the_fil
 }
 
 #[test]
+fn footage_that_fits_no_sentence_at_all_is_a_backdrop() {
+    let footage = |cosine: f32| {
+        let (frame, observation) = scene(cosine);
+        (Frame { moves: true, ..frame }, observation)
+    };
+    assert_eq!(accused(&judged([0.01, 0.02, 0.01].map(footage))), NOTHING);
+    assert_eq!(accused(&judged([0.01, 0.12, 0.12].map(footage))), ["f0"]);
+}
+
+#[test]
 fn a_fragment_a_speaker_and_a_backdrop_are_listed_and_not_accused() {
     let changes: [fn(&mut Frame); 3] = [
         |frame| frame.narration = "the host 1".into(),

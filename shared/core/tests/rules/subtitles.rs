@@ -221,6 +221,36 @@ fn a_caption_that_is_faint_tiny_hidden_or_gone_too_fast_is_unreadable() {
 }
 
 #[test]
+fn centred_captions_behind_one_obstacle_are_hidden_and_the_columns_of_a_table_are_not() {
+    let with_ends = |ends: [[&str; 2]; 3]| {
+        let mut film = Fixture { said: None, ..Fixture::unscripted() };
+        film.text.lines.clear();
+        for (scene, [start, end]) in ends.into_iter().enumerate() {
+            let [mut left, mut right] = [start, end].map(|text| line(text, turn(scene), SUBTITLE_ROW));
+            (left.area.x, right.area.x) = (540 - left.area.width, 740);
+            film.text.lines.extend([left, right].map(|own| Line { looks: Default::default(), ..own }));
+        }
+        film.found()
+    };
+    let hidden = [["Fresh bread le", "en at the dawn"], ["The bake", "ore noon"], ["Nothing is", "op closes."]];
+    assert_eq!(with_ends(hidden), ["subtitle_unreadable 1-12"]);
+    assert_eq!(
+        with_ends([["Sourdough bread", "4 euros"], ["Rye", "3 euros a loaf"], ["Poppy rolls", "free"]]),
+        NOTHING
+    );
+}
+
+#[test]
+fn a_credit_that_sticks_out_from_under_a_caption_collides() {
+    let mut film = Fixture::unscripted().redrawn("The baker sells 49 loaves before noon.LANE");
+    let mut credit = line("READ BY ANN LANE", span(3.5, 4.5), SUBTITLE_ROW - 10);
+    credit.area.x = film.text.lines[1].area.right() - credit.area.width;
+    (credit.looks.ink, credit.looks.colour) = (None, Some([120, 128, 128]));
+    film.text.lines.push(credit);
+    assert_eq!(film.found(), ["text_under_subtitle 5-8"]);
+}
+
+#[test]
 fn a_lower_third_collides_only_where_its_letters_meet_the_captions() {
     let labelled = |row: i32, span: Span| Fixture::new().with_line(line("Photo: town archive", span, row));
     let film = labelled(SUBTITLE_ROW + 15, span(4.0, 8.0));

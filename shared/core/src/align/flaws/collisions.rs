@@ -27,7 +27,11 @@ impl<'a> Alignment<'a> {
             let collision = |own: &&Line| {
                 let together = own.span.intersection(line.span);
                 let is_seen = together.length() >= LEAST_COLLISION && !is_captions_own(line, block, &own_words);
-                let span = if is_seen { together } else { hidden_span(line, own, &near)? };
+                let span = match is_seen {
+                    true => together,
+                    false if sticks_out(line, own) => own.span,
+                    false => hidden_span(line, own, &near)?,
+                };
                 Some(Collision { text: line.reading.text.clone(), span, area: own.area.union(line.area) })
             };
             found.extend(block.lines.iter().filter(|own| collide(own, line)).find_map(collision));
@@ -81,6 +85,20 @@ fn is_captions_own(line: &Line, caption: &Block, written: &[char]) -> bool {
     let gives_way = line.span.end.distance(caption.span.start).min(line.span.start.distance(caption.span.end));
     let is_cross_fade = gives_way <= LONGEST_CROSS_FADE && is_as_tall(caption.lines[0]) && line.contrasts.len() > 1;
     is_caption || is_cross_fade || (is_part && line.span.share_in(caption.span) >= 0.7)
+}
+
+/// Whether `line`, which is seen only before or after `caption`, sticks out from under it and is read as a part of it.
+fn sticks_out(line: &Line, caption: &Line) -> bool {
+    const LETTERS: usize = 4;
+    let (own, read, slack) = (letters(&line.reading.text), letters(&caption.reading.text), line.area.height / 2);
+    let has_its_start =
+        own.first_chunk::<LETTERS>() == read.first_chunk() && (line.area.x - caption.area.x).abs() <= slack;
+    let has_its_end =
+        own.last_chunk::<LETTERS>() == read.last_chunk() && (line.area.right() - caption.area.right()).abs() <= slack;
+    // A caption that grows or slides shares an end with the one before it, but also most of its words and its colour.
+    let has_other_colour = line.looks.colour.zip(caption.looks.colour).is_some_and(|(a, b)| distance(a, b) > 60);
+    let is_other_text = has_other_colour && own.len() > LETTERS && share_within(&own, &read) < 0.7;
+    (has_its_start || has_its_end) && is_other_text && line.span.overlap(caption.span) < LEAST_COLLISION
 }
 
 /// When `caption` hides `line`, if it does. A line is lost as a caption covers it, or found as one uncovers it. What

@@ -31,7 +31,9 @@ impl<'a> Alignment<'a> {
             span.length() >= Time::from_millis(1200)
                 || (span.length() >= Time::from_millis(500) && *span == widest.span)
         };
-        if let Some(span) = widest.fainter_than(FAINT).into_iter().filter(is_lasting).reduce(Span::union) {
+        if block.has_hidden_middle {
+            Some(Illegible::Hidden)
+        } else if let Some(span) = widest.fainter_than(FAINT).into_iter().filter(is_lasting).reduce(Span::union) {
             Some(Illegible::Faint(span))
         } else if block.is_legible()
             && self.captions.are_certain

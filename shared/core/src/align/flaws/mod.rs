@@ -55,7 +55,7 @@ pub enum Illegible {
     /// For this long.
     Faint(Span),
     Tiny,
-    /// Something covers the words at one end of it.
+    /// Something covers the words at one end of it, or in its middle.
     Hidden,
     Fleeting,
 }

@@ -3,6 +3,9 @@
 mod alignment;
 mod comparison;
 mod corners;
+mod settings;
+
+pub(crate) use settings::Settings;
 
 use crate::cost::money::Usage;
 use crate::film::scan::Replay;
