@@ -22,8 +22,12 @@ fn check(facts: &Facts) -> Vec<Check> {
     let design = flat_design(facts);
     let captions = merged(film.shown.iter().map(|utterance| utterance.span), Time::ZERO);
     let is_guessed = film.tracks.text.is_none() && film.tracks.cues().is_empty();
+    let is_after_speech = |span: Span| facts.voice().is_ok_and(|voice| covered(&voice.speech, span) == Time::ZERO);
     let is_fault = |flat: &&Flat| {
-        let is_fade = flat.fades && flat.span.length() <= LONGEST_FADE_REST && covered(&captions, flat.span) < SHORTEST;
+        let is_ending = flat.span.end >= film.tracks.picture.end && is_after_speech(flat.span);
+        let is_fade = (flat.fades || is_ending)
+            && flat.span.length() <= LONGEST_FADE_REST
+            && covered(&captions, flat.span) < SHORTEST;
         let is_title = is_guessed && flat.words_stand;
         let is_design = design.is_some_and(|level| flat.has_words || flat.level.abs_diff(level) <= 8);
         flat.span.length() >= SHORTEST && !is_fade && !is_title && !is_design

@@ -17,8 +17,8 @@ pub(super) const RULE: Definition = Definition {
 const OVERHANG: Time = Time::from_millis(750);
 /// Speech that ends this near the end of the sound has left no room for a breath.
 const NO_BREATH: Time = Time::from_millis(150);
-/// Decibels under the film's loud passages. The end of a whole word has died away further.
-const STILL_SPEAKING: i32 = 15;
+/// Decibels under the film's loud passages. Real films that stop in a word end within 5, and after one, 10 or more.
+const STILL_SPEAKING: i32 = 8;
 /// The same, where the words make a whole sentence: the next one has begun.
 const IN_MID_VOWEL: i32 = 3;
 

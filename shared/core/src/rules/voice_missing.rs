@@ -49,9 +49,12 @@ fn check(facts: &Facts) -> Vec<Check> {
         }
     }
     checks.extend(lost_runs(&film.meant, sounds).into_iter().map(|(span, text)| fault(span, &text)));
+    // Captions alone, none of whose words are heard, give the times of the speech only roughly.
+    let is_rough = tracks.script.is_none() && film.meant.iter().all(|utterance| utterance.share_heard() < 0.5);
+    let shortest = if is_rough { SHORTEST_SILENCE * 2 } else { SHORTEST_SILENCE };
     let mut checks = lasting(checks);
     checks.retain(|check| match check {
-        Check::Fault(fault) => fault.faulty_spans().iter().map(|span| span.length()).sum::<Time>() >= SHORTEST_SILENCE,
+        Check::Fault(fault) => fault.faulty_spans().iter().map(|span| span.length()).sum::<Time>() >= shortest,
         _ => true,
     });
     checks

@@ -144,6 +144,10 @@ impl Live {
         if !own.area.grown(own.area.height, own.area.height / 2).touches(other.area) {
             return false;
         }
+        // Two lines of one caption may say the same.
+        if !own.area.is_level_with(other.area) && self.strokes.hold(&glimpse.frame).is_firm() {
+            return false;
+        }
         let alike = likeness(&letters(&own.reading.text), &letters(&other.reading.text));
         let is_whole = self.strokes.hold(&glimpse.frame).whole >= 0.7 && own.area.is_as_tall_as(other.area, 1.4);
         let is_in_place = own.area.share_in(other.area).min(other.area.share_in(own.area)) >= 0.6;

@@ -22,6 +22,16 @@ fn a_flat_picture_under_a_caption_is_blank_unless_the_film_is_made_so() {
 }
 
 #[test]
+fn a_moment_of_black_after_the_last_word_is_an_ending() {
+    let mut film = Fixture::new();
+    film.picture.end = at(13.0);
+    film.picture.flats = vec![flat(span(12.0, 13.0), false)];
+    assert_eq!(film.found(), NOTHING);
+    film.picture.flats = vec![flat(span(11.0, 13.0), false)];
+    assert_eq!(film.found(), ["blank_picture 11-13"]);
+}
+
+#[test]
 fn a_picture_that_stalls_or_ends_is_frozen_only_under_speech() {
     let mut film = Fixture::new();
     film.picture.stalls = vec![span(5.0, 8.0)];

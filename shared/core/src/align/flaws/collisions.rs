@@ -36,7 +36,8 @@ impl<'a> Alignment<'a> {
             };
             found.extend(block.lines.iter().filter(|own| collide(own, line)).find_map(collision));
         }
-        let mingled = block.lines.iter().filter(|line| self.is_surely_text(line) && self.holds_other_layer(line));
+        let lasting = block.lines.iter().filter(|line| line.span.length() >= LEAST_COLLISION * 2);
+        let mingled = lasting.filter(|line| self.is_surely_text(line) && self.holds_other_layer(line));
         found.extend(mingled.map(|line| Collision { text: String::new(), span: line.span, area: line.area }));
         found
     }

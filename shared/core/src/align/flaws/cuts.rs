@@ -26,7 +26,9 @@ impl<'a> Alignment<'a> {
             let fills_row = at_left && at_right && line.looks.ink.is_some();
             let is_garbled =
                 !line.reading.is_legible() && showing.is_some_and(|own| is_in_readers_alphabet(&own.written));
+            let is_tall = block.lines.len() >= 3 && line.area.y <= line.area.height / 2 && lost.0 >= 3;
             let sides = [
+                (Side::Top, is_tall),
                 (
                     Side::Left,
                     (at_left && lost.0 >= 1 + usize::from(!touches(Side::Left))) || (touches(Side::Left) && fills_row),

@@ -26,14 +26,9 @@ impl<'a> Alignment<'a> {
         };
         let widest = block.lines.iter().max_by_key(|line| line.area.width)?;
         let is_cut_short = block.span.end >= self.tracks.picture.end || block.span.start <= Time::ZERO;
-        // A fade is faint for up to half a second at each end.
-        let is_lasting = |span: &Span| {
-            span.length() >= Time::from_millis(1200)
-                || (span.length() >= Time::from_millis(500) && *span == widest.span)
-        };
         if block.has_hidden_middle {
             Some(Illegible::Hidden)
-        } else if let Some(span) = widest.fainter_than(FAINT).into_iter().filter(is_lasting).reduce(Span::union) {
+        } else if let Some(span) = faint_span(block) {
             Some(Illegible::Faint(span))
         } else if block.is_legible()
             && self.captions.are_certain
@@ -77,4 +72,18 @@ impl<'a> Alignment<'a> {
         block.is_legible()
             && !beside.any(|other| share_within(&own, &letters(&other.text)) >= 0.4 && other.area.touches(block.area))
     }
+}
+
+/// When half of a caption or more, by width, is too faint. One faint line of many is the ghost of a cross-fade.
+fn faint_span(block: &Block) -> Option<Span> {
+    let faint = |line: &&Line| {
+        // A fade is faint for up to half a second at each end.
+        let is_lasting = |span: &Span| {
+            span.length() >= Time::from_millis(1200) || (span.length() >= Time::from_millis(500) && *span == line.span)
+        };
+        Some((line.area.width, line.fainter_than(FAINT).into_iter().filter(is_lasting).reduce(Span::union)?))
+    };
+    let (widths, spans): (Vec<i32>, Vec<Span>) = block.lines.iter().filter_map(faint).unzip();
+    let is_most = widths.iter().sum::<i32>() * 2 >= block.lines.iter().map(|line| line.area.width).sum();
+    spans.into_iter().reduce(Span::union).filter(|_| is_most)
 }

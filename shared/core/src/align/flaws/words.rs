@@ -7,7 +7,7 @@ use crate::align::showings::{Seen, Showing};
 use crate::text::differences::{self, Difference};
 use crate::text::wording::{self, Wording};
 use crate::text::{Line, is_in_readers_alphabet};
-use crate::words::{is_latin, joined, letters, likeness, weight, words};
+use crate::words::{is_latin, joined, letters, likeness, share_within, weight, words};
 
 impl<'a> Alignment<'a> {
     pub(super) fn words(&self, block: &Block, showing: Option<&Showing>) -> Words {
@@ -36,7 +36,20 @@ impl<'a> Alignment<'a> {
                 Words::Unread
             };
         }
-        compare(block, showing)
+        match compare(block, showing) {
+            Words::Differ(found) if found.iter().any(|own| self.is_drawn_beside(&own.written, block)) => Words::Unread,
+            words => words,
+        }
+    }
+
+    /// Whether `words` are in a line next to the caption, which was followed as other text.
+    fn is_drawn_beside(&self, words: &str, block: &Block) -> bool {
+        let (lost, around) = (letters(words), block.area.grown(0, block.line_height()));
+        let mut others = self.captions.other_text.iter().filter(|other| block.span.share_in(other.span) >= 0.8);
+        others.any(|other| {
+            let is_its_like = other.area.touches(around) && other.lines[0].area.is_as_tall_as(block.lines[0].area, 1.3);
+            is_its_like && other.weight() >= 4 && share_within(&letters(&other.text), &lost) >= 0.9
+        })
     }
 }
 
