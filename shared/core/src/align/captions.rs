@@ -16,6 +16,7 @@ use crate::words::{letters, weight};
 
 /// Latin letters a second. Slow speech has about 8, and a title that stands through its scene about 3.
 const SLOWEST_SPEECH: f64 = 4.0;
+const FASTEST_SPEECH: f64 = 25.0;
 /// A renderer rounds a cue's times to its own frames, and may fade it in and out.
 const ON_TIME: Time = Time::from_millis(300);
 const LEAST_CAPTIONS: usize = 3;
@@ -182,6 +183,14 @@ fn could_be_read_in_time(block: &Block) -> bool {
     (0.15..=3.0 + block.weight() as f64 / SLOWEST_SPEECH * 1.5).contains(&seconds)
 }
 
+/// Whether a block is a label that the captions cover: it is glimpsed more than once, too briefly to be read.
+fn shows_between_captions(at: usize, candidates: &[Candidate]) -> bool {
+    let own = &candidates[at].block;
+    let mut near = (at.saturating_sub(30)..(at + 30).min(candidates.len())).filter(|&other| other != at);
+    own.weight() as f64 > own.span.length().seconds() * FASTEST_SPEECH
+        && near.any(|other| candidates[other].block.lines[0].is_like(own.lines[0]))
+}
+
 /// The free blocks in the place where most is said, in order.
 fn supported_layer(candidates: &[Candidate], is_free: &[bool], all_said: usize, is_main: bool) -> Option<Vec<usize>> {
     let block = |at: usize| &candidates[at].block;
@@ -200,6 +209,7 @@ fn supported_layer(candidates: &[Candidate], is_free: &[bool], all_said: usize, 
             && is_writing
             && !own.moves()
             && could_be_read_in_time(own)
+            && !shows_between_captions(at, candidates)
             && some_of(&sure, 30).any(|other| share_a_style(block(other), own))
     };
     let mut layer = one_at_a_time((0..candidates.len()).filter(fits_in).collect(), candidates, |at| block(at).weight());

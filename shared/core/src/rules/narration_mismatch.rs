@@ -80,8 +80,8 @@ fn check(facts: &Facts) -> Vec<Check> {
     if let Some(slip) = slipped(facts, &scenes) {
         return vec![Check::Fault(slip)];
     }
-    // Footage that never fits is gameplay or scenery behind a story. Illustrations fit now and then.
-    let is_backdrop = |seen: &Judged| seen.frame.moves && fit(seen, UNRELATED) != Some(Fit::Fits);
+    // Footage that never fits well is gameplay or scenery behind a story. Most illustrations do.
+    let is_backdrop = |seen: &Judged| seen.frame.moves && fit(seen, WELL_FITTED) != Some(Fit::Fits);
     if scenes.len() >= 3 && judged.iter().all(is_backdrop) {
         return Why::NothingVisible.for_whole_film();
     }

@@ -41,8 +41,9 @@ pub fn between(drawn: &str, written: &str) -> Vec<Difference> {
     let end = (drawn_places.len(), written_places.len());
     for (drawn_at, written_at) in common_words(&drawn_shapes, &written_shapes).into_iter().chain([end]) {
         let (own, meant) = (next_drawn..drawn_at, next_written..written_at);
-        // Readers drop and add spaces.
-        if drawn_shapes[own.clone()].concat() != written_shapes[meant.clone()].concat() {
+        // Readers drop and add spaces, and take a post or a leg that shows in one for an I.
+        let (read, spaced) = (drawn_shapes[own.clone()].concat(), &written_shapes[meant.clone()]);
+        if read != spaced.concat() && read != spaced.join("i") {
             let start = drawn_places.get(own.start).map_or(drawn.len(), |place| place.start);
             differences.push(Difference {
                 drawn: joined(drawn_places[own.clone()].iter().map(|place| &drawn[place.clone()])),

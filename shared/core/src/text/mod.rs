@@ -120,6 +120,12 @@ impl Line {
         merged(faint.map(|(contrast, end)| Span::new(contrast.from, end.min(self.span.end))), Time::ZERO)
     }
 
+    /// Whether the two have the same words in the same place.
+    pub fn is_like(&self, other: &Line) -> bool {
+        let is_in_place = self.area.share_in(other.area).min(other.area.share_in(self.area)) >= 0.6;
+        is_in_place && letters(&self.reading.text) == letters(&other.reading.text)
+    }
+
     /// The bounds of its letters.
     pub fn letters_area(&self) -> Rect {
         // A reader's box is taller than the letters by about a sixth on each side.

@@ -98,6 +98,14 @@ fn a_readers_slip_is_no_finding() {
 }
 
 #[test]
+fn one_ideograph_for_another_is_wrong_only_if_it_was_read_with_no_doubt() {
+    let mut film = Fixture::new().rewritten("人生没有白走的路").redrawn("人生没有自走的路");
+    assert_eq!(film.found(), NOTHING);
+    film.text.lines[1].reading.confidence = 0.999;
+    assert_eq!(film.found(), ["subtitle_wrong 5-8"]);
+}
+
+#[test]
 fn garbled_accents_lost_spaces_and_a_split_word_are_wrong() {
     let garbled = Fixture::unscripted().redrawn("The cafÃ© sells 49 loaves before noon.");
     let unspaced = Fixture::new().redrawn(&SENTENCES[1].replace(' ', ""));
@@ -238,6 +246,22 @@ fn centred_captions_behind_one_obstacle_are_hidden_and_the_columns_of_a_table_ar
         with_ends([["Sourdough bread", "4 euros"], ["Rye", "3 euros a loaf"], ["Poppy rolls", "free"]]),
         NOTHING
     );
+}
+
+#[test]
+fn a_label_that_shows_only_before_and_after_a_boxed_caption_is_beneath_it() {
+    let label = |start: f64, end: f64| line("Chapter 3: the morning rush", span(start, end), SUBTITLE_ROW);
+    let film = Fixture::new().with_line(label(4.0, 4.5)).with_line(label(7.5, 8.0));
+    assert_eq!(film.found(), ["text_under_subtitle 5-8"]);
+    assert_eq!(captions(&film), SENTENCES);
+}
+
+#[test]
+fn a_short_word_that_the_box_left_out_and_a_post_in_a_space_are_slips() {
+    let mut film = Fixture::new().redrawn("baker sells 49 loaves before noon.");
+    film.text.lines[1].area.x += 40;
+    assert_eq!(film.found(), NOTHING);
+    assert_eq!(Fixture::new().redrawn("The bakerIsells 49 loaves before noon.").found(), NOTHING);
 }
 
 #[test]

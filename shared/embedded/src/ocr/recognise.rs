@@ -14,8 +14,6 @@ const WIDEST: u32 = 2400;
 const LIKELY_SPACE: f32 = 0.2;
 /// A character that is less likely than this may be another.
 const SURE_CHARACTER: f32 = 0.85;
-/// Thousands of ideographs differ by one stroke, and a thick outline hides it.
-const SURE_IDEOGRAPH: f32 = 0.99;
 
 /// What each class of the model stands for: the blank first, and the space last.
 pub(super) fn alphabet(model: &Model, models: &Models) -> Result<Vec<String>, WeightsError> {
@@ -73,8 +71,7 @@ pub(super) fn line(model: &Model, alphabet: &[String], picture: &Picture) -> Res
                 columns.push((at as f32 * step_width) as i32);
                 text.push(' ');
             }
-            let is_ideograph = alphabet[class].chars().any(frameaudit_core::words::is_unspaced);
-            if chance < if is_ideograph { SURE_IDEOGRAPH } else { SURE_CHARACTER } {
+            if chance < SURE_CHARACTER {
                 doubts.push(columns.len());
             }
             columns.extend(alphabet[class].chars().map(|_| ((at as f32 + 0.5) * step_width) as i32));

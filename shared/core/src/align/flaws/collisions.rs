@@ -6,7 +6,7 @@ use crate::align::blocks::Block;
 use crate::align::showings::Showing;
 use crate::picture::yuv::distance;
 use crate::text::Line;
-use crate::time::{Span, Time};
+use crate::time::{Span, Time, covered, merged};
 use crate::words::{letters, share_within};
 
 /// Two captions that fade into each other are both there for up to this long.
@@ -15,6 +15,7 @@ const LONGEST_CROSS_FADE: Time = Time::from_millis(900);
 const LEAST_COLLISION: Time = Time::from_millis(190);
 /// Lines come or go at one instant if they are seen to within this time.
 const AT_ONCE: Time = Time::from_millis(250);
+const LONGEST_COVERING: Time = Time::from_millis(15_000);
 
 impl<'a> Alignment<'a> {
     pub(super) fn collisions(&self, block: &Block<'a>, showing: Option<&Showing>) -> Vec<Collision> {
@@ -36,10 +37,32 @@ impl<'a> Alignment<'a> {
             };
             found.extend(block.lines.iter().filter(|own| collide(own, line)).find_map(collision));
         }
-        let lasting = block.lines.iter().filter(|line| line.span.length() >= LEAST_COLLISION * 2);
+        found.extend(self.label_beneath(block));
+        let lasting =
+            block.lines.iter().filter(|line| line.span.length() >= LEAST_COLLISION * 2 && line.reading.weight() >= 4);
         let mingled = lasting.filter(|line| self.is_surely_text(line) && self.holds_other_layer(line));
         found.extend(mingled.map(|line| Collision { text: String::new(), span: line.span, area: line.area }));
         found
+    }
+
+    /// A label that is in the caption's place before it and after it, with nothing but captions in between.
+    fn label_beneath(&self, block: &Block) -> Option<Collision> {
+        let near = self.captions.other_text.iter().filter(|other| other.span.gap(block.span) <= LONGEST_COVERING);
+        let labels = near.flat_map(|other| &other.lines).copied();
+        let labels: Vec<&Line> =
+            labels.filter(|line| is_text(line) && block.lines.iter().any(|own| collide(own, line))).collect();
+        let before = labels.iter().rfind(|line| line.span.end <= block.span.start + AT_ONCE)?;
+        let after = labels.iter().find(|line| line.span.start + AT_ONCE >= block.span.end)?;
+        let between = Span::new(before.span.end, after.span.start);
+        let covers = merged(self.captions.main.iter().map(|own| own.span).filter(|own| own.meets(between)), AT_ONCE);
+        let is_covered =
+            covered(&covers, between) + AT_ONCE * 2 >= between.length() && between.length() >= LEAST_COLLISION;
+        let area = block.area.union(before.area);
+        (before.is_like(after) && is_covered).then(|| Collision {
+            text: before.reading.text.clone(),
+            span: block.span,
+            area,
+        })
     }
 
     /// Two lines that come together in one place are read as one. The other shows by its colour, which is that of the

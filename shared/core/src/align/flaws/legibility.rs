@@ -46,10 +46,10 @@ impl<'a> Alignment<'a> {
         }
     }
 
-    /// Whether words are lost from one end of a line that keeps the place which it would have if they were there. A
-    /// renderer that dropped them would have centred the rest.
-    pub(super) fn is_partly_hidden(&self, block: &Block, showing: &Showing) -> bool {
-        let [line] = &block.lines[..] else { return false };
+    /// The letters that are lost from one end of a line that keeps the place which it would have if they were there.
+    /// A renderer that dropped them would have centred the rest.
+    pub(super) fn letters_lost_in_place(&self, block: &Block, showing: &Showing) -> usize {
+        let [line] = &block.lines[..] else { return 0 };
         let (start, end) = lost_letters(block, showing);
         let centres = self.captions.main.iter().map(|other| other.area.centre().0);
         let usual = median(centres.clone()).unwrap_or(0);
@@ -58,10 +58,8 @@ impl<'a> Alignment<'a> {
         let letter = line.area.width / letters(&block.text).len().max(1) as i32;
         let expected = (start as i32 - end as i32) * letter / 2;
         let shift = line.area.centre().0 - usual;
-        is_centred
-            && start + end >= 4
-            && expected.abs() >= line.area.height
-            && (shift - expected).abs() * 3 <= expected.abs()
+        let keeps_place = expected.abs() * 2 >= line.area.height && (shift - expected).abs() * 5 <= expected.abs() * 2;
+        if is_centred && keeps_place { start + end } else { 0 }
     }
 
     /// Whether no caption beside it has most of its words, as in a window that slides along the text.

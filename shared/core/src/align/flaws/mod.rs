@@ -77,21 +77,23 @@ pub enum Words {
     Unread,
 }
 
+/// Letters. Fewer are a short word that the detector left out of its box.
+const LEAST_HIDDEN: usize = 4;
+
 impl<'a> Alignment<'a> {
     pub(super) fn find_flaws(&self) -> Vec<Flaws> {
         let is_sliced = self.sliced_by_own_box();
         let flaws_of = |(at, block): (usize, &Block<'a>)| {
             let showing = self.showing_of(at);
             let cut = self.cut_by_frame(at, block, showing).or(is_sliced[at].then_some(Cut::LowerPart));
+            let lost = showing.map_or(0, |showing| self.letters_lost_in_place(block, showing));
             let mut flaws = Flaws {
                 collisions: self.collisions(block, showing),
                 cut: cut.or_else(|| lost_both_ends(block, showing?).then_some(Cut::Ends)),
-                illegible: self
-                    .illegible(block)
-                    .or_else(|| self.is_partly_hidden(block, showing?).then_some(Illegible::Hidden)),
+                illegible: self.illegible(block).or((lost >= LEAST_HIDDEN).then_some(Illegible::Hidden)),
                 words: Words::Unread,
             };
-            if !flaws.is_marred() {
+            if !flaws.is_marred() && lost == 0 {
                 flaws.words = self.words(block, showing);
             }
             flaws

@@ -7,7 +7,7 @@ use crate::align::showings::{Seen, Showing};
 use crate::text::differences::{self, Difference};
 use crate::text::wording::{self, Wording};
 use crate::text::{Line, is_in_readers_alphabet};
-use crate::words::{is_latin, joined, letters, likeness, share_within, weight, words};
+use crate::words::{is_latin, is_unspaced, joined, letters, likeness, share_within, weight, words};
 
 impl<'a> Alignment<'a> {
     pub(super) fn words(&self, block: &Block, showing: Option<&Showing>) -> Words {
@@ -84,6 +84,7 @@ fn compare(block: &Block, showing: &Showing) -> Words {
         return Words::Right;
     }
     found.retain(|own| !is_doubted(own, block) && !could_be_lost_accent(own) && !could_be_unboxed(own));
+    found.retain(|own| !could_be_like_ideograph(own, block));
     if found.is_empty() { Words::Unread } else { Words::Differ(found) }
 }
 
@@ -109,6 +110,14 @@ fn is_doubted(difference: &Difference, block: &Block) -> bool {
         start += text.len();
         is_within
     })
+}
+
+/// Thousands of ideographs differ by one stroke, which a thick outline hides, so the least doubt counts.
+fn could_be_like_ideograph(difference: &Difference, block: &Block) -> bool {
+    let is_one = |text: &str| matches!(letters(text)[..], [only] if is_unspaced(only));
+    is_one(&difference.drawn)
+        && is_one(&difference.written)
+        && block.lines.iter().any(|line| line.reading.confidence < 0.995)
 }
 
 /// Capitals are often set without accents on purpose, and a reader's box may cut off theirs.
