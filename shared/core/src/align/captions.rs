@@ -7,7 +7,8 @@
 use super::blocks::{Block, blocks};
 use super::halves::with_halves_joined;
 use super::matching::{Index, Token, matches, total_weight};
-use super::tracks::Tracks;
+use super::pages::is_read_from_pages;
+use super::tracks::{ScriptKind, Tracks};
 use crate::picture::yuv::distance;
 use crate::statistics::{median, share};
 use crate::text::is_in_readers_alphabet;
@@ -96,7 +97,18 @@ impl<'a> Captions<'a> {
         main.extend((0..candidates.len()).filter(is_stray));
         main.sort_unstable();
 
-        let mut captions = Captions { are_certain, ..Captions::default() };
+        // A script's subtitles are captions wherever they stand.
+        if tracks.script_kind().is_none_or(ScriptKind::is_speech) {
+            let is_other = |at: &usize| main.binary_search(at).is_err() && second.binary_search(at).is_err();
+            let other_text: Vec<&Block> =
+                (0..candidates.len()).filter(is_other).map(|at| &candidates[at].block).collect();
+            let read_out: Vec<&Block> = some_of(&main, 30).map(|at| &candidates[at].block).collect();
+            if is_read_from_pages(&read_out, &other_text, &tracks.picture) {
+                main = std::mem::take(&mut second);
+            }
+        }
+
+        let mut captions = Captions { are_certain: are_certain && !main.is_empty(), ..Captions::default() };
         for (at, candidate) in candidates.into_iter().enumerate() {
             let role = match (main.binary_search(&at), second.binary_search(&at)) {
                 (Ok(_), _) => &mut captions.main,

@@ -7,6 +7,7 @@ pub mod flaws;
 mod halves;
 mod highlight;
 mod matching;
+mod pages;
 mod sentences;
 mod showings;
 mod spoken;

@@ -3,7 +3,7 @@ use crate::judging::manifest::Frame;
 use crate::judging::observation::PictureFit as Fit;
 use crate::rule::Rule;
 use crate::time::{Span, Time};
-use crate::words::{letters, weight};
+use crate::words::{is_unspaced, letters, weight};
 
 pub(super) const RULE: Definition = Definition {
     title: "Picture does not fit the voice",
@@ -39,10 +39,14 @@ const LONGEST_ILLUSTRATION: Time = Time::from_millis(20_000);
 const LEAST_LETTERS: usize = 16;
 
 fn is_backdrop_or_speaker(frame: &Frame) -> bool {
-    let words = if frame.sentence.is_empty() { &frame.narration } else { &frame.sentence };
-    frame.piece.length() > LONGEST_ILLUSTRATION
-        || (frame.is_live_and_fixed && frame.moves)
-        || weight(&letters(words)) < LEAST_LETTERS
+    frame.piece.length() > LONGEST_ILLUSTRATION || (frame.is_live_and_fixed && frame.moves)
+}
+
+fn has_telling_words(frame: &Frame) -> bool {
+    let words = letters(if frame.sentence.is_empty() { &frame.narration } else { &frame.sentence });
+    // The listener may have the sound right and still write an ideograph that means something else.
+    let could_be_homophones = frame.is_heard && words.iter().copied().any(is_unspaced);
+    weight(&words) >= LEAST_LETTERS && !could_be_homophones
 }
 
 fn fit(seen: &Judged, unrelated: f32) -> Option<Fit> {
@@ -55,6 +59,7 @@ fn fit(seen: &Judged, unrelated: f32) -> Option<Fit> {
     Some(match affinity {
         _ if affinity.cosine >= unrelated => Fit::Fits,
         _ if affinity.graphic > GRAPHIC || is_backdrop_or_speaker(seen.frame) => Fit::CannotTell,
+        _ if !has_telling_words(seen.frame) => Fit::CannotTell,
         _ if affinity.concreteness >= CONCRETE => Fit::Unrelated,
         _ if affinity.concreteness >= BARELY_CONCRETE && affinity.cosine < FAR_APART => Fit::Unrelated,
         _ => Fit::CannotTell,
@@ -95,7 +100,7 @@ fn check(facts: &Facts) -> Vec<Check> {
         };
         let any = |scene: &[Judged], wanted: Fit| has(scene, wanted, unrelated);
         // A sentence that runs across a cut need only fit one side.
-        if any(scene, Fit::Fits) || neighbours.iter().any(|other| any(other, Fit::Fits) && share_a_cue(scene, other)) {
+        if any(scene, Fit::Fits) || neighbours.iter().any(|other| any(other, Fit::Fits) && share_words(scene, other)) {
             checks.push(Check::Clean);
             continue;
         }
@@ -144,12 +149,16 @@ fn slipped(facts: &Facts, scenes: &[&[Judged]]) -> Option<Accusation> {
     Some(Accusation { proof, ..Accusation::measured(span_of(&all), facts.say(phrase, &[])) }.by_opinion(true))
 }
 
-fn share_a_cue(a: &[Judged], b: &[Judged]) -> bool {
+/// Whether one cue, or one sentence, runs across the cut between two scenes.
+fn share_words(a: &[Judged], b: &[Judged]) -> bool {
     let runs_into = |from: &[Judged], into: &[Judged]| {
         let mut cues = from.iter().filter_map(|seen| seen.frame.cue);
         cues.any(|cue| into.iter().any(|other| cue.overlap(other.frame.piece) * 3 >= cue.length()))
     };
-    runs_into(a, b) || runs_into(b, a)
+    let is_said_over_both = |own: &Judged| {
+        !own.frame.sentence.is_empty() && b.iter().any(|other| other.frame.sentence == own.frame.sentence)
+    };
+    runs_into(a, b) || runs_into(b, a) || a.iter().any(is_said_over_both)
 }
 
 fn accuse(facts: &Facts, scene: &[Judged]) -> Accusation {

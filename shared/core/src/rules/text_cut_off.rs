@@ -51,7 +51,9 @@ fn runs_off(facts: &Facts, line: &Line) -> bool {
 /// Whether the renderer set it, as opposed to a camera or a screen recorder having caught it.
 fn is_laid_out(facts: &Facts, line: &Line, all: &[Line]) -> bool {
     let picture = &facts.film.tracks.picture;
-    let on_screen = all.iter().filter(|other| other.span.contains(line.span.middle())).count();
+    // Small print is left unread. What was read as a letter or two is a texture.
+    let is_text = |other: &&Line| other.contrasts.is_empty() || other.reading.weight() >= 3;
+    let on_screen = all.iter().filter(|other| other.span.contains(line.span.middle())).filter(is_text).count();
     let is_overlay = !picture.is_at_cut(line.span.start) || !picture.is_at_cut(line.span.end);
     let stands = !line.moves && line.span.length() >= LEAST_STANDING;
     stands && if picture.is_slide_during(line.span) { on_screen < LINES_OF_A_SCREEN } else { is_overlay }

@@ -103,8 +103,10 @@ fn rounds(ink: &Ink, line: Rect, reading: &Reading) -> Vec<bool> {
         let x = line.x + column - ink.area.x;
         let shape = ink.shapes.iter().map(|shape| shape.bounds).find(|shape| (shape.x..shape.right()).contains(&x))?;
         let is_one_letter = shape.width * 3 >= shape.height && shape.width <= line.height * 3 / 4 && shape.height >= 5;
+        // A font with hairline arcs is open at the head as well, and tells nothing.
+        let has_arc = ink.has_column(shape.centre().0);
         let mut foot = shape.bottom() - (shape.height / 5).max(2)..shape.bottom();
-        is_one_letter.then(|| foot.any(|y| ink.at(shape.centre().0, y)))
+        (is_one_letter && has_arc).then(|| foot.any(|y| ink.at(shape.centre().0, y)))
     };
     let letters = reading.text.chars().zip(&reading.columns);
     letters.filter(|(letter, _)| "OoDdbCcG0".contains(*letter)).filter_map(|(_, &column)| is_closed(column)).collect()

@@ -116,8 +116,19 @@ fn footage_that_fits_no_sentence_at_all_is_a_backdrop() {
 }
 
 #[test]
-fn a_fragment_a_speaker_and_a_backdrop_are_listed_and_not_accused() {
-    let changes: [fn(&mut Frame); 3] = [
+fn a_sentence_that_runs_across_a_cut_need_fit_only_one_side() {
+    let saying = |(sentence, cosine): (&str, f32)| {
+        let (frame, observation) = scene(cosine);
+        (Frame { sentence: sentence.into(), ..frame }, observation)
+    };
+    assert_eq!(accused(&judged([(SENTENCES[0], 0.12), (SENTENCES[0], 0.01)].map(saying))), NOTHING);
+    assert_eq!(accused(&judged([(SENTENCES[0], 0.12), (SENTENCES[1], 0.01)].map(saying))), ["f1"]);
+}
+
+#[test]
+fn a_fragment_heard_ideographs_a_speaker_and_a_backdrop_are_listed_and_not_accused() {
+    let changes: [fn(&mut Frame); 4] = [
+        |frame| (frame.narration, frame.is_heard) = ("海鸥在海湾上空乘风飞翔。".into(), true),
         |frame| frame.narration = "the host 1".into(),
         |frame| (frame.is_live_and_fixed, frame.moves) = (true, true),
         |frame| frame.piece.end = at(60.0),

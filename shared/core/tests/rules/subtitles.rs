@@ -52,6 +52,30 @@ fn bullets_that_paraphrase_the_voice_are_not_captions() {
 }
 
 #[test]
+fn a_card_that_is_read_out_is_no_caption_unless_it_stands_alone_or_at_the_foot() {
+    let on_slides = |row: i32, label_row: i32| {
+        let mut film = Fixture::unscripted();
+        film.picture.graphic = vec![span(0.0, 12.0)];
+        film.text.lines = (0..3).map(|scene| line(SENTENCES[scene], turn(scene), row)).collect();
+        captions(&film.with_line(line("Reply and share", span(0.0, 12.0), label_row))).len()
+    };
+    assert_eq!([on_slides(300, 400), on_slides(300, 20), on_slides(SUBTITLE_ROW, 520)], [0, 3, 3]);
+}
+
+#[test]
+fn a_short_caption_at_the_foot_has_no_line_below_the_frame() {
+    let drawn = |text: &str| {
+        let mut film = Fixture::unscripted();
+        film.text.lines = (0..3).map(|scene| line(SENTENCES[scene], turn(scene), 665)).collect();
+        film.text.lines[1] = line(text, turn(1), 665);
+        film.said.as_mut().unwrap()[1].0 = format!("{text} before the church bell rings");
+        film.found()
+    };
+    assert_eq!(drawn("The baker sells all of his loaves"), ["subtitle_cut_off 5-8"]);
+    assert_eq!(drawn("The baker sells loaves"), NOTHING);
+}
+
+#[test]
 fn a_few_labels_in_one_place_among_much_other_text_are_not_captions() {
     let mut film = Fixture { said: None, ..Fixture::unscripted() };
     let menu = ["Flat white with oat milk", "Granola and blueberries", "Sourdough with lime", "A warm croissant"];

@@ -23,6 +23,8 @@ impl<'a> Alignment<'a> {
                 (area.x <= area.height * 2 / 3, bounds.right() - area.right() <= area.height * 2 / 3);
             let (at_top, at_foot) = (line.area.y <= 1, line.area.bottom() >= bounds.bottom() - 1);
             let has_room_below = bounds.bottom() - line.area.bottom() > line.area.height / 2;
+            // Only a script breaks a line that is far from full.
+            let could_go_on_below = !has_room_below && (showing.is_some() || area.width * 2 >= bounds.width);
             let fills_row = at_left && at_right && line.looks.ink.is_some();
             let is_garbled =
                 !line.reading.is_legible() && showing.is_some_and(|own| is_in_readers_alphabet(&own.written));
@@ -46,7 +48,7 @@ impl<'a> Alignment<'a> {
                     Side::Bottom,
                     (touches(Side::Bottom) && lacks_feet(line))
                         || (at_foot && is_garbled)
-                        || (!has_room_below && lost.1 >= 3),
+                        || (could_go_on_below && lost.1 >= 3),
                 ),
             ];
             sides.into_iter().find(|(_, is_cut)| *is_cut).map(|(side, _)| side)

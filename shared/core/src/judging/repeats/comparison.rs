@@ -147,10 +147,14 @@ fn has_detail(block: &Correlation) -> bool {
     block.spreads().iter().any(|&spread| spread >= LEAST_DETAIL)
 }
 
-/// Whether a block differs only from one line of pixels to the next, as at the edge of a caption's translucent band.
-fn is_band_edge(block: &Correlation, lines: &[Correlation]) -> bool {
-    let along_lines = lines.iter().fold(Correlation::default(), |sum, line| sum.plus(&line.centred()));
-    block.coefficient() < AGREES && (along_lines.coefficient() >= AGREES || !has_detail(&along_lines))
+/// The detail within `lines` of pixels, without the steps from one to the next.
+fn along(lines: &[Correlation]) -> Correlation {
+    lines.iter().fold(Correlation::default(), |sum, line| sum.plus(&line.centred()))
+}
+
+/// Whether a block differs only from one row of pixels to the next, as at the edge of a caption's translucent band.
+fn is_band_edge(block: &Correlation, rows: &[Correlation]) -> bool {
+    block.coefficient() < AGREES && along(rows).coefficient() >= AGREES
 }
 
 /// `details` holds each picture lightly and heavily blurred; their difference is its detail. One block in `stride` is looked at.
@@ -164,7 +168,7 @@ fn tally([earlier, later]: [&Signature; 2], details: &[(Grey, Grey); 2], alignme
         .flat_map(|row| (0..across).map(move |column| (row, column)))
         .filter(|(row, column)| (2 * row + column) % stride == 0)
     {
-        let mut lines = [Correlation::default(); BLOCK];
+        let [mut lines, mut posts] = [[Correlation::default(); BLOCK]; 2];
         // The pictures are blurred, so every second pixel tells as much as all of them.
         for (x, y) in (0..BLOCK * BLOCK)
             .step_by(2)
@@ -181,11 +185,14 @@ fn tally([earlier, later]: [&Signature; 2], details: &[(Grey, Grey); 2], alignme
             {
                 let own = f32::from(later_fine.at(x, y)) - f32::from(later_coarse.at(x, y));
                 lines[y % BLOCK].add(fine - coarse, own);
+                posts[x % BLOCK].add(fine - coarse, own);
                 tally.other_ink += usize::from((sharp - f32::from(later.sketch.at(x, y))).abs() > OTHER_INK);
             }
         }
         let detail = lines.iter().fold(Correlation::default(), Correlation::plus);
-        if detail.count() * 3 < BLOCK * BLOCK || !has_detail(&detail) || (is_photo && is_band_edge(&detail, &lines)) {
+        // The straight edge of a bar, a band or a border agrees with that of any other picture in the same layout.
+        let is_telling = has_detail(&along(&lines)) && has_detail(&along(&posts));
+        if detail.count() * 3 < BLOCK * BLOCK || !is_telling || (is_photo && is_band_edge(&detail, &lines)) {
             continue;
         }
         rows[row].count(&detail);
@@ -195,4 +202,21 @@ fn tally([earlier, later]: [&Signature; 2], details: &[(Grey, Grey); 2], alignme
     tally.agrees_across = band_agrees(&rows, &columns) || band_agrees(&columns, &rows);
     tally.extent = [rows, columns].map(|strips| strips.iter().filter(|strip| strip.agreeing > 0).count());
     tally
+}
+
+#[test]
+fn bands_that_two_pictures_share_are_no_repeat_and_a_shared_texture_is() {
+    let picture = |level: &dyn Fn(usize, usize) -> usize| {
+        let pixels = (0..320 * 180).map(|at| level(at % 320, at / 320) as u8).collect();
+        Signature::new(Grey { pixels, width: 320, height: 180 }, std::iter::empty(), None, &Default::default())
+    };
+    let texture = |seed: usize, x: usize, y: usize| (x / 4 * 31 + y / 4 * 17 + seed).pow(2) % 251;
+    let in_bands = |seed: usize| {
+        picture(&|x, y| {
+            if x.abs_diff(160) < 30 && y.abs_diff(90) < 20 { texture(seed, x, y) } else { y / 15 % 2 * 200 }
+        })
+    };
+    assert_eq!(compare(&in_bands(1), &in_bands(100)), None);
+    let photo = || picture(&|x, y| texture(1, x, y));
+    assert_eq!(compare(&photo(), &photo()), Some((Likeness::Identical, Framing::Same)));
 }
