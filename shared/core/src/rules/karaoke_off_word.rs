@@ -21,6 +21,9 @@ const OFF_VOICE: Time = Time::from_millis(400);
 /// A change is seen half a tick after it happens, on average.
 const SEEN_LATE: Time = Time::from_millis(50);
 
+/// A word of a caption, and when it is spoken if that is known.
+type DrawnWord = (String, Option<Span>);
+
 /// A lit word, and when it is spoken.
 struct Beat<'a> {
     lit: Lit,
@@ -45,7 +48,7 @@ fn check(facts: &Facts) -> Vec<Check> {
 }
 
 /// Each word of the caption as it was read, with its time, and how far off a highlight may be from such times.
-fn spoken_times(facts: &Facts, caption: Caption) -> Option<(Vec<(String, Option<Span>)>, Time)> {
+fn spoken_times(facts: &Facts, caption: Caption) -> Option<(Vec<DrawnWord>, Time)> {
     let film = facts.film;
     let drawn = Token::spread(&caption.block.text, caption.block.span, 0);
     let scripted = film.showing_of(caption.at).map(|showing| &film.script_words[showing.words.clone()]);

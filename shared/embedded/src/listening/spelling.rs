@@ -32,7 +32,7 @@ fn class_of(character: char) -> Class {
 impl Spelling {
     pub fn new(vocabulary: Vocabulary) -> Spelling {
         // A printable byte stands for itself, and the others are numbered from 256.
-        let mut spare = ('\u{100}'..).into_iter();
+        let mut spare = '\u{100}'..;
         let signs: [char; 256] = std::array::from_fn(|byte| match byte as u8 {
             own @ (b'!'..=b'~' | 0xa1..=0xac | 0xae..=0xff) => char::from(own),
             _ => spare.next().unwrap_or_default(),

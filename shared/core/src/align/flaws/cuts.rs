@@ -29,17 +29,18 @@ impl<'a> Alignment<'a> {
             let is_garbled =
                 !line.reading.is_legible() && showing.is_some_and(|own| is_in_readers_alphabet(&own.written));
             let is_tall = block.lines.len() >= 3 && line.area.y <= line.area.height / 2 && lost.0 >= 3;
+            // One lost letter may be the reader's slip, unless ink reaches the edge as well.
+            let runs_off = |side: Side, is_near_edge: bool, letters_lost: usize| {
+                if touches(side) {
+                    fills_row || (is_near_edge && letters_lost >= 1)
+                } else {
+                    is_near_edge && letters_lost >= 2
+                }
+            };
             let sides = [
                 (Side::Top, is_tall),
-                (
-                    Side::Left,
-                    (at_left && lost.0 >= 1 + usize::from(!touches(Side::Left))) || (touches(Side::Left) && fills_row),
-                ),
-                (
-                    Side::Right,
-                    (at_right && lost.1 >= 1 + usize::from(!touches(Side::Right)))
-                        || (touches(Side::Right) && fills_row),
-                ),
+                (Side::Left, runs_off(Side::Left, at_left, lost.0)),
+                (Side::Right, runs_off(Side::Right, at_right, lost.1)),
                 (
                     Side::Top,
                     touches(Side::Top) && (is_garbled || area.height * 2 < line.area.height) || (at_top && is_garbled),
@@ -53,7 +54,7 @@ impl<'a> Alignment<'a> {
             ];
             sides.into_iter().find(|(_, is_cut)| *is_cut).map(|(side, _)| side)
         };
-        block.lines.iter().filter(|line| self.is_surely_text(line)).find_map(|line| cut_side(&line)).map(Cut::ByFrame)
+        block.lines.iter().filter(|line| self.is_surely_text(line)).find_map(cut_side).map(Cut::ByFrame)
     }
 
     /// Letters that the voice says while a caption stands, before its first word and after its last.
