@@ -57,4 +57,9 @@ impl Tracks {
     pub fn script_kind(&self) -> Option<ScriptKind> {
         self.script.as_ref().map(|script| script.kind)
     }
+
+    /// A weak reader drops and garbles words that are drawn well, so what it did not read proves nothing.
+    pub fn has_weak_reader(&self) -> bool {
+        self.text.as_ref().is_some_and(|text| text.is_weak)
+    }
 }

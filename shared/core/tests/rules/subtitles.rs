@@ -177,6 +177,22 @@ fn a_weak_reader_clears_nothing_and_misses_no_cue() {
 }
 
 #[test]
+fn words_that_a_weak_reader_dropped_are_neither_hidden_nor_cut_off() {
+    let found_by_each_reader = |place: &dyn Fn(Rect) -> Rect| {
+        [false, true].map(|is_weak| {
+            let mut film = Fixture::new().redrawn("loaves before noon.");
+            let rest = &mut film.text.lines[1];
+            rest.area = place(rest.area);
+            rest.looks.ink = Some(rest.area.grown(-8, -10));
+            film.text.is_weak = is_weak;
+            film.found()
+        })
+    };
+    assert_eq!(found_by_each_reader(&|area| area.moved(210, 0)), [vec!["subtitle_unreadable 5-8"], vec![]]);
+    assert_eq!(found_by_each_reader(&|area| Rect { x: 0, ..area }), [vec!["subtitle_cut_off 5-8"], vec![]]);
+}
+
+#[test]
 fn captions_may_translate_a_transcript() {
     let mut film = Fixture::new();
     film.script.as_mut().unwrap().kind = ScriptKind::Transcript;

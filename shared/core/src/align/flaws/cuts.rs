@@ -14,7 +14,8 @@ impl<'a> Alignment<'a> {
     pub(super) fn cut_by_frame(&self, at: usize, block: &Block, showing: Option<&Showing>) -> Option<Cut> {
         let bounds = self.tracks.picture.bounds;
         let lost = match showing {
-            Some(showing) => lost_letters(block, showing),
+            Some(showing) => self.lost_letters(block, showing),
+            None if self.tracks.has_weak_reader() => (0, 0),
             None => self.lost_spoken_letters(at),
         };
         let cut_side = |line: &&Line| {
@@ -26,8 +27,9 @@ impl<'a> Alignment<'a> {
             // Only a script breaks a line that is far from full.
             let could_go_on_below = !has_room_below && (showing.is_some() || area.width * 2 >= bounds.width);
             let fills_row = at_left && at_right && line.looks.ink.is_some();
-            let is_garbled =
-                !line.reading.is_legible() && showing.is_some_and(|own| is_in_readers_alphabet(&own.written));
+            let is_garbled = !line.reading.is_legible()
+                && !self.tracks.has_weak_reader()
+                && showing.is_some_and(|own| is_in_readers_alphabet(&own.written));
             let is_tall = block.lines.len() >= 3 && line.area.y <= line.area.height / 2 && lost.0 >= 3;
             // One lost letter may be the reader's slip, unless ink reaches the edge as well.
             let runs_off = |side: Side, is_near_edge: bool, letters_lost: usize| {
@@ -89,6 +91,30 @@ impl<'a> Alignment<'a> {
         };
         (0..last_lines.len()).map(is_sliced).collect()
     }
+
+    /// How many of the script's letters are not drawn, at its start and at its end.
+    pub(super) fn lost_letters(&self, block: &Block, showing: &Showing) -> (usize, usize) {
+        let (read, meant) = (letters(&block.text), letters(&showing.written));
+        let is_readable = is_in_readers_alphabet(&showing.written) && !self.tracks.has_weak_reader();
+        if !showing.is_whole || showing.caption().is_none() || !is_readable {
+            return (0, 0);
+        }
+        // Each line of a subtitle that runs over the edge loses its own ends.
+        let lost = meant.len().saturating_sub(read.len());
+        let start = fit(&read, &meant).within.start.min(lost);
+        (start, lost - start)
+    }
+
+    /// Captions that are typed out end in mid-word, but none begins there.
+    pub(super) fn lost_both_ends(&self, block: &Block, showing: &Showing) -> bool {
+        let (start, end) = self.lost_letters(block, showing);
+        let mut word_ends = words(&showing.written).into_iter().scan(0, |at, word| {
+            *at += letters(word).len();
+            Some(*at)
+        });
+        let starts_in_a_word = start >= 2 && !word_ends.any(|word_end| word_end == start);
+        starts_in_a_word && end >= 2 && block.is_legible() && matches!(showing.seen, Seen::Drawn(_))
+    }
 }
 
 fn total_unheard(own: &Utterance) -> usize {
@@ -97,27 +123,4 @@ fn total_unheard(own: &Utterance) -> usize {
 
 fn lacks_feet(line: &Line) -> bool {
     line.looks.open_rounds > line.looks.closed_rounds
-}
-
-/// How many of the script's letters are not drawn, at its start and at its end.
-pub(super) fn lost_letters(block: &Block, showing: &Showing) -> (usize, usize) {
-    let (read, meant) = (letters(&block.text), letters(&showing.written));
-    if !showing.is_whole || showing.caption().is_none() || !is_in_readers_alphabet(&showing.written) {
-        return (0, 0);
-    }
-    // Each line of a subtitle that runs over the edge loses its own ends.
-    let lost = meant.len().saturating_sub(read.len());
-    let start = fit(&read, &meant).within.start.min(lost);
-    (start, lost - start)
-}
-
-/// Captions that are typed out end in mid-word, but none begins there.
-pub(super) fn lost_both_ends(block: &Block, showing: &Showing) -> bool {
-    let (start, end) = lost_letters(block, showing);
-    let mut word_ends = words(&showing.written).into_iter().scan(0, |at, word| {
-        *at += letters(word).len();
-        Some(*at)
-    });
-    let starts_in_a_word = start >= 2 && !word_ends.any(|word_end| word_end == start);
-    starts_in_a_word && end >= 2 && block.is_legible() && matches!(showing.seen, Seen::Drawn(_))
 }

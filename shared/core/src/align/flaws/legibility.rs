@@ -1,7 +1,6 @@
 //! Captions that are too faint, too small, too brief or partly hidden.
 
 use super::Illegible;
-use super::cuts::lost_letters;
 use crate::align::Alignment;
 use crate::align::blocks::Block;
 use crate::align::showings::Showing;
@@ -26,7 +25,7 @@ impl<'a> Alignment<'a> {
         };
         let widest = block.lines.iter().max_by_key(|line| line.area.width)?;
         let is_cut_short = block.span.end >= self.tracks.picture.end || block.span.start <= Time::ZERO;
-        if block.has_hidden_middle {
+        if block.has_hidden_middle && !self.tracks.has_weak_reader() {
             Some(Illegible::Hidden)
         } else if let Some(span) = faint_span(block) {
             Some(Illegible::Faint(span))
@@ -50,7 +49,7 @@ impl<'a> Alignment<'a> {
     /// A renderer that dropped them would have centred the rest.
     pub(super) fn letters_lost_in_place(&self, block: &Block, showing: &Showing) -> usize {
         let [line] = &block.lines[..] else { return 0 };
-        let (start, end) = lost_letters(block, showing);
+        let (start, end) = self.lost_letters(block, showing);
         let centres = self.captions.main.iter().map(|other| other.area.centre().0);
         let usual = median(centres.clone()).unwrap_or(0);
         let is_centred =

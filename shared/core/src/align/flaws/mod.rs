@@ -13,7 +13,6 @@ use crate::text::Line;
 use crate::text::differences::Difference;
 use crate::text::looks::Side;
 use crate::time::{Span, Time};
-use cuts::lost_both_ends;
 
 #[derive(Clone, Debug, Default)]
 pub struct Flaws {
@@ -89,7 +88,7 @@ impl<'a> Alignment<'a> {
             let lost = showing.map_or(0, |showing| self.letters_lost_in_place(block, showing));
             let mut flaws = Flaws {
                 collisions: self.collisions(block, showing),
-                cut: cut.or_else(|| lost_both_ends(block, showing?).then_some(Cut::Ends)),
+                cut: cut.or_else(|| self.lost_both_ends(block, showing?).then_some(Cut::Ends)),
                 illegible: self.illegible(block).or((lost >= LEAST_HIDDEN).then_some(Illegible::Hidden)),
                 words: Words::Unread,
             };

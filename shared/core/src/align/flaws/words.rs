@@ -29,7 +29,7 @@ impl<'a> Alignment<'a> {
         if !is_in_readers_alphabet(&showing.written) {
             return Words::OtherAlphabet;
         }
-        if !block.is_legible() || self.tracks.text.as_ref().is_some_and(|text| text.is_weak) {
+        if !block.is_legible() || self.tracks.has_weak_reader() {
             return if differences::between(&block.text, &showing.written).is_empty() {
                 Words::Right
             } else {
