@@ -110,7 +110,10 @@ fn are_together(a: &Line, b: &Line) -> bool {
         && later.span.start - first.span.start <= Time::from_millis(100 * first.reading.weight() as i64 + 500)
         && first.area.is_as_tall_as(later.area, 1.3)
         && first.reading.is_legible();
-    a.span.meets(b.span) && end_together && (start_together || is_revealed)
+    // Texture that drifts with the footage is no part of a line that stands still.
+    let is_drifting_texture = |line: &Line| line.moves && !line.reading.is_legible();
+    let are_one_layer = a.moves == b.moves || !(is_drifting_texture(a) || is_drifting_texture(b));
+    are_one_layer && a.span.meets(b.span) && end_together && (start_together || is_revealed)
 }
 
 /// In order of start. `lines` are too.

@@ -233,8 +233,11 @@ fn end_replaced(lines: &mut [Line]) {
             let has_its_colour = own.looks.colour.zip(next.looks.colour).is_some_and(|(a, b)| distance(a, b) <= 30);
             let anchors = |area: Rect| [area.x, area.centre().0, area.right()];
             let mut anchors = anchors(own.area).into_iter().zip(anchors(next.area));
+            // The reader's margin varies, and so does the height of the ink, with the letters that a line has.
+            let has_its_size =
+                own.area.is_as_tall_as(next.area, 1.2) || own.letters_area().is_as_tall_as(next.letters_area(), 1.1);
             let is_in_place = own.area.share_in(next.area.grown(0, next.area.height / 8)) >= 0.8
-                && own.area.is_as_tall_as(next.area, 1.2)
+                && has_its_size
                 && anchors.any(|(a, b)| (a - b).abs() * 4 <= own.area.height);
             has_its_colour && is_in_place && next.reading.confidence >= CERTAIN && next.span.start > own.span.start
         };
@@ -296,4 +299,10 @@ fn a_line_ends_where_its_like_is_read_in_its_place_and_a_label_under_it_does_not
     let mut lines = [line(0, 300, 235), line(0, 300, 120), line(2000, 420, 235)];
     end_replaced(&mut lines);
     assert_eq!(lines.map(|line| line.span.end.millis()), [2000, 5000, 5000]);
+
+    let mut lines = [line(0, 300, 235), line(2000, 420, 235)];
+    lines[1].looks.ink = Some(lines[1].letters_area());
+    lines[1].area = lines[1].area.grown(0, 7);
+    end_replaced(&mut lines);
+    assert_eq!(lines[0].span.end.millis(), 2000, "the later line is only boxed more loosely");
 }

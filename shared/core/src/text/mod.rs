@@ -106,9 +106,10 @@ impl Line {
         Line { span, area, reading, read_at: time, looks, contrasts, ..Line::default() }
     }
 
-    /// Reads it in `frame` with another cut of its box, which makes a reader slip in other places.
+    /// Reads it in `frame` with another cut of its box, which makes a reader slip in other places. The box is
+    /// a letter wider at each end, since the detector may have left one out.
     pub fn read_again(&mut self, eyes: &dyn Eyes, frame: &Yuv) -> Result<(), String> {
-        let reading = eyes.read(frame, self.area.grown(self.area.height / 4, self.area.height / 10))?;
+        let reading = eyes.read(frame, self.area.grown(self.area.height * 3 / 4, self.area.height / 10))?;
         self.second_reading = Some(Reading { columns: Vec::new(), ..reading });
         Ok(())
     }

@@ -193,6 +193,19 @@ fn words_that_a_weak_reader_dropped_are_neither_hidden_nor_cut_off() {
 }
 
 #[test]
+fn texture_that_drifts_beside_a_caption_is_no_part_of_it() {
+    let mut texture = line("LUHA", turn(1), SUBTITLE_ROW - 50);
+    (texture.reading.confidence, texture.moves) = (0.25, true);
+    assert_eq!(captions(&Fixture::new().with_line(texture)), SENTENCES);
+}
+
+#[test]
+fn an_accent_is_held_against_a_small_letter_and_not_against_a_capital() {
+    assert_eq!(Fixture::new().redrawn("The báker sells 49 loaves before noon.").found(), ["subtitle_wrong 5-8"]);
+    assert_eq!(Fixture::new().redrawn("Ťhe baker sells 49 loaves before noon.").found(), NOTHING);
+}
+
+#[test]
 fn captions_may_translate_a_transcript() {
     let mut film = Fixture::new();
     film.script.as_mut().unwrap().kind = ScriptKind::Transcript;

@@ -94,6 +94,7 @@ impl SecondLook<'_> {
             let reading = self.eyes.read(&frame, area).map_err(MediaError::Model)?;
             lines.push(Line::seen_once(&frame, time, area, reading, span));
         }
+        lines.retain(|line| !is_read_already(line, tracks));
         Ok(lines)
     }
 
@@ -106,6 +107,16 @@ impl SecondLook<'_> {
                 && area.share_in(line.area) >= 0.7
         })
     }
+}
+
+/// Whether the track has these words at this time and place, however they were boxed.
+fn is_read_already(found: &Line, tracks: &Tracks) -> bool {
+    let read = letters(&found.reading.text);
+    let mut lines = tracks.text.iter().flat_map(|text| &text.lines);
+    found.reading.is_legible()
+        && lines.any(|line| {
+            line.span.contains(found.read_at) && line.area.touches(found.area) && letters(&line.reading.text) == read
+        })
 }
 
 fn close_scale(frame: Rect) -> f32 {

@@ -8,6 +8,7 @@ use crate::text::differences::{self, Difference};
 use crate::text::wording::{self, Wording};
 use crate::text::{Line, is_in_readers_alphabet};
 use crate::words::{is_latin, is_unspaced, joined, letters, likeness, share_within, weight, words};
+use unicode_normalization::UnicodeNormalization;
 
 impl<'a> Alignment<'a> {
     pub(super) fn words(&self, block: &Block, showing: Option<&Showing>) -> Words {
@@ -83,7 +84,7 @@ fn compare(block: &Block, showing: &Showing) -> Words {
     if found.is_empty() {
         return Words::Right;
     }
-    found.retain(|own| !is_doubted(own, block) && !could_be_lost_accent(own) && !could_be_unboxed(own));
+    found.retain(|own| !is_doubted(own, block) && !is_accent_of_capital(own) && !could_be_unboxed(own));
     found.retain(|own| !could_be_like_ideograph(own, block));
     if found.is_empty() { Words::Unread } else { Words::Differ(found) }
 }
@@ -120,9 +121,12 @@ fn could_be_like_ideograph(difference: &Difference, block: &Block) -> bool {
         && block.lines.iter().any(|line| line.reading.confidence < 0.995)
 }
 
-/// Capitals are often set without accents on purpose, and a reader's box may cut off theirs.
-fn could_be_lost_accent(difference: &Difference) -> bool {
-    difference.is_only_accents() && !difference.drawn.chars().any(char::is_lowercase)
+/// Capitals are often set without accents on purpose. Theirs also stand above the line, where a reader's box may cut
+/// one off, or a speck of the picture pass for one.
+fn is_accent_of_capital(difference: &Difference) -> bool {
+    let mut pairs = difference.drawn.nfc().zip(difference.written.nfc());
+    difference.is_only_accents()
+        && pairs.all(|(drawn, written)| !drawn.is_lowercase() || written.to_lowercase().eq([drawn]))
 }
 
 /// The detector may leave a word of one letter, at either end of a line, out of its box.
