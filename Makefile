@@ -26,7 +26,7 @@ test: lint weights
 	cargo test $(EVERYTHING)
 	$(MAKE) stack-test
 
-stack-test: packages zips $(TOOLS)/emulator/installed
+stack-test: weights zips $(TOOLS)/emulator/installed
 	$(TOOLS)/sam/bin/cfn-lint infra/template.yaml
 	cargo test $(EVERYTHING) --test stack -- --ignored --skip embedded_judge
 

@@ -10,14 +10,15 @@ mod openapi;
 
 use axum::http::{HeaderMap, StatusCode};
 use emulator::{Emulator, STACK};
-use frameaudit_aws::stack::Bucket;
+use frameaudit_aws::stack::{Bucket, MODELS};
 use frameaudit_core::document::Document;
 use frameaudit_core::verdict::{Status, Verdict};
+use frameaudit_embedded::weights::{FOR_TEXT, FOR_VOICE};
 use frameaudit_engine::service::bulk::{Results, State};
 use frameaudit_tests::provider::{Behaviour, Call, Provider, clean};
 use frameaudit_tests::server::Server;
 use frameaudit_tests::{store_contract, tour::tour};
-use harness::{Scratch, defects};
+use harness::{Scratch, defects, installed_models};
 use serde_json::{Value, json};
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
 use std::sync::{Arc, Mutex};
@@ -47,6 +48,16 @@ impl Deployed {
         film.takes[1].label = Some(("Source: regional archive".into(), -0.2));
         film.render(&scratch.path("film.mp4"));
         Deployed { emulator, outputs, scratch, api }
+    }
+
+    /// The part of `stack push-models` that a hosted judge needs, which is a tenth of it.
+    fn push_weights_for_text_and_voice(&self) {
+        let state = Bucket::named(&config_for(&self.emulator.url), self.outputs["StateBucket"].as_str().unwrap());
+        block_on(async {
+            for weights in FOR_TEXT.iter().chain(&FOR_VOICE) {
+                state.upload(&installed_models().path(weights), &format!("{MODELS}{}", weights.name())).await.unwrap();
+            }
+        });
     }
 
     fn verdict(&self, arguments: &[&str]) -> Verdict {
@@ -123,6 +134,7 @@ fn a_stack_with_a_hosted_judge() {
         format!("WebhookSecretArn={}", hook_secret["Parameter"]["ARN"].as_str().unwrap()),
     ];
     let stack = Deployed::new(emulator, &parameters);
+    stack.push_weights_for_text_and_voice();
     let listener = stack.emulator.aws("sqs create_queue", json!({"QueueName": "listener"}))["QueueUrl"].clone();
     listen_for_verdicts(&stack.emulator, &listener);
 
@@ -182,6 +194,7 @@ fn an_upload_gets_what_the_command_line_finds(stack: &Deployed, judge: &str) {
         (stack.verdict(&["upload", "film.mp4", "--key", AWKWARD]), stack.scratch.audit(&format!("film.mp4 {judge}")));
     assert_eq!(defects(&there).len(), if judge == "--judge none" { 1 } else { 2 });
     assert_eq!((&there.findings, there.score, there.status), (&here.findings, here.score, Status::Complete));
+    assert_eq!((&there.captions, &there.coverage), (&here.captions, &here.coverage));
     assert_eq!((&there.provenance, there.film.name.as_str()), (&here.provenance, AWKWARD));
     let (status, frame) = fetch(&there.frames[0].image);
     assert!(status == 200 && frameaudit_engine::picture::decode(&frame).is_ok());
