@@ -230,7 +230,6 @@ fn end_replaced(lines: &mut [Line]) {
     for at in 0..lines.len() {
         let own = &lines[at];
         let takes_its_place = |next: &&Line| {
-            let has_its_colour = own.looks.colour.zip(next.looks.colour).is_some_and(|(a, b)| distance(a, b) <= 30);
             let anchors = |area: Rect| [area.x, area.centre().0, area.right()];
             let mut anchors = anchors(own.area).into_iter().zip(anchors(next.area));
             // The reader's margin varies, and so does the height of the ink, with the letters that a line has.
@@ -239,13 +238,27 @@ fn end_replaced(lines: &mut [Line]) {
             let is_in_place = own.area.share_in(next.area.grown(0, next.area.height / 8)) >= 0.8
                 && has_its_size
                 && anchors.any(|(a, b)| (a - b).abs() * 4 <= own.area.height);
-            has_its_colour && is_in_place && next.reading.confidence >= CERTAIN && next.span.start > own.span.start
+            are_painted_alike(own, next)
+                && is_in_place
+                && next.reading.confidence >= CERTAIN
+                && next.span.start > own.span.start
         };
         let mut during = lines[at + 1..].iter().take_while(|next| next.span.start < own.span.end);
         if let Some(next) = during.find(takes_its_place) {
             lines[at].span.end = next.span.start;
         }
     }
+}
+
+/// Of outlined letters, either the fill or the outline may have been taken for the ink. The two colours are then the
+/// two sides of the same edges, so they are as far apart as each line's contrast.
+fn are_painted_alike(one: &Line, other: &Line) -> bool {
+    /// Levels. Compression moves a colour by less.
+    const ALIKE: u8 = 30;
+    let Some((ones, others)) = one.looks.colour.zip(other.looks.colour) else { return false };
+    let apart = ones[0].abs_diff(others[0]);
+    let spans_both = |line: &Line| line.contrasts.last().is_some_and(|own| own.levels.abs_diff(apart) <= ALIKE);
+    distance(ones, others) <= ALIKE || (spans_both(one) && spans_both(other))
 }
 
 /// A line, and the strokes of those that have come over it since it came.
@@ -305,4 +318,10 @@ fn a_line_ends_where_its_like_is_read_in_its_place_and_a_label_under_it_does_not
     lines[1].area = lines[1].area.grown(0, 7);
     end_replaced(&mut lines);
     assert_eq!(lines[0].span.end.millis(), 2000, "the later line is only boxed more loosely");
+
+    let outlined =
+        |line: Line| Line { contrasts: vec![super::Contrast { from: line.span.start, levels: 218 }], ..line };
+    let mut lines = [line(0, 300, 235), line(0, 300, 120), line(2000, 420, 19)].map(outlined);
+    end_replaced(&mut lines);
+    assert_eq!(lines.map(|line| line.span.end.millis()), [2000, 5000, 5000], "the later line's outline is its ink");
 }

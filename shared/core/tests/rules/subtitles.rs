@@ -258,6 +258,15 @@ fn a_line_wider_than_the_frame_is_cut_off_and_one_with_no_margin_is_not() {
 }
 
 #[test]
+fn a_line_is_cut_off_when_the_word_at_the_edge_is_highlighted() {
+    let mut film = Fixture::new().redrawn("ker sells 49 loaves before noon.");
+    let rest = &mut film.text.lines[1];
+    rest.area.x = 0;
+    rest.looks.ink = Some(Rect { x: 90, width: rest.area.width - 98, ..rest.area.grown(0, -10) });
+    assert_eq!(film.found(), ["subtitle_cut_off 5-8"]);
+}
+
+#[test]
 fn a_caption_that_is_faint_tiny_hidden_or_gone_too_fast_is_unreadable() {
     let spoilt = |spoil: &dyn Fn(&mut Line)| {
         let mut film = Fixture::new();

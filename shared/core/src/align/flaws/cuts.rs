@@ -41,8 +41,9 @@ impl<'a> Alignment<'a> {
             };
             let sides = [
                 (Side::Top, is_tall),
-                (Side::Left, runs_off(Side::Left, at_left, lost.0)),
-                (Side::Right, runs_off(Side::Right, at_right, lost.1)),
+                // The ink's bounds leave out a word of another colour, such as a highlight. The reader's box does not.
+                (Side::Left, runs_off(Side::Left, at_left || line.area.x <= 0, lost.0)),
+                (Side::Right, runs_off(Side::Right, at_right || line.area.right() >= bounds.right(), lost.1)),
                 (
                     Side::Top,
                     touches(Side::Top) && (is_garbled || area.height * 2 < line.area.height) || (at_top && is_garbled),
