@@ -53,9 +53,10 @@ impl Deployed {
     /// The part of `stack push-models` that a hosted judge needs, which is a tenth of it.
     fn push_weights_for_text_and_voice(&self) {
         let state = Bucket::named(&config_for(&self.emulator.url), self.outputs["StateBucket"].as_str().unwrap());
+        let models = installed_models();
         block_on(async {
-            for weights in FOR_TEXT.iter().chain(&FOR_VOICE) {
-                state.upload(&installed_models().path(weights), &format!("{MODELS}{}", weights.name())).await.unwrap();
+            for weights in FOR_TEXT.iter().chain(&FOR_VOICE).filter(|weights| models.path(weights).is_file()) {
+                state.upload(&models.path(weights), &format!("{MODELS}{}", weights.name())).await.unwrap();
             }
         });
     }
