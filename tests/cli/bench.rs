@@ -37,7 +37,8 @@ impl Bench {
                 .chain([("AWS_REGION", "eu-west-1".into()), ("HOME", scratch.root().display().to_string())]),
         );
         // These tests are about the provider, and run over a hundred audits: reading each film would take minutes.
-        scratch.hide_readers_and_listener();
+        scratch.environment.push(("FRAMEAUDIT_MODELS", scratch.path("no-models").display().to_string()));
+        scratch.hide_tesseract();
         let provider = Provider::new(script);
         Bench { scratch, server: provider.serve(Duration::ZERO), provider }
     }

@@ -46,19 +46,15 @@ impl Scratch {
         frameaudit_tests::ffmpeg(self.root(), arguments);
     }
 
-    /// Leaves later commands no weights and, where links can be made, no program but ffmpeg and ffprobe.
-    pub fn hide_readers_and_listener(&mut self) {
-        self.environment.push(("FRAMEAUDIT_MODELS", self.path("no-models").display().to_string()));
-        #[cfg(unix)]
-        {
-            let (programs, search_path) = (self.path("programs"), std::env::var_os("PATH").unwrap());
-            std::fs::create_dir(&programs).unwrap();
-            for name in ["ffmpeg", "ffprobe"] {
-                let mut places = std::env::split_paths(&search_path).map(|folder| folder.join(name));
-                std::os::unix::fs::symlink(places.find(|path| path.is_file()).unwrap(), programs.join(name)).unwrap();
-            }
-            self.environment.push(("PATH", programs.display().to_string()));
+    /// Leaves later commands no program but ffmpeg and ffprobe.
+    pub fn hide_tesseract(&mut self) {
+        let (programs, search_path) = (self.path("programs"), std::env::var_os("PATH").unwrap());
+        std::fs::create_dir(&programs).unwrap();
+        for name in ["ffmpeg", "ffprobe"] {
+            let mut places = std::env::split_paths(&search_path).map(|folder| folder.join(name));
+            std::os::unix::fs::symlink(places.find(|path| path.is_file()).unwrap(), programs.join(name)).unwrap();
         }
+        self.environment.push(("PATH", programs.display().to_string()));
     }
 
     /// With a cache of its own, and no key or hub of the developer's.

@@ -61,15 +61,7 @@ fn without_the_ocr_weights_the_audit_still_runs() {
     assert_eq!(defects(&verdict), ["narration_mismatch@scene-2"]);
     assert!(verdict.warnings.iter().any(|warning| warning.contains("read with tesseract")));
 
-    std::fs::create_dir(scratch.path("tools")).unwrap();
-    for tool in ["ffmpeg", "ffprobe"] {
-        let mut places = std::env::split_paths(&std::env::var_os("PATH").unwrap())
-            .map(|folder| folder.join(tool))
-            .collect::<Vec<_>>();
-        places.retain(|place| place.exists());
-        std::os::unix::fs::symlink(&places[0], scratch.path("tools").join(tool)).unwrap();
-    }
-    scratch.environment.push(("PATH", scratch.path("tools").display().to_string()));
+    scratch.hide_tesseract();
     let verdict = scratch.audit("film.mp4");
     assert_eq!(defects(&verdict), ["narration_mismatch@scene-2"]);
     assert!(verdict.not_checked.iter().any(|skipped| skipped.rule.name() == "text_under_subtitle"));
