@@ -31,12 +31,17 @@ impl Ink {
     /// One of the two is the letters. The other is their holes, which are few, or their outline, which is taller.
     fn letters_of(light: Ink, dark: Ink) -> Ink {
         let (lights, darks) = (light.inked_columns(), dark.inked_columns());
-        let height = |ink: &Ink| median(ink.shapes.iter().map(|shape| shape.bounds.height));
         let is_light = match lights.min(darks) * 3 >= lights.max(darks) * 2 {
-            true => height(&light) <= height(&dark),
+            true => light.usual_height() <= dark.usual_height(),
             false => lights > darks,
         };
         if is_light { light } else { dark }
+    }
+
+    /// Of the shapes that most of the ink is in. An outline joins a word into one shape, and leaves a small one in
+    /// the hole of each letter.
+    fn usual_height(&self) -> Option<i32> {
+        median(self.shapes.iter().flat_map(|shape| std::iter::repeat_n(shape.bounds.height, shape.pixels.len())))
     }
 
     /// `polarity` is 1 for strokes that are lighter than their sides, and -1 for darker ones.
@@ -100,4 +105,20 @@ impl Ink {
             edges(Rect::bottom, 50),
         )
     }
+}
+
+#[test]
+fn outlined_letters_are_told_from_their_outline_and_their_holes() {
+    let mut frame = Yuv { width: 320, height: 120, planes: vec![128; Yuv::length(320, 120)] };
+    let mut paint = |area: Rect, level: u8| {
+        area.rows().for_each(|y| frame.planes[y * 320..][area.x as usize..area.right() as usize].fill(level));
+    };
+    let rings = [60, 100, 140, 180, 220].map(|x| Rect { x, y: 40, width: 34, height: 40 });
+    rings.iter().for_each(|ring| paint(ring.grown(5, 5), 16));
+    for ring in rings {
+        paint(ring, 235);
+        paint(ring.grown(-10, -10), 16);
+    }
+    let ink = Ink::of(&frame, Rect { x: 50, y: 26, width: 214, height: 68 }).unwrap();
+    assert_eq!(ink.body().moved(ink.area.x, ink.area.y), rings[0].union(rings[4]));
 }

@@ -277,6 +277,12 @@ fn a_caption_that_is_faint_tiny_hidden_or_gone_too_fast_is_unreadable() {
         |seconds: f64| move |line: &mut Line| line.contrasts.push(Contrast { from: at(seconds), levels: 30 });
     assert_eq!(spoilt(&faint_from(6.0)), ["subtitle_unreadable 6-8"]);
     assert_eq!(spoilt(&faint_from(7.2)), NOTHING, "it fades out");
+    let texture = |line: &mut Line| {
+        faint_from(4.5)(line);
+        line.area = Rect { x: 300, y: 300, width: 700, height: 400 };
+        line.reading = Default::default();
+    };
+    assert!(!spoilt(&texture).concat().contains("unreadable"), "a dim picture that the detector boxed is no caption");
     assert_eq!(
         spoilt(&|line| line.area = Rect { x: 520, y: 650, width: 240, height: 14 }),
         ["subtitle_unreadable 5-8"]

@@ -25,7 +25,9 @@ impl<'a> Alignment<'a> {
         };
         let widest = block.lines.iter().max_by_key(|line| line.area.width)?;
         let is_cut_short = block.span.end >= self.tracks.picture.end || block.span.start <= Time::ZERO;
-        if block.has_hidden_middle && !self.tracks.has_weak_reader() {
+        if !block.lines.iter().any(|line| self.is_surely_text(line)) {
+            None
+        } else if block.has_hidden_middle && !self.tracks.has_weak_reader() {
             Some(Illegible::Hidden)
         } else if let Some(span) = faint_span(block) {
             Some(Illegible::Faint(span))
