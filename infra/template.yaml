@@ -466,6 +466,7 @@ Resources:
                   - !Sub ${State.Arn}/audits/*
                   - !Sub ${State.Arn}/answers/*
                   - !Sub ${State.Arn}/pauses/*
+                  - !Sub ${State.Arn}/rescores/*/least-hold.json
               - Effect: Allow
                 Action: s3:GetObject
                 Resource:
@@ -506,6 +507,7 @@ Resources:
                   - !Sub ${State.Arn}/audits/*
                   - !Sub ${State.Arn}/answers/*
                   - !Sub ${State.Arn}/pauses/*
+                  - !Sub ${State.Arn}/rescores/*/least-hold.json
               - Effect: Allow
                 Action: s3:GetObject
                 Resource:

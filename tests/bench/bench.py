@@ -8,6 +8,7 @@ import sys
 import tempfile
 from pathlib import Path
 
+import growth
 import servers
 from measure import Command, paired
 
@@ -130,6 +131,8 @@ def main() -> None:
         with_models(films[1280, 720])
         ten_times_as_long(films[1280, 720])
         listening(Path(folder))
+    for figures in growth.rows():
+        row(*figures)
     start_up = statistics.median(
         servers.start_up_seconds(TARGET / "lambda/frameaudit-scorer/bootstrap") for _ in range(7)
     )

@@ -1,7 +1,7 @@
 //! A short film and a loopback provider, for the tests of hosted judges.
 
 use crate::harness::{Ran, Scratch};
-use frameaudit_core::verdict::Verdict;
+use frameaudit_core::verdict::{Status, Verdict};
 use frameaudit_engine::hosted::Api;
 use frameaudit_tests::provider::{Behaviour, Call, Provider, clean};
 use frameaudit_tests::server::Server;
@@ -90,4 +90,19 @@ impl Bench {
             .expect("`make test` installs Python");
         assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
     }
+}
+
+#[track_caller]
+pub fn assert_only_second_is_unjudged(verdict: &Verdict, reason: &str) {
+    assert_eq!(
+        verdict.frames.iter().map(|frame| frame.score).collect::<Vec<_>>(),
+        [Some(100), None, Some(100)],
+        "{reason}"
+    );
+    assert!(
+        verdict.frames[1].reason.as_ref().unwrap().contains(reason),
+        "{:?} lacks {reason}",
+        verdict.frames[1].reason
+    );
+    assert_eq!((verdict.status, verdict.score, verdict.exit_code()), (Status::Partial, Some(100), 3));
 }

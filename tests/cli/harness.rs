@@ -57,6 +57,20 @@ impl Scratch {
         self.environment.push(("PATH", programs.display().to_string()));
     }
 
+    /// Later commands run these lines of shell before each ffmpeg or ffprobe, whose name is in `$tool`.
+    pub fn wrap_tools(&mut self, lines: &str) {
+        for tool in ["ffmpeg", "ffprobe"] {
+            let path = format!("tools/{tool}");
+            self.write(&path, format!("#!/bin/bash\ntool={tool}\n{lines}\nexec $tool \"$@\"\n"));
+            std::fs::set_permissions(self.path(&path), std::os::unix::fs::PermissionsExt::from_mode(0o755)).unwrap();
+        }
+        self.environment.push(("FRAMEAUDIT_FFMPEG", "./tools".into()));
+    }
+
+    pub fn text(&self, name: &str) -> String {
+        String::from_utf8(self.read(name)).unwrap()
+    }
+
     /// With a cache of its own, and no key or hub of the developer's.
     pub fn command(&self, arguments: &[&str]) -> Command {
         let mut command = Command::new(env!("CARGO_BIN_EXE_frameaudit"));

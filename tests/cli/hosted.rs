@@ -1,33 +1,17 @@
 //! Hosted judges, against a loopback provider that keeps its own bill.
 
-use crate::bench::{Bench, KEY, WORDS};
+use crate::bench::{Bench, KEY, WORDS, assert_only_second_is_unjudged};
 use crate::harness::{NONE, Scratch, defects};
 use frameaudit_core::cost::money::Money;
 use frameaudit_core::rule::Severity;
-use frameaudit_core::verdict::{Basis, Status, Verdict};
+use frameaudit_core::verdict::{Basis, Status};
 use frameaudit_engine::hosted::Api;
 use frameaudit_engine::picture;
 use frameaudit_tests::films::Take;
-use frameaudit_tests::provider::{Behaviour, Call, clean};
+use frameaudit_tests::provider::{Behaviour, Billing, Call, clean};
 use frameaudit_tests::tour::tour;
 use serde_json::json;
 use std::sync::atomic::{AtomicUsize, Ordering};
-use std::time::Duration;
-
-#[track_caller]
-fn assert_only_second_is_unjudged(verdict: &Verdict, reason: &str) {
-    assert_eq!(
-        verdict.frames.iter().map(|frame| frame.score).collect::<Vec<_>>(),
-        [Some(100), None, Some(100)],
-        "{reason}"
-    );
-    assert!(
-        verdict.frames[1].reason.as_ref().unwrap().contains(reason),
-        "{:?} lacks {reason}",
-        verdict.frames[1].reason
-    );
-    assert_eq!((verdict.status, verdict.score, verdict.exit_code()), (Status::Partial, Some(100), 3));
-}
 
 #[test]
 fn each_call_holds_one_frame_and_only_its_own_words() {
@@ -140,70 +124,6 @@ fn an_answer_is_found_in_prose_and_a_broken_one_is_never_a_score() {
 }
 
 #[test]
-fn passing_errors_are_retried_a_bounded_number_of_times() {
-    let statuses = [
-        (Api::Anthropic, &[408, 409, 429, 500, 529][..]),
-        (Api::OpenAi, &[429, 500, 503]),
-        (Api::Bedrock, &[408, 424, 429, 503]),
-    ];
-    for (api, status) in statuses.iter().flat_map(|(api, statuses)| statuses.iter().map(|status| (*api, *status))) {
-        let failures = AtomicUsize::new(0);
-        let once =
-            Bench::new(move |call| match call.mentions("bravo") && failures.fetch_add(1, Ordering::Relaxed) == 0 {
-                true => Behaviour::Error(status, "try_again", Some(0)),
-                false => clean(),
-            });
-        assert!(once.audit(api, "").passed, "{status}");
-        let always = Bench::second_scene(Behaviour::Error(status, "try_again", Some(0)));
-        assert_only_second_is_unjudged(&always.audit(api, ""), &format!("HTTP {status}"));
-        assert!((2..=4).contains(&always.calls_about("bravo").len()));
-    }
-    for api in Api::ALL {
-        let rejected = Bench::second_scene(Behaviour::Error(400, "image_too_small", None));
-        assert_only_second_is_unjudged(&rejected.audit(api, ""), "HTTP 400");
-        assert_eq!(rejected.calls_about("bravo").len(), 1);
-    }
-}
-
-#[test]
-fn retry_after_is_obeyed_and_a_very_long_one_ends_the_call() {
-    let bench = Bench::second_scene(Behaviour::Error(429, "slow_down", Some(1)));
-    bench.audit(Api::Anthropic, "");
-    let calls = bench.calls_about("bravo");
-    assert!(calls.len() > 1 && calls.windows(2).all(|pair| pair[1].at - pair[0].at >= Duration::from_secs(1)));
-
-    let bench = Bench::second_scene(Behaviour::Error(429, "slow_down", Some(3600)));
-    assert_only_second_is_unjudged(&bench.audit(Api::Anthropic, ""), "HTTP 429");
-    assert_eq!(bench.calls_about("bravo").len(), 1);
-}
-
-#[test]
-fn a_bad_key_a_spend_limit_or_an_unknown_model_stops_at_once() {
-    for (api, status, code, cause) in [
-        (Api::Anthropic, 401, "invalid x-api-key", "key was refused"),
-        (Api::Anthropic, 402, "billing", "spend limit"),
-        (Api::Anthropic, 429, "enforced_spend_limit_reached", "spend limit"),
-        (Api::Anthropic, 400, "You have reached your specified API usage limits.", "spend limit"),
-        (Api::Anthropic, 404, "model: nonesuch", "not known"),
-        (Api::OpenAi, 401, "invalid_api_key", "key was refused"),
-        (Api::OpenAi, 429, "insufficient_quota", "spend limit"),
-        (Api::OpenAi, 404, "model_not_found", "not known"),
-        (Api::Bedrock, 403, "AccessDeniedException", "key was refused"),
-        (Api::Bedrock, 400, "ServiceQuotaExceededException", "spend limit"),
-        (Api::Bedrock, 400, "The provided model identifier is invalid.", "not known"),
-    ] {
-        let bench = Bench::new(move |_| Behaviour::Error(status, code, None));
-        let ran = bench.run(api, "--concurrency 1");
-        ran.is_refused_with(&[cause, api.default_model()]);
-        assert_eq!((ran.stderr.matches(cause).count(), bench.provider.calls().len()), (1, 1));
-        assert!(!ran.stderr.contains(KEY) && !bench.scratch.path("out/verdict.json").exists());
-    }
-    let scratch = Scratch::new();
-    scratch.ffmpeg("-f lavfi -i testsrc=d=1 film.mp4");
-    scratch.run("audit film.mp4 --judge anthropic").is_refused_with(&["ANTHROPIC_API_KEY"]);
-}
-
-#[test]
 fn a_stalled_call_fails_alone_and_its_worst_cost_is_owned_up_to() {
     for api in Api::ALL {
         let bench = Bench::second_scene(Behaviour::Stall);
@@ -211,7 +131,7 @@ fn a_stalled_call_fails_alone_and_its_worst_cost_is_owned_up_to() {
         assert_only_second_is_unjudged(&verdict, "timed out");
         assert!(verdict.cost_usd < bench.provider.bill() && bench.provider.bill() <= verdict.usage.at_most());
     }
-    let silent = Bench::new(|_| Behaviour::Html(500)).audit(Api::OpenAi, "");
+    let silent = Bench::new(|_| Behaviour::Text("No.".into())).audit(Api::OpenAi, "");
     assert_eq!((silent.status, silent.score, silent.exit_code()), (Status::Inconclusive, None, 3));
 }
 
@@ -365,4 +285,59 @@ fn a_highlight_that_a_model_sees_is_held_against_the_spoken_word() {
         bench.scratch.write("film.json", json!({"version": 1, "subtitles": [cue]}).to_string());
         assert_eq!(defects(&bench.audit(Api::OpenAi, "")), vec!["karaoke_off_word@scene-1"; found]);
     }
+}
+
+#[test]
+fn a_model_is_asked_for_its_fields_in_the_prompts_order_and_without_a_schema_where_that_is_refused() {
+    for api in Api::ALL {
+        let bench =
+            Bench::new(
+                |call| if call.is_structured { Behaviour::Error(400, "not_for_this_model", None) } else { clean() },
+            );
+        assert!(bench.audit(api, "--concurrency 1").passed);
+        let calls = bench.provider.calls();
+        assert_eq!(calls.iter().map(|call| call.is_structured).collect::<Vec<_>>(), [true, false, false, false]);
+        let fields = calls[0].schema["properties"].as_object().unwrap().keys();
+        assert!(
+            fields.is_sorted_by_key(|field| calls[0].instructions.find(field))
+                && calls[0].instructions.contains("JSON")
+        );
+        assert_eq!(bench.audit(api, "").usage.cached, 3);
+    }
+}
+
+#[test]
+fn users_add_options_and_headers_and_their_secrets_stay_secret() {
+    let secret = "team-secret-0123";
+    let mut bench = Bench::second_scene(Behaviour::Raw(403, json!({"error": format!("not for {secret}")})));
+    let config = "judge = 'openai'\nheaders = { x-team = 'video' }\nheaders_from_env = { x-proxy-key = 'PROXY_KEY' }\n\
+                  [request_options]\nmax_tokens = 300\nprovider = { order = ['one'] }\n";
+    bench.scratch.write("frameaudit.toml", config);
+    bench.run(Api::OpenAi, "").is_refused_with(&["x-proxy-key", "PROXY_KEY"]);
+    bench.scratch.environment.push(("PROXY_KEY", secret.into()));
+    bench.run(Api::OpenAi, "--request-option messages=[]").is_refused_with(&["messages"]);
+
+    let verdict = bench.audit(Api::OpenAi, "--request-option reasoning_effort=null --header x-team=audio");
+    assert_only_second_is_unjudged(&verdict, "not for [redacted]");
+    let Call { headers, body, .. } = &bench.provider.calls()[0];
+    assert_eq!([&headers["x-team"], &headers["x-proxy-key"]], ["audio", secret]);
+    assert_eq!([&body["max_tokens"], &body["provider"]["order"][0]], [&json!(300), &json!("one")]);
+    assert!(body.get("reasoning_effort").or(body.get("max_completion_tokens")).is_none());
+}
+
+#[test]
+fn an_assumed_model_and_an_unknown_cost_are_said() {
+    let bench = Bench::new(|_| clean());
+    let is_said = |options| bench.audit(Api::OpenAi, options).warnings.concat().contains("are assumed");
+    assert!(is_said("") && !is_said("--model gpt-6-luna"));
+    let printed = bench.run(Api::OpenAi, "--model llava").stdout;
+    assert!(printed.contains("cost unknown") && !printed.contains("$0.00") && !printed.contains(KEY), "{printed}");
+    assert!(String::from_utf8(bench.scratch.read("out/report.html")).unwrap().contains("cost unknown"));
+
+    let bench = Bench::new(|_| Behaviour::Odd(Billing::Zeros));
+    for api in Api::ALL {
+        let before = bench.provider.bill();
+        assert!(bench.audit(api, "").usage.at_most() >= bench.provider.bill() - before);
+    }
+    assert!(bench.run(Api::OpenAi, "--fresh").stdout.contains("at most $0.00"));
 }

@@ -2,7 +2,6 @@
 
 use crate::harness::Scratch;
 use rustix::process::{Pid, Signal, kill_process, test_kill_process};
-use std::os::unix::fs::PermissionsExt;
 use std::process::Stdio;
 use std::time::Duration;
 
@@ -14,15 +13,10 @@ fn an_interrupted_audit_leaves_the_earlier_verdict_and_nothing_else() {
     let earlier = scratch.read("out/verdict.json");
 
     // The real ffmpeg, slowed to the film's own pace, with its process id noted.
-    scratch.write("tools/ffmpeg", "#!/bin/sh\necho $$ > child.part && mv child.part child\nexec ffmpeg -re \"$@\"\n");
-    scratch.write("tools/ffprobe", "#!/bin/sh\nexec ffprobe \"$@\"\n");
-    for tool in ["tools/ffmpeg", "tools/ffprobe"] {
-        std::fs::set_permissions(scratch.path(tool), PermissionsExt::from_mode(0o755)).unwrap();
-    }
-    std::fs::create_dir(scratch.path("tmp")).unwrap();
     scratch
-        .environment
-        .extend([("FRAMEAUDIT_FFMPEG", "./tools".into()), ("TMPDIR", scratch.path("tmp").display().to_string())]);
+        .wrap_tools("if [[ $tool == ffmpeg ]]; then echo $$ >child.part; mv child.part child; set -- -re \"$@\"; fi");
+    std::fs::create_dir(scratch.path("tmp")).unwrap();
+    scratch.environment.push(("TMPDIR", scratch.path("tmp").display().to_string()));
 
     for (signal, code) in [(Signal::INT, 130), (Signal::TERM, 143)] {
         let mut audit = scratch

@@ -2,7 +2,10 @@
 
 use crate::harness::Scratch;
 use frameaudit_core::rule::Rule;
+use frameaudit_engine::out_folder::OutFolder;
 use serde_json::json;
+use std::io::{BufRead, BufReader};
+use std::process::Stdio;
 
 #[test]
 fn names_and_narration_stay_text() {
@@ -44,4 +47,90 @@ fn every_rule_is_explained() {
         assert_eq!(json!(rule), rule.name());
     }
     scratch.run("explain repeat").is_refused_with(&["repeated_shot"]);
+}
+
+#[test]
+fn bidi_and_control_characters_are_taken_out_of_pages_and_escaped_in_json() {
+    let scratch = Scratch::new();
+    let film = "a\u{202e}4pm\u{9b}\u{7}.mp4";
+    scratch.write("films/.keep", "");
+    scratch.ffmpeg(&format!("-f lavfi -i testsrc=d=1 films/{film}"));
+    scratch.write(
+        "frameaudit.toml",
+        format!("judge = 'none'\n[[film]]\nname = \"b\\u202e\"\npath = {}", json!(format!("films/{film}"))),
+    );
+    let mut texts =
+        vec![scratch.run("run --json").stdout, scratch.run("rescore films --max-cost 0 --out job --json").stdout];
+    assert_eq!(scratch.audit(&format!("films/{film}")).film.name, film, "JSON keeps its values");
+    let files = ["out/verdict.json", "out/report.html", "audits/index.html", "job/rescore.html", "job/rescore.csv"];
+    texts.extend(files.map(|file| scratch.text(file)));
+    for text in texts {
+        assert!(!text.is_empty() && !text.contains(['\u{202e}', '\u{9b}', '\u{7}']), "{text}");
+    }
+}
+
+#[test]
+fn a_users_own_file_is_never_replaced() {
+    let audit = "audit film.mp4 --out out";
+    let rescore = "rescore . --max-cost 0 --out out";
+    for (command, file) in [
+        (audit, "manifest.json"),
+        (audit, "verdict.json"),
+        (audit, "report.html"),
+        (audit, "frames/f01.jpg"),
+        ("run --out out", "index.html"),
+        (rescore, "rescore.csv"),
+    ] {
+        let scratch = Scratch::new();
+        scratch.ffmpeg("-f lavfi -i testsrc=d=1 film.mp4");
+        scratch.write("frameaudit.toml", "judge = 'none'\n[[film]]\nname = 'film'\npath = 'film.mp4'");
+        let (path, own) = (format!("out/{file}"), r#"{"version": 1, "name": "my site"}"#);
+        scratch.write(&path, own);
+        scratch.run(command).is_refused_with(&[file, "will not replace"]);
+        assert_eq!(scratch.text(&path), own);
+        std::fs::remove_file(scratch.path(&path)).unwrap();
+        assert_eq!([scratch.run(command).code, scratch.run(command).code], [0, 0]);
+    }
+}
+
+#[tokio::test]
+async fn an_audit_waits_for_another_in_its_folder() {
+    let scratch = Scratch::new();
+    scratch.ffmpeg("-f lavfi -i testsrc=d=1 film.mp4");
+    let other = OutFolder::open(&scratch.path("out"), || ()).await.unwrap();
+    let mut command = scratch.command(&["audit", "film.mp4", "--judge", "none", "--out", "out"]);
+    let mut audit = command.stdout(Stdio::null()).stderr(Stdio::piped()).spawn().unwrap();
+    let mut messages = BufReader::new(audit.stderr.take().unwrap()).lines();
+    assert!(messages.any(|line| line.unwrap().contains("waiting for another audit")));
+    assert!(!scratch.path("out/verdict.json").exists());
+    drop(other);
+    assert!(audit.wait().unwrap().success());
+}
+
+#[tokio::test]
+async fn an_audit_that_cannot_be_written_whole_leaves_the_last_one_whole() {
+    let scratch = Scratch::new();
+    scratch.ffmpeg("-f lavfi -i testsrc2=d=20:r=10 film.mp4");
+    let verdict = scratch.audit("film.mp4 --judge none");
+    let stored = || ["out/verdict.json", "out/manifest.json", "out/frames/f01.jpg"].map(|file| scratch.read(file));
+    let before = stored();
+    // Only the first frame can be copied, as on a disk that is then full.
+    scratch.write("images/frames/f01.jpg", "another picture");
+    let out = OutFolder::open(&scratch.path("out"), || ()).await.unwrap();
+    assert!(out.publish(&verdict, None, &scratch.path("images"), &scratch.path("film.mp4")).is_err());
+    assert_eq!(stored(), before);
+}
+
+#[test]
+fn a_required_rule_that_was_not_checked_keeps_a_film_from_passing() {
+    let scratch = Scratch::new();
+    scratch.ffmpeg("-f lavfi -i testsrc=d=1 film.mp4 -vf drawbox=t=fill black.mp4");
+    assert!(scratch.audit("film.mp4 --judge none --require blank_picture").passed);
+    let verdict = scratch.audit("film.mp4 --judge none --require blank_picture,subtitle_wrong");
+    assert_eq!((verdict.exit_code(), verdict.required_unchecked), (3, vec![Rule::SubtitleWrong]));
+    scratch.write("frameaudit.toml", "require = ['voice_mismatch']");
+    let ran = scratch.run("audit film.mp4 --judge none");
+    assert!(ran.code == 3 && ran.stdout.contains("voice_mismatch is required"));
+    assert_eq!(scratch.audit("black.mp4 --judge none").exit_code(), 1);
+    scratch.run("audit film.mp4 --require subtitles").is_refused_with(&["no such rule"]);
 }

@@ -6,7 +6,7 @@ use frameaudit_core::document::Document;
 use frameaudit_core::verdict::Status;
 use frameaudit_engine::hosted::Api;
 use frameaudit_engine::service::bulk::{Results, State};
-use frameaudit_tests::provider::{Behaviour, Call, clean};
+use frameaudit_tests::provider::{Behaviour, Billing, Call, clean};
 use serde_json::json;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
@@ -129,4 +129,70 @@ fn a_model_with_no_price_is_refused_and_flex_is_half_price() {
         spent * 2 == bench.provider.bill()
             && bench.provider.calls().iter().all(|call| call.body["service_tier"] == "flex")
     );
+}
+
+#[test]
+fn odd_usage_never_takes_the_bill_past_a_cap_of_twenty_calls() {
+    for billing in [Billing::Input(37_000), Billing::Zeros, Billing::HiddenThinking(8000)] {
+        let names: Vec<String> = (0..14).map(|number| format!("film-{number}")).collect();
+        let bench = catalogue(&names.iter().map(String::as_str).collect::<Vec<_>>(), move |_| Behaviour::Odd(billing));
+        bench.audit(Api::OpenAi, "");
+        let before = bench.provider.bill();
+        let cap = Money::from_nanos(before.nanos() * 20 / 3);
+
+        let (_, stopped) = rescore(&bench, cap, "");
+        let bill = bench.provider.bill() - before;
+        assert_eq!(stopped.progress.status, State::CapReached, "{billing:?}");
+        assert!(
+            bill <= stopped.progress.spent_usd && stopped.progress.spent_usd <= cap,
+            "{billing:?}: {bill} of {cap}"
+        );
+
+        let (code, done) = rescore(&bench, DOLLAR, "");
+        assert!(code == 0 && done.results.iter().all(|row| row.status == Some(Status::Complete)), "{billing:?}");
+        assert_eq!(bench.provider.calls().len(), 3 + 14 * 3, "{billing:?}: each frame is paid for once");
+        assert_eq!(done.progress.spent_usd, done.results.iter().map(|row| row.cost_usd).sum());
+    }
+}
+
+#[test]
+fn an_error_on_every_call_stops_a_job_and_loses_nothing_and_a_refused_film_does_not_stop_it() {
+    let is_down = Arc::new(AtomicBool::new(true));
+    let is_still_down = is_down.clone();
+    let bench = catalogue(&["a", "b"], move |call| match is_still_down.load(Ordering::Relaxed) {
+        true => Behaviour::Error(400, "out_of_credit", None),
+        false if call.mentions("Film 1") => Behaviour::Error(403, "flagged", None),
+        false => clean(),
+    });
+    let command = format!("rescore films --out job --max-cost 1 {}", bench.options(Api::OpenAi));
+    bench.scratch.run(&command).is_refused_with(&["out_of_credit"]);
+    is_down.store(false, Ordering::Relaxed);
+    let statuses: Vec<_> = rescore(&bench, DOLLAR, "").1.results.iter().map(|row| row.status).collect();
+    assert_eq!(statuses, [Some(Status::Inconclusive), Some(Status::Complete)]);
+}
+
+#[test]
+fn films_that_changed_after_a_job_are_scored_again_under_the_same_cap() {
+    let bench = catalogue(&["a", "b", "gone"], |_| clean());
+    let (_, first) = rescore(&bench, DOLLAR, "--fresh");
+    bench.scratch.ffmpeg("-y -f lavfi -i color=black:s=320x180:d=6 -f lavfi -i sine=d=6 films/b.mp4");
+    std::fs::rename(bench.scratch.path("films/gone.mp4"), bench.scratch.path("films/new.mp4")).unwrap();
+
+    let (code, short) = rescore(&bench, first.progress.spent_usd, "--fresh");
+    assert!(code == 3 && short.results.iter().all(|row| row.film != "b.mp4"), "its old row is not shown");
+    let (code, second) = rescore(&bench, DOLLAR, "--fresh");
+    let films: Vec<_> = second.results.iter().map(|row| (row.film.as_str(), row.new_score == Some(100))).collect();
+    assert_eq!((code, films), (0, vec![("b.mp4", false), ("a.mp4", true), ("new.mp4", true)]));
+    assert_eq!((second.progress.spent_usd, bench.calls_about("Film 1").len()), (bench.provider.bill(), 3));
+    assert_eq!(rescore(&bench, DOLLAR, "--fresh").1, second);
+}
+
+#[test]
+fn a_job_at_its_cap_names_the_films_that_changed_since_it_scored_them() {
+    let bench = catalogue(&["a", "b", "c", "d"], |_| clean());
+    let cap = Money::from_nanos(rescore(&bench, DOLLAR, "--dry-run").1.progress.worst_case_usd.nanos() * 27 / 100);
+    let scored = rescore(&bench, cap, "").1.results.remove(0).film;
+    bench.scratch.write(&format!("films/{scored}"), "replaced");
+    assert_eq!(rescore(&bench, cap, "").1.changed, [scored]);
+    assert!(String::from_utf8(bench.scratch.read("job/rescore.html")).unwrap().contains("out of date"));
 }

@@ -3,10 +3,13 @@
 use crate::harness::{Scratch, defects, installed_models};
 use axum::http::{HeaderMap, StatusCode};
 use frameaudit_embedded::Hub;
-use frameaudit_embedded::weights::{FOR_PICTURES, FOR_VOICE, Models, Weights};
+use frameaudit_embedded::weights::{FOR_PICTURES, FOR_TEXT, FOR_VOICE, Models, Weights};
 use frameaudit_tests::films::Style;
 use frameaudit_tests::server::Server;
 use frameaudit_tests::tour::tour;
+use std::io::Read;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicUsize, Ordering};
 
 const ABC: Weights = Weights {
     repository: "owner/model",
@@ -27,7 +30,7 @@ async fn a_download_resumes_and_is_verified() {
         }
     }));
     let scratch = Scratch::new();
-    let (hub, models) = (Hub { endpoint: hub.url.clone() }, Models { folder: scratch.path("models") });
+    let (hub, models) = (Hub { endpoint: hub.url.clone(), token: None }, Models { folder: scratch.path("models") });
 
     scratch.write("models/owner/model/weights.bin.part", "x");
     assert!(hub.fetch(&ABC, &models, drop).await.unwrap_err().to_string().contains("SHA-256"));
@@ -35,6 +38,54 @@ async fn a_download_resumes_and_is_verified() {
 
     hub.fetch(&ABC, &models, drop).await.unwrap();
     assert_eq!(scratch.read("models/owner/model/weights.bin"), b"abc");
+}
+
+#[tokio::test]
+async fn a_download_rides_out_errors_sends_the_token_and_starts_again_where_there_are_no_ranges() {
+    let requests = Arc::new(AtomicUsize::new(0));
+    let hub = Server::start(axum::Router::new().fallback(move |headers: HeaderMap| async move {
+        match requests.fetch_add(1, Ordering::Relaxed) {
+            _ if headers.get("authorization").is_none_or(|token| token != "Bearer hf_abc") => {
+                (StatusCode::UNAUTHORIZED, "")
+            }
+            0 => (StatusCode::SERVICE_UNAVAILABLE, ""),
+            1 => (StatusCode::TOO_MANY_REQUESTS, ""),
+            _ => (StatusCode::OK, "abc"),
+        }
+    }));
+    let mut scratch = Scratch::new();
+    let models = Models { folder: scratch.path("models") };
+    scratch.write("models/owner/model/weights.bin.part", "x");
+    Hub { endpoint: hub.url.clone(), token: Some("hf_abc".into()) }.fetch(&ABC, &models, drop).await.unwrap();
+    assert_eq!(scratch.read("models/owner/model/weights.bin"), b"abc");
+
+    scratch.environment.extend([("HF_ENDPOINT", hub.url.clone()), ("FRAMEAUDIT_MODELS", "models".into())]);
+    scratch.run("models fetch").is_refused_with(&["401"]);
+    scratch.environment.push(("HF_TOKEN", "hf_abc".into()));
+    scratch.run("models fetch").is_refused_with(&["ended early"]);
+}
+
+#[test]
+fn fetching_names_a_file_that_was_cut_short() {
+    let (mut scratch, installed) = (Scratch::new(), installed_models());
+    let models = Models { folder: scratch.path("models") };
+    scratch.environment.push(("FRAMEAUDIT_MODELS", "models".into()));
+    let all = FOR_PICTURES.into_iter().chain(FOR_VOICE).chain(FOR_TEXT);
+    let all: Vec<&Weights> = all.filter(|weights| installed.path(weights).is_file()).collect();
+    let link = |weights: &Weights| std::os::unix::fs::symlink(installed.path(weights), models.path(weights)).unwrap();
+    for weights in &all {
+        std::fs::create_dir_all(models.path(weights).parent().unwrap()).unwrap();
+        link(weights);
+    }
+    for weights in all {
+        let mut start = std::fs::File::open(installed.path(weights)).unwrap().take((weights.bytes / 2).min(1 << 22));
+        std::fs::remove_file(models.path(weights)).unwrap();
+        std::io::copy(&mut start, &mut std::fs::File::create(models.path(weights)).unwrap()).unwrap();
+        scratch.run("models fetch").is_refused_with(&[weights.repository, "cannot be used"]);
+        std::fs::remove_file(models.path(weights)).unwrap();
+        link(weights);
+    }
+    assert_eq!(scratch.run("models fetch").code, 0);
 }
 
 #[test]

@@ -55,13 +55,7 @@ impl Access {
         let settings = Settings { fresh: true, ..Settings::new(Api::Anthropic, None, "http://127.0.0.1:9").unwrap() };
         let (judge, grace) = (JudgeChoice::Hosted(Box::new(settings)), Time::from_millis(GRACE.as_millis() as i64));
         let defaults = Defaults { judge, policy: Default::default(), grace, region: String::new() };
-        Service {
-            store: this.clone(),
-            films: this.clone(),
-            host: this,
-            clock: Arc::new(move || timekeeper.now()),
-            defaults,
-        }
+        Service::new(this.clone(), this.clone(), this, Arc::new(move || timekeeper.now()), defaults)
     }
 
     /// A client that repeats its request, under one idempotency key, until it has an answer.
@@ -258,11 +252,7 @@ impl Transport for Access {
 #[async_trait]
 impl Host for Access {
     fn hosted(&self, settings: &Settings) -> Result<HostedJudge, String> {
-        Ok(HostedJudge {
-            settings: settings.clone(),
-            transport: Arc::new(self.clone()),
-            cache: Some(Arc::new(self.clone())),
-        })
+        Ok(HostedJudge::new(settings.clone(), Arc::new(self.clone()), Some(Arc::new(self.clone()))))
     }
 
     async fn announce(&self, verdict: &Announcement) -> Result<(), String> {

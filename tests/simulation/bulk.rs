@@ -5,7 +5,7 @@ use crate::world::{Faults, STORMY, World, simulate};
 use frameaudit_core::cost::money::Money;
 use frameaudit_core::verdict::{Status, Verdict};
 use frameaudit_engine::service::bulk::{Progress, Results, State};
-use frameaudit_tests::provider::Behaviour;
+use frameaudit_tests::provider::{Behaviour, Billing};
 use serde_json::{Value, json};
 use std::sync::Arc;
 use std::time::Duration;
@@ -149,4 +149,23 @@ fn ten_thousand_films_keep_the_ledger_small_and_uploads_quick() {
         measured
     });
     assert!(large.0 <= small.0 * 11 && large.1 < 40_000, "{small:?} {large:?}");
+}
+
+#[test]
+fn dearer_calls_stop_a_job_under_its_cap_whatever_fails() {
+    let dear = Behaviour::Odd(Billing::Input(37_000));
+    let call = Money::from_nanos(37_000 * 100);
+    for seed in 0..100 {
+        // The watch on the bill sees no calls here: the first ones pass what was reserved for them by design.
+        let violations = simulate(seed, Faults { model: 0.0, ..STORMY }, None, async |world| {
+            stock(world, 20, "A 3");
+            world.books().outage = Some(dear.clone());
+            let job = start(world, call * 30, json!({"fresh": true})).await;
+            let stopped = ended(world, &job).await.progress;
+            assert!(stopped.status == State::CapReached && world.books().calls <= 30, "seed {seed}");
+            assert!(call * world.books().calls <= stopped.spent_usd, "seed {seed}");
+            assert_eq!(raise(world, &job, PLENTY).await.progress.done, 20, "seed {seed}");
+        });
+        assert_eq!(violations, [""; 0], "seed {seed}");
+    }
 }

@@ -60,13 +60,24 @@ pub fn render_with(rule: Rule, variant: usize, mut film: Film, path: &Path) -> (
             take.filters = "drawbox=c=white:t=fill:enable='gt(t,1)*lt(t,3)*lt(mod(n,5),2)'".into()
         }
         (Rule::FilmTruncated, _) => film.lost_ending = Time::from_millis(1800),
+        (Rule::FilmDamaged, _) => {}
     }
     let rendered = film.render(path);
+    if rule == Rule::FilmDamaged {
+        zero_middle_third(path);
+    }
     let scenes = &rendered.script.scenes;
     let span = match rule {
         Rule::FilmTruncated => scenes[last].span(),
-        Rule::SubtitleOutOfSync | Rule::SoundLevel => scenes[0].span().union(scenes[last].span()),
+        Rule::SubtitleOutOfSync | Rule::SoundLevel | Rule::FilmDamaged => scenes[0].span().union(scenes[last].span()),
         _ => scenes[TARGET].span(),
     };
     (rendered, span)
+}
+
+pub fn zero_middle_third(path: &Path) {
+    let mut bytes = std::fs::read(path).unwrap();
+    let third = bytes.len() / 3;
+    bytes[third..2 * third].fill(0);
+    std::fs::write(path, bytes).unwrap();
 }

@@ -16,6 +16,8 @@ use std::time::{Duration, Instant};
 /// Nano-dollars a token: the price of every default model.
 const INPUT_PRICE: u64 = 100;
 const OUTPUT_PRICE: u64 = 500;
+/// Of each call's input tokens. They cost a quarter more.
+const CACHE_WRITES: u64 = 12;
 
 /// A request, as the provider understood it.
 #[derive(Clone)]
@@ -29,6 +31,7 @@ pub struct Call {
     pub images: Vec<Vec<u8>>,
     pub data: Value,
     pub schema: Value,
+    pub is_structured: bool,
     pub at: Instant,
 }
 
@@ -44,6 +47,10 @@ pub enum Behaviour {
         refusal: bool,
     },
     NoUsage,
+    /// The clean answer, billed or reported in an unusual way.
+    Odd(Billing),
+    /// A status and a body, as they are.
+    Raw(u16, Value),
     /// A status, the provider's code for the error, and `Retry-After`.
     Error(u16, &'static str, Option<u64>),
     /// A proxy's page with this status.
@@ -52,8 +59,24 @@ pub enum Behaviour {
     Stall,
 }
 
+#[derive(Clone, Copy, Debug)]
+pub enum Billing {
+    /// This many input tokens, whatever the request.
+    Input(u64),
+    /// It reports no tokens at all.
+    Zeros,
+    /// This many more output tokens, which show only in the total.
+    HiddenThinking(u64),
+}
+
 pub fn clean() -> Behaviour {
     Behaviour::Answer(json!({}))
+}
+
+impl Behaviour {
+    fn hidden_thinking(&self) -> u64 {
+        if let Behaviour::Odd(Billing::HiddenThinking(tokens)) = self { *tokens } else { 0 }
+    }
 }
 
 /// `None` for a reply that stalls.
@@ -91,12 +114,12 @@ impl Call {
             )
         } else {
             assert!(path.contains("/model/") && path.ends_with("/converse"), "{path}");
-            let schema = body["outputConfig"]["textFormat"]["structure"]["jsonSchema"]["schema"].as_str().unwrap();
+            let schema = body["outputConfig"]["textFormat"]["structure"]["jsonSchema"]["schema"].as_str();
             (
                 Api::Bedrock,
                 &body["system"][0]["text"],
                 &body["messages"][0]["content"],
-                serde_json::from_str(schema).unwrap(),
+                serde_json::from_str(schema.unwrap_or("null")).unwrap(),
             )
         };
         let blocks = content.as_array().unwrap();
@@ -107,9 +130,14 @@ impl Call {
             Some(STANDARD.decode(text.trim_start_matches("data:image/jpeg;base64,")).unwrap())
         };
         let data = serde_json::from_str(blocks.iter().find_map(|block| block["text"].as_str()).unwrap()).unwrap();
-        let (instructions, images) =
+        let (instructions, images): (String, _) =
             (instructions.as_str().unwrap().to_owned(), blocks.iter().filter_map(image).collect());
-        Call { api, path: path.into(), headers, raw, instructions, images, data, schema, body, at: Instant::now() }
+        let is_structured = !schema.is_null();
+        // Without structured output, the instructions end with it.
+        let schema =
+            if is_structured { schema } else { serde_json::from_str(instructions.lines().last().unwrap()).unwrap() };
+        let (path, at) = (path.into(), Instant::now());
+        Call { api, path, headers, raw, instructions, images, data, schema, is_structured, body, at }
     }
 
     /// The first question about a frame, rather than a second look or the repeat question.
@@ -188,6 +216,9 @@ impl Provider {
                     body: Some("<html><h1>Gateway</h1></html>".into()),
                 };
             }
+            Behaviour::Raw(status, body) => {
+                return Exchange { call, status: *status, headers: Vec::new(), body: Some(body.to_string()) };
+            }
             Behaviour::Text(text) => text.clone(),
             Behaviour::Answer(changes) => {
                 changes.as_object().unwrap().iter().for_each(|(name, value)| answer[name] = value.clone());
@@ -197,9 +228,10 @@ impl Provider {
         };
         let runs_to_the_limit =
             matches!(behaviour, Behaviour::Stall | Behaviour::NoUsage | Behaviour::Stop("max_tokens" | "length"));
-        let (input, output) =
-            (call.input_tokens(), if runs_to_the_limit { call.output_limit() } else { text.len() as u64 / 3 });
-        self.books.lock().unwrap().0 += Money::from_nanos(input * INPUT_PRICE + output * OUTPUT_PRICE);
+        let input = if let Behaviour::Odd(Billing::Input(tokens)) = behaviour { tokens } else { call.input_tokens() };
+        let output = if runs_to_the_limit { call.output_limit() } else { text.len() as u64 / 3 };
+        let billed = (input + CACHE_WRITES / 4) * INPUT_PRICE + (output + behaviour.hidden_thinking()) * OUTPUT_PRICE;
+        self.books.lock().unwrap().0 += Money::from_nanos(billed);
         let body = (!matches!(behaviour, Behaviour::Stall))
             .then(|| completion(call.api, &behaviour, text, input, output).to_string());
         Exchange { call, status: 200, headers: Vec::new(), body }
@@ -232,25 +264,29 @@ fn completion(api: Api, behaviour: &Behaviour, text: String, input: u64, output:
         _ => (Some(text), None),
     };
     let blocks = |thinking: Value, answer: Option<Value>| std::iter::once(thinking).chain(answer).collect::<Vec<_>>();
+    let total = input + output + behaviour.hidden_thinking();
     let mut body = match api {
         Api::Anthropic => json!({
             "id": "msg_1", "type": "message", "role": "assistant", "model": "m", "stop_reason": stop("end_turn"), "stop_sequence": null,
             "content": blocks(json!({"type": "thinking", "thinking": "{}", "signature": "s"}), text.map(|text| json!({"type": "text", "text": text}))),
-            "usage": {"input_tokens": input - 30, "cache_creation_input_tokens": 10, "cache_read_input_tokens": 20, "output_tokens": output},
+            "usage": {"input_tokens": input - CACHE_WRITES - 20, "cache_creation_input_tokens": CACHE_WRITES, "cache_read_input_tokens": 20, "output_tokens": output},
         }),
         Api::OpenAi => json!({
             "id": "chatcmpl-1", "object": "chat.completion", "created": 1, "model": "m",
             "choices": [{"index": 0, "finish_reason": stop("stop"), "message": {"role": "assistant", "content": text, "refusal": refusal}}],
-            "usage": {"prompt_tokens": input, "completion_tokens": output, "total_tokens": input + output, "prompt_tokens_details": {"cached_tokens": 20}},
+            "usage": {"prompt_tokens": input, "completion_tokens": output, "total_tokens": total, "prompt_tokens_details": {"cached_tokens": 20, "cache_write_tokens": CACHE_WRITES}},
         }),
         Api::Bedrock => json!({
             "output": {"message": {"role": "assistant", "content": blocks(json!({"reasoningContent": {"reasoningText": {"text": "{}"}}}), text.map(|text| json!({"text": text})))}},
             "stopReason": stop("end_turn"), "metrics": {"latencyMs": 1},
-            "usage": {"inputTokens": input - 30, "cacheReadInputTokens": 20, "cacheWriteInputTokens": 10, "outputTokens": output, "totalTokens": input + output},
+            "usage": {"inputTokens": input - CACHE_WRITES - 20, "cacheReadInputTokens": 20, "cacheWriteInputTokens": CACHE_WRITES, "outputTokens": output, "totalTokens": total},
         }),
     };
     if matches!(behaviour, Behaviour::NoUsage) {
         body.as_object_mut().unwrap().remove("usage");
+    }
+    if matches!(behaviour, Behaviour::Odd(Billing::Zeros)) {
+        body["usage"].as_object_mut().unwrap().values_mut().for_each(|count| *count = 0.into());
     }
     body
 }

@@ -2,6 +2,7 @@
 
 use base64::{Engine, engine::general_purpose::STANDARD};
 use frameaudit_aws::stack::Function;
+use frameaudit_core::document::json_text;
 use frameaudit_engine::service::api::{Request, Response};
 use frameaudit_engine::stages::StageError;
 use lambda_runtime::{Error, LambdaEvent, service_fn};
@@ -36,7 +37,7 @@ async fn answer(function: &Function, event: Value) -> Result<Value, Error> {
         id = response.body["id"].as_str()
     );
     let headers = json!({"content-type": "application/json", "cache-control": "no-store"});
-    Ok(json!({"statusCode": response.status, "headers": headers, "body": response.body.to_string()}))
+    Ok(json!({"statusCode": response.status, "headers": headers, "body": json_text(&response.body)}))
 }
 
 #[tokio::main]

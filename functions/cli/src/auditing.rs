@@ -2,12 +2,14 @@
 
 use crate::judges::ReadyJudge;
 use crate::review::Review;
-use crate::{progress, scripts, settings};
+use crate::{progress, scripts, settings, terminal};
 use anyhow::Context;
+use frameaudit_core::script::sidecars::Chosen;
 use frameaudit_core::time::Time;
 use frameaudit_core::verdict::Verdict;
 use frameaudit_engine::extraction::{self, Extraction, Request, Words};
 use frameaudit_engine::media::Probe;
+use frameaudit_engine::out_folder::OutFolder;
 use frameaudit_engine::{clock, local};
 use std::path::{Path, PathBuf};
 
@@ -16,6 +18,8 @@ pub struct Subject {
     path: PathBuf,
     probe: Probe,
     words: Words,
+    /// About the files beside it.
+    warnings: Vec<String>,
     started: Time,
 }
 
@@ -24,8 +28,13 @@ impl Subject {
     pub async fn open(film: &Path, script: Option<&Path>, alone: bool) -> anyhow::Result<Subject> {
         let started = clock::system()();
         let probe = extraction::probe(film, &settings::tools()).await.with_context(|| film.display().to_string())?;
-        let words = if alone { Words::None } else { scripts::words_for(film, script)? };
-        Ok(Subject { path: film.to_owned(), probe, words, started })
+        let chosen = if alone { Chosen::default() } else { scripts::choose(film, script)? };
+        let words = match chosen.script {
+            Some((name, read)) => Words::File { name, read },
+            None if alone => Words::None,
+            None => Words::Track,
+        };
+        Ok(Subject { path: film.to_owned(), probe, words, warnings: chosen.warnings, started })
     }
 
     pub async fn extract(self, name: &str, ready: &ReadyJudge) -> anyhow::Result<Extraction> {
@@ -34,18 +43,23 @@ impl Subject {
             bar.set_length(expected.map_or(u64::MAX, |length| length.millis() as u64));
             bar.set_position(done.millis() as u64);
         };
-        let request =
-            Request { film: self.probe, name: name.to_owned(), words: self.words, senses: ready.senses.clone() };
+        let request = Request {
+            film: self.probe,
+            name: name.to_owned(),
+            words: self.words,
+            warnings: self.warnings,
+            senses: ready.senses.clone(),
+        };
         extraction::extract(request, &settings::tools(), show).await.with_context(|| self.path.display().to_string())
     }
 
     /// The results go to `folder`, which may be empty, within `out`.
     pub async fn audit(self, ready: &ReadyJudge, review: &Review, out: &Path, folder: &str) -> anyhow::Result<Verdict> {
         let (film, started, results) = (self.path.clone(), self.started, out.join(folder));
+        OutFolder::check(&results)?;
         let extraction = self.extract(&scripts::file_name(&film), ready).await?;
         // Before judging, which may cost money.
-        let writable = std::fs::create_dir_all(&results).and_then(|()| tempfile::tempfile_in(&results));
-        writable.with_context(|| format!("{}: cannot write there (see --out)", out.display()))?;
+        let out_folder = open_out_folder(&results).await?;
 
         let judging = local::Judging {
             judge: ready.judge.as_ref(),
@@ -56,7 +70,12 @@ impl Subject {
         let bar = progress::count("Judging frames", extraction.manifest.frames.len());
         let mut verdict = judging.judge(&extraction, || bar.inc(1)).await?;
         review.apply(&mut verdict, out, folder);
-        local::publish(&verdict, &extraction.manifest, extraction.images(), &film, &results)?;
+        out_folder.publish(&verdict, Some(&extraction.manifest), extraction.images(), &film)?;
         Ok(verdict)
     }
+}
+
+pub async fn open_out_folder(path: &Path) -> anyhow::Result<OutFolder> {
+    let on_wait = || terminal::message(&format!("{}: waiting for another audit that is using it", path.display()));
+    Ok(OutFolder::open(path, on_wait).await?)
 }

@@ -1,12 +1,12 @@
 //! `frameaudit.toml`.
 
 use crate::judges::Kind;
+use crate::terminal;
 use anyhow::{Context, bail, ensure};
 use frameaudit_core::language::Language;
 use frameaudit_core::policy::{Policy, Renderer};
 use frameaudit_core::rule::Rule;
 use frameaudit_core::rule::Severity;
-use frameaudit_core::script::decode_text;
 use frameaudit_core::time::Time;
 use frameaudit_core::words::shortened;
 use schemars::JsonSchema;
@@ -34,6 +34,12 @@ pub struct Config {
     pub price: Option<String>,
     /// A folder of prompts that replace the built-in ones of the same name.
     pub prompts: Option<PathBuf>,
+    /// Merged into every request to a hosted judge.
+    pub request_options: serde_json::Map<String, serde_json::Value>,
+    /// Sent with every request to a hosted judge.
+    pub headers: BTreeMap<String, String>,
+    /// The same for secrets: each header's name, and the environment variable that holds its value.
+    pub headers_from_env: BTreeMap<String, String>,
     /// `run` audits on this stack, and not on this machine.
     pub stack: Option<String>,
     /// Of findings and reports.
@@ -43,6 +49,8 @@ pub struct Config {
     fail_under: Option<u32>,
     /// Fail a film only for findings that its last render did not have.
     pub fail_on_new: bool,
+    /// A film does not pass unless these rules were checked for the whole of it.
+    require: BTreeSet<Rule>,
     rules: BTreeMap<Rule, RuleConfig>,
     renderer: Renderer,
     pub film: Vec<Film>,
@@ -95,7 +103,7 @@ pub fn read_toml<T: DeserializeOwned>(path: &Path) -> anyhow::Result<T> {
         let mut bytes = Vec::new();
         std::fs::File::open(path)?.take((LARGEST_FILE_MIB << 20) + 1).read_to_end(&mut bytes)?;
         ensure!(bytes.len() as u64 <= LARGEST_FILE_MIB << 20, "it is larger than the limit of {LARGEST_FILE_MIB} MiB");
-        let text = decode_text(&bytes);
+        let text = terminal::decoded(path, &bytes);
         let version = text.parse::<toml::Table>().ok().and_then(|table| table.get("version")?.as_integer());
         if let Some(later) = version.filter(|&version| version > 1) {
             bail!("it is version {later}, and this frameaudit reads up to version 1: upgrade frameaudit");
@@ -165,6 +173,7 @@ impl Config {
             points,
             language: self.language,
             renderer: self.renderer.clone(),
+            require: self.require.clone(),
         }
     }
 }

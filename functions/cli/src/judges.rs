@@ -1,12 +1,12 @@
 //! The options that choose a judge, and making that judge ready.
 
 use crate::config::Config;
+use crate::request_extras::RequestExtras;
 use crate::{progress, settings, terminal};
 use anyhow::{Context, bail};
 use clap::{Args, ValueEnum};
 use frameaudit_aws::Signer;
 use frameaudit_core::cost::money::Price;
-use frameaudit_core::script::decode_text;
 use frameaudit_core::time::Time;
 use frameaudit_embedded::weights::{FOR_PICTURES, FOR_TEXT, FOR_VOICE, Models, Weights, WeightsError};
 use frameaudit_embedded::{EmbeddedJudge, Memo, load_senses};
@@ -21,9 +21,6 @@ use std::fs;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-/// A film of twelve frames then takes two rounds, and stays within the providers' lowest rate limits.
-const CALLS_AT_ONCE: usize = 8;
-
 #[derive(Args, Clone)]
 #[command(next_help_heading = "Judge")]
 pub struct JudgeOptions {
@@ -36,7 +33,7 @@ pub struct JudgeOptions {
     /// A hosted judge's address, such as http://localhost:11434/v1 for Ollama
     #[arg(long, value_name = "URL")]
     base_url: Option<String>,
-    /// Time limit for one call [default: 60]
+    /// Time limit for one call [default: 60; 240 for Bedrock and local servers; 900 with --flex]
     #[arg(long, value_name = "SECONDS", value_parser = seconds)]
     timeout: Option<Time>,
     /// Dollars per million input and output tokens [default: from a built-in table]
@@ -45,12 +42,16 @@ pub struct JudgeOptions {
     /// A folder of prompts that replace the built-in ones of the same name
     #[arg(long, value_name = "DIR")]
     prompts: Option<PathBuf>,
-    /// Frames judged at once [default: 8 calls, or one frame for each core up to 4]
+    /// Frames judged at once [default: 8 calls; 1 to a local model; one frame for each core up to 4]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=256))]
     concurrency: Option<u16>,
     /// Ignore cached answers
     #[arg(long)]
     fresh: bool,
+    #[command(flatten)]
+    extras: RequestExtras,
+    #[arg(skip)]
+    pub flex: bool,
 }
 
 pub fn seconds(text: &str) -> Result<Time, String> {
@@ -105,6 +106,7 @@ impl JudgeOptions {
             base_url: self.base_url.or(config.base_url.clone()),
             timeout: self.timeout.or(config.timeout),
             prompts: self.prompts.or(config.prompts.as_ref().map(|folder| config.folder.join(folder))),
+            extras: self.extras.over(config),
             ..self
         })
     }
@@ -118,10 +120,15 @@ impl JudgeOptions {
         };
         let kind = self.judge.unwrap_or_default();
         let (judge, usual): (Arc<dyn Judge>, _) = match (kind, &hosted) {
-            (_, Some(hosted)) => (Arc::new(hosted.clone()), CALLS_AT_ONCE),
-            _ if self.model.is_some() || self.base_url.is_some() || self.prompts.is_some() => {
+            (_, Some(hosted)) => (Arc::new(hosted.clone()), hosted.settings.calls_at_once()),
+            _ if self.flex => bail!("--flex is for --judge openai"),
+            _ if self.model.is_some()
+                || self.base_url.is_some()
+                || self.prompts.is_some()
+                || !self.extras.is_empty() =>
+            {
                 bail!(
-                    "--model, --base-url and --prompts are for a hosted judge: add --judge anthropic, openai or bedrock"
+                    "--model, --base-url, --prompts, request options and headers are for a hosted judge: add --judge anthropic, openai or bedrock"
                 )
             }
             (Kind::None, _) => (Arc::new(NoJudge), cores),
@@ -159,17 +166,16 @@ impl JudgeOptions {
             .unwrap_or_else(|| api.default_base_url(aws.as_ref().map_or("", frameaudit_aws::region)));
         let usual = Settings::new(api, self.model.as_deref(), &base_url).map_err(anyhow::Error::msg)?;
         let prompts = self.prompts.as_deref().map(read_prompts).transpose()?.unwrap_or_default();
-        Ok(HostedJudge {
-            settings: Settings {
-                timeout: self.timeout.unwrap_or(usual.timeout),
-                price: self.price.or(usual.price),
-                prompts,
-                fresh: self.fresh,
-                ..usual
-            },
-            transport: Arc::new(HttpTransport::new(api, authoriser).map_err(anyhow::Error::msg)?),
-            cache: settings::cache_folder().map(|folder| Arc::new(FileStore::new(folder)) as _),
-        })
+        let mut settings = Settings { price: self.price.or(usual.price), prompts, fresh: self.fresh, ..usual };
+        if self.flex {
+            settings.use_flex_tier().map_err(anyhow::Error::msg)?;
+        }
+        settings.timeout = self.timeout.unwrap_or(settings.timeout);
+        settings.add_options(self.extras.options()).map_err(anyhow::Error::msg)?;
+        let headers = self.extras.headers()?;
+        let transport = HttpTransport::new(api, authoriser).and_then(|transport| transport.with_headers(headers));
+        let cache = settings::cache_folder().map(|folder| Arc::new(FileStore::new(folder)) as _);
+        Ok(HostedJudge::new(settings, Arc::new(transport.map_err(anyhow::Error::msg)?), cache))
     }
 
     fn memo(&self) -> Memo {
@@ -220,7 +226,7 @@ pub fn read_prompts(folder: &Path) -> anyhow::Result<Prompts> {
         if path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("md")) {
             let name = path.file_stem().unwrap_or_default().to_string_lossy();
             let text = fs::read(&path).map_err(|error| error.to_string());
-            text.and_then(|text| prompts.replace(&name, decode_text(&text)))
+            text.and_then(|text| prompts.replace(&name, terminal::decoded(&path, &text)))
                 .map_err(|cause| anyhow::anyhow!("{}: {cause}", path.display()))?;
             replaced += 1;
         }

@@ -3,6 +3,7 @@
 mod auditing;
 mod commands;
 mod config;
+mod jobs;
 mod judges;
 #[cfg(feature = "aws")]
 mod on_stack;
@@ -11,6 +12,7 @@ mod progress;
 #[cfg(feature = "aws")]
 mod remote;
 mod render;
+mod request_extras;
 mod review;
 mod scripts;
 mod settings;
@@ -39,7 +41,7 @@ Exit codes:
   0  passed
   1  failed: a finding of severity `error`, or a score under the pass mark
   2  no verdict: a wrong call or unusable input
-  3  nothing failed, but not everything was judged";
+  3  nothing failed, but not everything was judged, or a required rule was not checked";
 
 #[derive(Subcommand)]
 enum Command {

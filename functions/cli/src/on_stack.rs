@@ -1,17 +1,17 @@
 //! One film of `run`, audited on a stack, with its report brought back to this machine.
 
+use crate::auditing::open_out_folder;
 use crate::place::Place;
 use crate::remote::{Audited, Remote, download};
 use crate::review::Review;
 use crate::scripts;
 use anyhow::{Context, bail};
-use frameaudit_core::document::Document;
 use frameaudit_core::file_names::split;
 use frameaudit_core::policy::Policy;
 use frameaudit_core::time::Time;
 use frameaudit_core::verdict::Verdict;
+use frameaudit_engine::out_folder::OutFolder;
 use frameaudit_engine::store::write_atomically;
-use frameaudit_engine::{local, report};
 use serde_json::json;
 use std::path::Path;
 
@@ -26,7 +26,12 @@ pub async fn audit(
     out: &Path,
 ) -> anyhow::Result<Verdict> {
     let results = out.join(name);
-    let path = film.on_this_machine(&results).await?;
+    OutFolder::check(&results)?;
+    let path = match script {
+        Some(_) => film.on_this_machine(&results).await?,
+        None => film.with_sidecars(&results).await?,
+    };
+    let mut warnings = Vec::new();
     let key = match (film, script) {
         // The stack has begun on it already.
         (Place::Object(bucket, key), None) if bucket.name() == remote.stack.films.name() => key.clone(),
@@ -36,10 +41,15 @@ pub async fn audit(
             key.clone()
         }
         _ => {
-            let (key, mut script_path) = (format!("{name}.{}", split(&scripts::file_name(&path)).1), None);
-            if let Some(script) = script {
-                script_path = Some(script.on_this_machine(&results).await?);
-            }
+            let key = format!("{name}.{}", split(&scripts::file_name(&path)).1);
+            let script_path = match script {
+                Some(script) => Some(script.on_this_machine(&results).await?),
+                None => {
+                    let chosen = scripts::choose(&path, None)?;
+                    warnings = chosen.warnings;
+                    chosen.script.map(|(name, _)| path.with_file_name(name))
+                }
+            };
             remote.upload(&path, script_path.as_deref(), &key).await?;
             key
         }
@@ -58,15 +68,15 @@ pub async fn audit(
         bail!(cause);
     }
     verdict.film.name = scripts::file_name(&path);
-    review.apply(&mut verdict, out, name);
-    let write = |file: &str, bytes: &[u8]| {
-        write_atomically(&results.join(file), bytes).with_context(|| results.join(file).display().to_string())
-    };
+    verdict.warnings.extend(warnings);
+    let images = tempfile::tempdir()?;
     for (frame, number) in verdict.frames.iter_mut().zip(1..) {
         let link = std::mem::replace(&mut frame.image, format!("frames/f{number:02}.jpg"));
-        write(&frame.image, &download(&link).await?)?;
+        let image = images.path().join(&frame.image);
+        write_atomically(&image, &download(&link).await?).with_context(|| image.display().to_string())?;
     }
-    write("report.html", report::html(&verdict, local::film_link(&path, &results).as_deref()).as_bytes())?;
-    write("verdict.json", &verdict.to_json())?;
+    let out_folder = open_out_folder(&results).await?;
+    review.apply(&mut verdict, out, name);
+    out_folder.publish(&verdict, None, images.path(), &path)?;
     Ok(verdict)
 }

@@ -1,16 +1,20 @@
 //! Where a rendered film or its script is: on this machine, or in S3.
 
+#[cfg(feature = "aws")]
 use crate::scripts;
 #[cfg(feature = "aws")]
 use frameaudit_aws::stack::Bucket;
 #[cfg(feature = "aws")]
-use frameaudit_core::file_names::{script_rank, split};
+use frameaudit_core::{file_names::split, script::sidecars::Sidecars};
 #[cfg(feature = "aws")]
 use frameaudit_engine::service::Films;
 use std::path::{Path, PathBuf};
 
 #[cfg(not(feature = "aws"))]
 pub const NEEDS_AWS: &str = "S3 and stacks need a frameaudit that was built with `--features aws`";
+
+#[cfg(feature = "aws")]
+const DOWNLOADS: &str = "source";
 
 pub enum Place {
     File(PathBuf),
@@ -46,20 +50,24 @@ impl Place {
         }
     }
 
-    pub async fn script_beside(&self) -> anyhow::Result<Option<Place>> {
-        match self {
-            Place::File(path) => Ok(scripts::beside(path).map(Place::File)),
-            #[cfg(feature = "aws")]
-            Place::Object(bucket, key) => {
-                let siblings = bucket
-                    .all(&format!("{}.", split(key).0))
-                    .await?
-                    .into_iter()
-                    .filter(|sibling| split(&sibling.key).0 == split(key).0);
-                let best = siblings.filter_map(|sibling| Some((script_rank(&sibling.key)?, sibling.key))).min();
-                Ok(best.map(|(_, key)| Place::Object(bucket.clone(), key)))
+    /// An object is downloaded as by [`Place::on_this_machine`], with the objects that may be its script beside it.
+    pub async fn with_sidecars(&self, downloads: &Path) -> anyhow::Result<PathBuf> {
+        #[cfg(feature = "aws")]
+        if let Place::Object(bucket, key) = self {
+            // A script that has left the bucket must not be found among the last run's downloads.
+            let earlier = std::fs::read_dir(downloads.join(DOWNLOADS)).into_iter().flatten().flatten();
+            let names: Vec<String> = earlier.map(|entry| scripts::file_name(&entry.path())).collect();
+            let names: Vec<&str> = names.iter().map(String::as_str).collect();
+            for name in Sidecars::of(&scripts::file_name(Path::new(key)), &names).candidates {
+                std::fs::remove_file(downloads.join(DOWNLOADS).join(name))?;
+            }
+            let siblings = bucket.all(&format!("{}.", split(key).0)).await?;
+            let sidecars = Sidecars::of(key, &siblings.iter().map(|sibling| sibling.key.as_str()).collect::<Vec<_>>());
+            for sidecar in sidecars.candidates.into_iter().chain(sidecars.unclaimed) {
+                Place::Object(bucket.clone(), sidecar.to_owned()).on_this_machine(downloads).await?;
             }
         }
+        self.on_this_machine(downloads).await
     }
 
     /// An object is downloaded to `_downloads`, where its report can play it.
@@ -69,7 +77,7 @@ impl Place {
             #[cfg(feature = "aws")]
             Place::Object(bucket, key) => {
                 let path =
-                    _downloads.join("source").join(scripts::file_name(Path::new(key)).trim_start_matches(['.', '/']));
+                    _downloads.join(DOWNLOADS).join(scripts::file_name(Path::new(key)).trim_start_matches(['.', '/']));
                 anyhow::ensure!(
                     bucket.download(key, None, &path).await?,
                     "s3://{}/{key}: there is no such object",

@@ -6,6 +6,7 @@ use clap::Args;
 use frameaudit_core::document::Document;
 use frameaudit_core::language::Language;
 use frameaudit_core::policy::Policy;
+use frameaudit_core::rule::Rule;
 use frameaudit_core::verdict::Verdict;
 use frameaudit_core::verdict::acceptance::{self, Acceptance};
 use frameaudit_core::verdict::changes::Baseline;
@@ -41,6 +42,9 @@ pub struct ReviewOptions {
     /// Fail a film that scores less than this [default: 80]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(0..=100))]
     fail_under: Option<u32>,
+    /// Exit 3 if nothing failed but one of these rules was not checked for the whole film
+    #[arg(long, value_name = "RULE,...", value_delimiter = ',')]
+    require: Vec<Rule>,
     /// Compare with the results in this folder [default: those that --out holds from the last render]
     #[arg(long, value_name = "DIR")]
     baseline: Option<PathBuf>,
@@ -74,6 +78,7 @@ impl ReviewOptions {
         let policy = Policy {
             fail_under: self.fail_under.unwrap_or(usual.fail_under),
             language: self.language.unwrap_or(usual.language),
+            require: usual.require.iter().chain(&self.require).copied().collect(),
             ..usual
         };
         Ok(Review { policy, accepted: Accepted::read(config)?.accept, options: self })

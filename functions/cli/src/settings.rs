@@ -26,7 +26,8 @@ pub fn cache_folder() -> Option<PathBuf> {
 }
 
 pub fn hub() -> Hub {
-    Hub { endpoint: variable("HF_ENDPOINT").unwrap_or_else(|| "https://huggingface.co".into()) }
+    let endpoint = variable("HF_ENDPOINT").unwrap_or_else(|| "https://huggingface.co".into());
+    Hub { endpoint, token: variable("HF_TOKEN").map(Into::into) }
 }
 
 pub fn tools() -> Tools {

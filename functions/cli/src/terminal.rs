@@ -3,6 +3,7 @@
 use anstyle::{AnsiColor, Style};
 use frameaudit_core::language::Language;
 use frameaudit_core::rule::Severity;
+use frameaudit_core::script::{Decoded, decode_text};
 use frameaudit_core::verdict::Verdict;
 use frameaudit_core::words::printable;
 use frameaudit_engine::report::{Entry, Unchecked};
@@ -18,6 +19,15 @@ const GREEN: Style = AnsiColor::Green.on_default().bold();
 /// To standard error. If that is closed, there is nobody to tell.
 pub fn message(text: &str) {
     let _ = writeln!(io::stderr(), "{}", printable(text));
+}
+
+/// The text of a file that people write, with a warning if its encoding is a guess.
+pub fn decoded(path: &Path, bytes: &[u8]) -> String {
+    let Decoded { text, warning } = decode_text(bytes);
+    if let Some(warning) = warning {
+        message(&format!("warning: {}: {warning}", path.display()));
+    }
+    text
 }
 
 /// To standard output, without colours unless it is a terminal.
@@ -121,7 +131,7 @@ fn summary(verdict: &Verdict) -> String {
     if verdict.usage.calls + verdict.usage.cached > 0 {
         parts.push(format!(
             "{} for {} tokens",
-            verdict.cost_usd,
+            verdict.usage.cost_in_words(Language::En),
             verdict.usage.input_tokens + verdict.usage.output_tokens
         ));
     }

@@ -1,5 +1,6 @@
 //! Stored JSON documents. Each carries a version, and one from a later release is refused by name.
 
+use crate::words::is_obeyed;
 use serde::{Deserialize, Serialize, de::DeserializeOwned};
 use sha2::{Digest, Sha256};
 
@@ -31,10 +32,23 @@ pub trait Document: Serialize + DeserializeOwned {
     }
 
     fn to_json(&self) -> Vec<u8> {
-        let mut json = serde_json::to_vec_pretty(self).expect("documents have only string keys");
-        json.push(b'\n');
-        json
+        json_text(self).into_bytes()
     }
+}
+
+/// Indented JSON that is safe to print: control and bidi characters in its strings are escaped.
+pub fn json_text(value: &impl Serialize) -> String {
+    let plain = serde_json::to_string_pretty(value).expect("documents have only string keys");
+    let mut json = String::with_capacity(plain.len() + 1);
+    for character in plain.chars() {
+        // A line break within a string is escaped already.
+        if character != '\n' && is_obeyed(character) {
+            json += &format!("\\u{:04x}", u32::from(character));
+        } else {
+            json.push(character);
+        }
+    }
+    json + "\n"
 }
 
 /// SHA-256 in hex of several parts, each with its length, so that no two lists of parts run together.

@@ -5,7 +5,7 @@ use crate::rule::{Rule, Severity};
 use crate::time::{Span, Time};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 fn usual_points(severity: Severity) -> u32 {
     match severity {
@@ -27,6 +27,9 @@ pub struct Policy {
     /// Of the findings' messages.
     pub language: Language,
     pub renderer: Renderer,
+    /// A film does not pass unless these were checked for the whole of it.
+    #[serde(skip_serializing_if = "BTreeSet::is_empty")]
+    pub require: BTreeSet<Rule>,
 }
 
 /// What the renderer draws on purpose.
@@ -73,6 +76,7 @@ impl Default for Policy {
             points: BTreeMap::new(),
             language: Language::En,
             renderer: Renderer::default(),
+            require: BTreeSet::new(),
         }
     }
 }

@@ -42,10 +42,11 @@ pub enum Rule {
     PlaceholderText,
     TextCutOff,
     PictureFlashes,
+    FilmDamaged,
 }
 
 impl Rule {
-    pub const ALL: [Rule; 18] = [
+    pub const ALL: [Rule; 19] = [
         Rule::RepeatedShot,
         Rule::NarrationMismatch,
         Rule::TextUnderSubtitle,
@@ -64,6 +65,7 @@ impl Rule {
         Rule::PlaceholderText,
         Rule::TextCutOff,
         Rule::PictureFlashes,
+        Rule::FilmDamaged,
     ];
 
     pub fn name(self) -> &'static str {
@@ -86,6 +88,7 @@ impl Rule {
             Rule::PlaceholderText => "placeholder_text",
             Rule::TextCutOff => "text_cut_off",
             Rule::PictureFlashes => "picture_flashes",
+            Rule::FilmDamaged => "film_damaged",
         }
     }
 
@@ -109,7 +112,8 @@ impl Rule {
             | Rule::VoiceMissing
             | Rule::FilmTruncated
             | Rule::VoiceMismatch
-            | Rule::PlaceholderText => Severity::Error,
+            | Rule::PlaceholderText
+            | Rule::FilmDamaged => Severity::Error,
         }
     }
 

@@ -112,10 +112,14 @@ pub fn shortened(text: &str, most: usize) -> String {
     }
 }
 
-/// `text` without anything that a terminal would obey or that reorders what follows it.
+/// Whether a terminal would obey `character`, or it reorders what follows it.
+pub fn is_obeyed(character: char) -> bool {
+    character.is_control() || matches!(character, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
+}
+
+/// `text` with a space for each character that [is obeyed](is_obeyed).
 pub fn printable(text: &str) -> String {
-    let obeyed = |c: char| c.is_control() || matches!(c, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
-    text.chars().map(|c| if obeyed(c) { ' ' } else { c }).collect()
+    text.replace(is_obeyed, " ")
 }
 
 #[cfg(test)]

@@ -91,6 +91,61 @@ fn ass_follows_its_format_line_and_joins_syllables() {
     assert_eq!(words(ass), [("Hello,".into(), 1200, 1800), ("you".into(), 1800, 2200)]);
 }
 
+fn warnings(bytes: impl AsRef<[u8]>) -> String {
+    script::read(bytes.as_ref()).unwrap().warnings.join("\n")
+}
+
+fn refusal(text: &str) -> String {
+    script::read(text.as_bytes()).unwrap_err().to_string()
+}
+
+#[test]
+fn an_encoding_that_is_not_unicode_is_named() {
+    let srt = "00:00:01,000 --> 00:00:02,000\nforêt\n";
+    assert!(warnings(srt.chars().map(|letter| letter as u8).collect::<Vec<u8>>()).contains("read as windows-125"));
+    assert_eq!(warnings(srt) + &warnings(srt.replace('ê', "e")), "");
+    assert_eq!(warnings(srt.encode_utf16().flat_map(u16::to_be_bytes).collect::<Vec<u8>>()), "");
+}
+
+#[test]
+fn webvtt_reads_the_same_with_a_gap_after_its_times_or_with_two_decimals() {
+    let vtt = format!("WEBVTT\n\n{}", SRT.replace(',', "."));
+    for saved in [vtt.replace("00\n", "00\n\n"), vtt.replace("0 -->", " -->").replace("00\n", "0\n")] {
+        assert_eq!((cues(&saved), warnings(&saved)), (cues(SRT), String::new()), "{saved}");
+    }
+}
+
+#[test]
+fn a_file_whose_cues_all_fail_is_refused_at_the_first() {
+    assert!(refusal("WEBVTT\n\n1\n00:01 --> 00:02\nHello\n").starts_with("line 4"));
+    assert!(refusal("WEBVTT\n\n00:01.000 --> 00:02.000\n\n").starts_with("line 3"));
+    assert!(refusal(&format!("00:00:01,000 --> 00:00:02,000\n{}", "long ".repeat(300))).contains("too long"));
+}
+
+#[test]
+fn a_word_lists_unit_is_told_by_its_pace() {
+    let list = |unit: f64| {
+        let word = |at: i32| {
+            format!(
+                r#"{{"text": "word", "start": {}, "end": {}}}"#,
+                f64::from(at) * unit,
+                (f64::from(at) + 0.25) * unit
+            )
+        };
+        format!(r#"{{"words": [{}]}}"#, (0..6).map(word).collect::<Vec<_>>().join(","))
+    };
+    assert_eq!(cues(list(1000.0)), cues(list(1.0)));
+    assert!(warnings(list(1000.0)).contains("milliseconds") && warnings(list(1.0)).is_empty());
+    assert!(refusal(&list(100.0)).contains("neither seconds nor milliseconds"));
+}
+
+#[test]
+fn a_misspelt_key_is_named_once() {
+    let scene = |start: u8| format!(r#"{{"start": {start}, "end": 9, "naration": "Hello"}}"#);
+    let script = format!(r#"{{"$schema": "script.json", "version": 1, "scenes": [{}, {}]}}"#, scene(0), scene(1));
+    assert_eq!(warnings(script), "`scenes.0.naration` is not a key of a script; ignored");
+}
+
 fn any_cues() -> impl Strategy<Value = Vec<Cue>> {
     prop::collection::vec((1i64..90_000, 1i64..900, "[a-zéß0-9]{1,8}( [a-z?!,]{1,8}){0,4}"), 1..12).prop_map(|steps| {
         let mut clock = 0;

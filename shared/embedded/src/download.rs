@@ -3,18 +3,34 @@
 use crate::weights::{Models, Weights, WeightsError};
 use frameaudit_engine::http;
 use frameaudit_engine::store::file_sha256;
-use reqwest::{StatusCode, header};
+use reqwest::{Response, StatusCode, header};
+use secrecy::{ExposeSecret, SecretString};
 use std::fs::{self, File};
-use std::io::{self, Write};
+use std::io::{self, Seek, SeekFrom, Write};
 use std::path::Path;
 use std::time::Duration;
 
-/// Breaks that a download rides out, as long as each attempt gets further than the last.
-const ATTEMPTS: usize = 6;
+/// Failures in a row that a download rides out. One that got further starts the count again.
+const ATTEMPTS: u32 = 4;
+const FIRST_PAUSE: Duration = Duration::from_millis(500);
 
 pub struct Hub {
     /// Such as `https://huggingface.co`.
     pub endpoint: String,
+    /// It goes to the endpoint, and not to the hosts that it redirects to.
+    pub token: Option<SecretString>,
+}
+
+/// Why an attempt ended.
+enum Break {
+    Passing(io::Error),
+    Lasting(io::Error),
+}
+
+impl From<io::Error> for Break {
+    fn from(error: io::Error) -> Break {
+        Break::Lasting(error)
+    }
 }
 
 impl Hub {
@@ -30,66 +46,100 @@ impl Hub {
     async fn download(&self, weights: &Weights, path: &Path, progress: impl Fn(u64)) -> io::Result<()> {
         path.parent().map_or(Ok(()), fs::create_dir_all)?;
         let partial = path.with_added_extension("part");
-        let mut file = File::options().create(true).append(true).open(&partial)?;
         // Another audit may be fetching the same file. Polling leaves this future free to be dropped by Ctrl-C.
-        while matches!(file.try_lock(), Err(fs::TryLockError::WouldBlock)) {
-            progress(file.metadata()?.len());
+        // The lock is a file of its own, since Windows lets nobody else read one that is locked.
+        let lock = File::create(path.with_added_extension("lock"))?;
+        while matches!(lock.try_lock(), Err(fs::TryLockError::WouldBlock)) {
+            progress(partial.metadata().map_or(0, |about| about.len()));
             tokio::time::sleep(Duration::from_millis(200)).await;
         }
         if path.is_file() {
-            let _ = fs::remove_file(&partial);
             return Ok(());
         }
-        for attempt in 1.. {
-            let had = file.metadata()?.len();
-            match self.append(weights, &mut file, &progress).await {
-                Ok(()) => break,
-                Err(error) if attempt == ATTEMPTS || file.metadata()?.len() <= had => return Err(error),
-                Err(_) => {}
-            }
-        }
+        // Not for appending: Windows cannot truncate such a file.
+        let mut file = File::options().create(true).write(true).truncate(false).open(&partial)?;
+        self.complete(weights, &mut file, &progress).await?;
+        file.sync_all()?;
+        drop(file);
         let sha256 = file_sha256(&partial)?;
         if sha256 != weights.sha256 {
             fs::remove_file(&partial)?;
             return Err(io::Error::other(format!("its SHA-256 is {sha256}, and should be {}", weights.sha256)));
         }
-        file.sync_all()?;
         fs::rename(partial, path)
     }
 
-    async fn append(&self, weights: &Weights, file: &mut File, progress: &impl Fn(u64)) -> io::Result<()> {
-        let failed = |error| io::Error::other(http::describe(error));
-        let mut length = file.metadata()?.len();
+    async fn complete(&self, weights: &Weights, file: &mut File, progress: &impl Fn(u64)) -> io::Result<()> {
+        let (mut failures, mut furthest) = (0, file.metadata()?.len());
+        loop {
+            let error = match self.append(weights, file, progress).await {
+                Ok(()) => return Ok(()),
+                Err(Break::Lasting(error)) => return Err(error),
+                Err(Break::Passing(error)) => error,
+            };
+            let length = file.metadata()?.len();
+            if length > furthest {
+                furthest = length;
+                failures = 0;
+                continue;
+            }
+            failures += 1;
+            if failures == ATTEMPTS {
+                return Err(error);
+            }
+            tokio::time::sleep(FIRST_PAUSE * (1 << (failures - 1))).await;
+        }
+    }
+
+    async fn append(&self, weights: &Weights, file: &mut File, progress: &impl Fn(u64)) -> Result<(), Break> {
+        let mut length = file.seek(SeekFrom::End(0))?;
         if length >= weights.bytes {
             return Ok(());
         }
-        let url = format!(
-            "{}/{}/resolve/{}/{}",
-            self.endpoint.trim_end_matches('/'),
-            weights.repository,
-            weights.revision,
-            weights.file
-        );
-        let mut request = http::client().read_timeout(Duration::from_secs(300)).build().map_err(failed)?.get(url);
-        if length > 0 {
-            request = request.header(header::RANGE, format!("bytes={length}-"));
-        }
-        let mut response = request.send().await.map_err(failed)?;
-        match response.status() {
-            StatusCode::PARTIAL_CONTENT => {}
-            StatusCode::OK => {
-                file.set_len(0)?;
-                length = 0;
-            }
-            status => return Err(io::Error::other(format!("the hub answered {status}"))),
+        let mut response = self.request(weights, length).await?;
+        if response.status() == StatusCode::OK {
+            file.set_len(0)?;
+            length = file.seek(SeekFrom::Start(0))?;
         }
         while length < weights.bytes {
-            let chunk =
-                response.chunk().await.map_err(failed)?.ok_or_else(|| io::Error::other("the download ended early"))?;
+            let chunk = response.chunk().await.map_err(|error| Break::Passing(described(error)))?;
+            let chunk = chunk.ok_or_else(|| Break::Passing(io::Error::other("the download ended early")))?;
             file.write_all(&chunk)?;
             length += chunk.len() as u64;
             progress(length);
         }
         Ok(())
     }
+
+    /// The file from byte `from` on or, from a hub that has no ranges, all of it.
+    async fn request(&self, weights: &Weights, from: u64) -> Result<Response, Break> {
+        let Weights { repository, revision, file, .. } = weights;
+        let url = format!("{}/{repository}/resolve/{revision}/{file}", self.endpoint.trim_end_matches('/'));
+        let mut request = http::client().read_timeout(Duration::from_secs(300)).build().map_err(described)?.get(url);
+        if from > 0 {
+            request = request.header(header::RANGE, format!("bytes={from}-"));
+        }
+        if let Some(token) = &self.token {
+            request = request.bearer_auth(token.expose_secret());
+        }
+        let response = match request.send().await {
+            Ok(response) => response,
+            // A machine with no way to the hub must not make every audit wait.
+            Err(error) if from == 0 && (error.is_connect() || error.is_builder()) => {
+                return Err(described(error).into());
+            }
+            Err(error) => return Err(Break::Passing(described(error))),
+        };
+        let status = response.status();
+        let refusal = io::Error::other(format!("the hub answered {status}"));
+        match status.as_u16() {
+            200 | 206 => Ok(response),
+            408 | 429 | 500.. => Err(Break::Passing(refusal)),
+            _ => Err(Break::Lasting(refusal)),
+        }
+    }
+}
+
+fn described(error: reqwest::Error) -> io::Error {
+    io::Error::other(http::describe(error))
 }

@@ -116,6 +116,15 @@ impl Models {
         )
     }
 
+    /// A file of the pinned size must be the pinned file. One of another size may be the user's own.
+    pub fn verify(&self, weights: &Weights, memo: &Memo) -> Result<(), WeightsError> {
+        let has_pinned_size = self.path(weights).metadata().is_ok_and(|about| about.len() == weights.bytes);
+        if has_pinned_size && self.sha256(weights, memo)? != weights.sha256 {
+            return Err(self.unusable(weights, "their SHA-256 is not the pinned one"));
+        }
+        Ok(())
+    }
+
     /// Hashing 1.5 GB takes over a second, so the hash is remembered for as long as the file's size and date stay.
     pub(crate) fn sha256(&self, weights: &Weights, memo: &Memo) -> Result<String, WeightsError> {
         let path = self.path(weights);

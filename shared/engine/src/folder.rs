@@ -169,6 +169,7 @@ impl Folder {
             match running.next().await {
                 None => return failure.map_or(Ok(pushback), Err),
                 Some(Err(StageError::JudgeBusy(cause))) => pushback = Some(cause),
+                Some(Err(StageError::AwaitsFunds)) => {}
                 // Calls under way are paid for, so they are let finish.
                 Some(Err(error)) => failure = failure.or(Some(error)),
                 Some(Ok(next)) => {

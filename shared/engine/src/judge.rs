@@ -37,22 +37,41 @@ pub enum JudgeError {
     /// This question has no answer, and the next may well have.
     #[error("{0}")]
     Unanswered(String),
+    /// The provider answered with an error. It may be about this question, or about every one.
+    #[error("{words}")]
+    Failed {
+        /// `None` if it could not be reached.
+        status: Option<u16>,
+        /// The error is the server's, and not the request's.
+        may_pass: bool,
+        words: String,
+    },
     /// The provider is shedding load. Later, the same question may well have an answer.
     #[error("{0}")]
     Busy(String),
     /// No question will be answered until someone acts.
     #[error("{0}")]
     Stopped(String),
+    #[error("calls cost more than was reserved for them under the cost cap")]
+    AwaitsFunds,
     /// The money for a call could not be held.
     #[error(transparent)]
     Store(#[from] StoreError),
 }
 
 impl JudgeError {
+    pub(crate) fn stopping(judge: &Provenance, cause: &str) -> JudgeError {
+        let model = judge.model.as_deref().unwrap_or_default();
+        JudgeError::Stopped(format!("the {} judge with {model} cannot go on: {cause}", judge.judge))
+    }
+
     /// Says which of a frame's calls failed.
     pub(crate) fn during(self, call: &str) -> JudgeError {
         match self {
             JudgeError::Unanswered(cause) => JudgeError::Unanswered(format!("{call} failed: {cause}")),
+            JudgeError::Failed { status, may_pass, words } => {
+                JudgeError::Failed { status, may_pass, words: format!("{call} failed: {words}") }
+            }
             other => other,
         }
     }
@@ -63,6 +82,11 @@ pub trait Judge: Send + Sync {
     fn provenance(&self) -> Provenance;
 
     async fn judge_frame(&self, question: FrameQuestion, meter: &Meter) -> Result<Observation, JudgeError>;
+
+    /// Asks about a blank picture of the size of `jpeg`, with no words. An error that this meets is no frame's.
+    async fn try_blank_frame(&self, _jpeg: &[u8], _meter: &Meter) -> Result<(), JudgeError> {
+        Ok(())
+    }
 
     /// Whether [`Judge::compare_shots`] is worth asking. Otherwise pixels alone decide.
     fn compares_shots(&self) -> bool {

@@ -9,6 +9,8 @@ pub mod colour;
 #[cfg(feature = "media")]
 pub mod extraction;
 #[cfg(feature = "media")]
+mod first_calls;
+#[cfg(feature = "media")]
 pub mod folder;
 pub mod hosted;
 pub mod http;
@@ -18,6 +20,8 @@ pub mod local;
 #[cfg(feature = "media")]
 pub mod media;
 pub mod meter;
+#[cfg(feature = "media")]
+pub mod out_folder;
 pub mod picture;
 pub mod report;
 #[cfg(test)]

@@ -3,7 +3,7 @@
 use crate::clock::Clock;
 use crate::judge::JudgeError;
 use crate::store::{Store, StoreError};
-use frameaudit_core::cost::budget::{Hold, Permit, Purse};
+use frameaudit_core::cost::budget::{Hold, LeastHold, Permit, Purse};
 use frameaudit_core::cost::money::{Money, Usage};
 use frameaudit_core::time::Time;
 use std::hash::{BuildHasher, RandomState};
@@ -15,6 +15,8 @@ use std::time::Duration;
 pub struct Account {
     pub store: Arc<dyn Store>,
     pub key: String,
+    /// Of the [`LeastHold`] that all purses of the job share.
+    pub least_hold_key: String,
     pub clock: Clock,
 }
 
@@ -23,6 +25,19 @@ impl Account {
     pub async fn change<T>(&self, change: impl Fn(&mut Purse) -> T + Sync) -> Result<Option<T>, StoreError> {
         self.store.update(&self.key, |purse: &mut Option<Purse>| purse.as_mut().map(&change)).await
     }
+
+    async fn least_hold(&self) -> Result<Money, StoreError> {
+        Ok(self.store.load::<LeastHold>(&self.least_hold_key).await?.map_or(Money::ZERO, |least| least.usd))
+    }
+
+    async fn note_dear_call(&self, cost: Money) -> Result<(), StoreError> {
+        let raise = |stored: &mut Option<LeastHold>| {
+            if stored.is_none_or(|least| least.usd < cost) {
+                *stored = Some(LeastHold::after(cost));
+            }
+        };
+        self.store.update(&self.least_hold_key, raise).await
+    }
 }
 
 #[derive(Default)]
@@ -30,10 +45,15 @@ pub struct Meter {
     usage: Mutex<Usage>,
     /// With the frame that the calls are about.
     account: Option<(Account, String)>,
+    /// What the purse keeps for the frame's first call, until that is made.
+    earmark: Mutex<Option<Money>>,
 }
 
 /// Leave to make one call.
-pub(crate) struct Ticket(String);
+pub(crate) struct Ticket {
+    token: String,
+    pub held: Money,
+}
 
 /// A name that nothing else has.
 pub fn token() -> String {
@@ -43,33 +63,44 @@ pub fn token() -> String {
 }
 
 impl Meter {
-    pub fn new(account: Option<&Account>, unit: &str) -> Meter {
-        Meter { usage: Mutex::default(), account: account.map(|account| (account.clone(), unit.to_owned())) }
+    pub fn new(account: Option<&Account>, unit: &str, earmark: Option<Money>) -> Meter {
+        let account = account.map(|account| (account.clone(), unit.to_owned()));
+        Meter { usage: Mutex::default(), account, earmark: Mutex::new(earmark) }
     }
 
     /// Holds the worst cost of a call that takes at most `timeout`.
     pub(crate) async fn permit(&self, worst: Money, timeout: Time) -> Result<Ticket, JudgeError> {
         let token = token();
-        let Some((account, unit)) = &self.account else { return Ok(Ticket(token)) };
+        let Some((account, unit)) = &self.account else { return Ok(Ticket { token, held: worst }) };
+        let earmark = self.earmark.lock().unwrap_or_else(PoisonError::into_inner).take();
         let mut pause = Duration::from_millis(50);
         loop {
-            let now = (account.clock)();
-            let hold = Hold { unit: unit.clone(), worst, until: now + timeout };
-            match account.change(|purse| purse.hold(&token, hold.clone(), now)).await? {
-                Some(Permit::Granted) => return Ok(Ticket(token)),
+            let (least_hold, now) = (account.least_hold().await?, (account.clock)());
+            let hold = |purse: &mut Purse| {
+                purse.raise_holds(least_hold);
+                purse.hold(&token, Hold { unit: unit.clone(), worst, until: now + timeout }, earmark, now)
+            };
+            match account.change(hold).await? {
+                Some(Permit::Granted(held)) => return Ok(Ticket { token, held }),
                 Some(Permit::NotYet) => tokio::time::sleep(pause).await,
-                _ => return Err(JudgeError::Unanswered("the money reserved under the cost cap is used up".into())),
+                Some(Permit::AwaitsFunds) => return Err(JudgeError::AwaitsFunds),
+                Some(Permit::Refused) | None => {
+                    return Err(JudgeError::Unanswered("the money reserved under the cost cap is used up".into()));
+                }
             }
             pause = (pause * 2).min(Duration::from_secs(2));
         }
     }
 
-    pub(crate) async fn settle(&self, Ticket(token): Ticket, used: Usage) {
+    pub(crate) async fn settle(&self, ticket: Ticket, used: Usage) {
         self.record(used);
-        if let Some((account, _)) = &self.account {
-            // If this fails the hold stays, which overstates the cost and so keeps the cap.
-            let _ = account.change(|purse| purse.settle(&token, used.at_most())).await;
+        let Some((account, _)) = &self.account else { return };
+        if used.at_most() > ticket.held {
+            // If this fails, the next such call tells the job.
+            let _ = account.note_dear_call(used.at_most()).await;
         }
+        // If this fails the hold stays charged.
+        let _ = account.change(|purse| purse.settle(&ticket.token, used.at_most())).await;
     }
 
     pub(crate) fn record(&self, more: Usage) {

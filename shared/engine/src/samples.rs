@@ -2,7 +2,7 @@
 
 use crate::service::bulk::{Ledger, Rescore, Results, Row};
 use crate::service::{Job, Latest, Plan};
-use frameaudit_core::cost::budget::Purse;
+use frameaudit_core::cost::budget::{LeastHold, Purse};
 use frameaudit_core::document::Document;
 use frameaudit_core::judging::manifest::Manifest;
 use frameaudit_core::judging::observation::Outcome;
@@ -45,5 +45,6 @@ fn public_documents_open_whole() {
     opens_whole::<Results>("results");
     opens_whole::<Row>("row");
     opens_whole::<Purse>("purse");
+    opens_whole::<LeastHold>("least-hold");
     opens_whole::<Job>("message");
 }

@@ -11,7 +11,7 @@
       <failure message="score {{ self::score(verdict) }}">{% for finding in verdict.defects() %}{{ self::in_xml(&self::describe(finding)) }}
 {% endfor %}</failure>
       {%- else if entry.exit_code() == 3 %}
-      <skipped message="{{ verdict.status.name() }}"/>
+      <skipped message="{{ verdict.result() }}"/>
       {%- endif %}
       <system-out>score {{ self::score(verdict) }}
 {% for finding in verdict.findings %}{{ self::in_xml(&self::describe(finding)) }}

@@ -29,7 +29,9 @@ fn render(rounds: usize, folder: &Path) -> Vec<Label> {
     let mut random = fastrand::Rng::with_seed(2026);
     let mut labels = Vec::new();
     for round in 0..rounds {
-        for planted in Rule::ALL.map(Some).into_iter().chain([None; 4]) {
+        // A damaged film breaks several other rules as well.
+        let rules = Rule::ALL.into_iter().filter(|rule| *rule != Rule::FilmDamaged);
+        for planted in rules.map(Some).chain([None; 4]) {
             let mut film = any_film(&mut random);
             // The other films' voice is too robotic to be quoted.
             if planted == Some(Rule::VoiceMismatch) {

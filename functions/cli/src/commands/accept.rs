@@ -43,7 +43,7 @@ pub fn run(arguments: &Arguments) -> anyhow::Result<u8> {
     let path = config.folder.join(ACCEPTED);
     if finding.accepted.is_none() && !Accepted::read(&config)?.accept.contains(&acceptance) {
         // Added as text, so that the file's comments stay.
-        let before = if path.exists() { decode_text(&fs::read(&path)?) } else { "version = 1\n".into() };
+        let before = if path.exists() { decode_text(&fs::read(&path)?).text } else { "version = 1\n".into() };
         let mut one = Accepted::default();
         one.accept.push(acceptance);
         write_atomically(&path, format!("{before}\n{}", toml::to_string(&one)?).as_bytes())

@@ -5,6 +5,7 @@ use crate::table::table;
 use crate::{scripts, terminal};
 use clap::Args;
 use frameaudit_core::cost::money::Money;
+use frameaudit_core::document::json_text;
 use frameaudit_core::words::printable;
 use frameaudit_engine::calibration::{Calibration, Tally};
 use serde_json::json;
@@ -55,7 +56,7 @@ pub async fn run(arguments: Arguments) -> anyhow::Result<u8> {
         tallies.iter().filter(|tally| tally.accuses_nearly_all()).map(|tally| tally.rule.name()).collect();
     if arguments.json {
         let figures = json!({"version": 1, "judge": ready.judge.provenance(), "rules": tallies, "accuses_nearly_all": suspect, "unjudged": unjudged.len(), "spent_usd": spent});
-        terminal::print_json(format!("{figures:#}\n").as_bytes())?;
+        terminal::print_json(json_text(&figures).as_bytes())?;
     } else {
         let row = |tally: &Tally| {
             let found = if tally.planted == 0 {

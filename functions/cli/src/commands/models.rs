@@ -1,7 +1,8 @@
 use crate::{judges, settings, terminal};
 use anyhow::Context;
 use clap::Subcommand;
-use frameaudit_embedded::weights::{FOR_PICTURES, FOR_TEXT, FOR_VOICE};
+use frameaudit_embedded::weights::{FOR_PICTURES, FOR_TEXT, FOR_VOICE, Models, WeightsError};
+use frameaudit_embedded::{EmbeddedJudge, Memo, load_senses};
 
 #[derive(Subcommand)]
 pub enum Action {
@@ -13,9 +14,21 @@ pub async fn run(Action::Fetch: Action) -> anyhow::Result<u8> {
     let models = settings::models()?;
     judges::fetch(&FOR_PICTURES, &models).await?;
     judges::fetch(&FOR_VOICE, &models).await?;
-    judges::fetch(&FOR_TEXT, &models).await.context(
+    let reader = judges::fetch(&FOR_TEXT, &models).await;
+    tokio::task::block_in_place(|| check(&models))?;
+    reader.context(
         "audits will run, but without PP-OCRv6 their subtitle checks are weaker; copy its files in, or set HF_ENDPOINT to a mirror",
     )?;
     terminal::print(format!("The weights are in {}\n", models.folder.display()))?;
     Ok(0)
+}
+
+/// A file that was there already may have been cut short by whatever put it there.
+fn check(models: &Models) -> Result<(), WeightsError> {
+    let memo = Memo { folder: settings::cache_folder(), fresh: false };
+    for weights in FOR_PICTURES.into_iter().chain(FOR_VOICE).chain(FOR_TEXT) {
+        models.verify(weights, &memo)?;
+    }
+    EmbeddedJudge::load(models, &memo)?;
+    load_senses(models, &memo, "").map(drop)
 }

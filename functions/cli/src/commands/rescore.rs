@@ -1,18 +1,18 @@
 use crate::config::Config;
 use crate::judges::JudgeOptions;
-use crate::{progress, settings, table, terminal};
+use crate::{jobs, progress, settings, table, terminal};
 use anyhow::{Context, bail};
 use clap::Args;
 use frameaudit_core::cost::money::Money;
-use frameaudit_core::document::{Document, digest};
-use frameaudit_core::policy::Policy;
+use frameaudit_core::document::Document;
 use frameaudit_core::time::Time;
-use frameaudit_engine::clock;
+use frameaudit_core::words::shortened;
 use frameaudit_engine::folder::Folder;
+use frameaudit_engine::out_folder::{has_fields, refuse_foreign};
 use frameaudit_engine::service::bulk::{Rescore, Results, State};
 use frameaudit_engine::service::{Defaults, JudgeChoice, Service};
 use frameaudit_engine::store::{FileStore, write_atomically};
-use serde_json::json;
+use frameaudit_engine::{clock, report};
 use std::fs;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -51,61 +51,96 @@ pub async fn run(arguments: Arguments) -> anyhow::Result<u8> {
     let about_folder = || arguments.folder.display().to_string();
     fs::read_dir(&arguments.folder).with_context(about_folder)?;
     let out = arguments.out.clone().unwrap_or_else(|| arguments.folder.join("rescore.audit"));
+    let stem = out.join(if arguments.dry_run { "dry-run" } else { "rescore" });
+    refuse_foreign(&stem.with_extension("json"), |json| has_fields(json, &["version", "max_cost_usd", "results"]))?;
+    refuse_foreign(&stem.with_extension("csv"), |csv| csv.starts_with(Results::CSV_HEADER.as_bytes()))?;
+    refuse_foreign(&stem.with_extension("html"), report::is_own_page)?;
     let _lock = lock(&out)?;
     let mut folder = Folder::open(&arguments.folder, &out, settings::tools()).with_context(about_folder)?;
     anyhow::ensure!(folder.has_films(), "{}: it holds no film", about_folder());
 
     let config = Config::find(arguments.config.as_deref())?;
-    let ready = arguments.judge.clone().over(&config)?.prepare().await?;
-    folder.hosted = ready.hosted;
-    folder.senses = ready.senses;
-    let judge = match &mut folder.hosted {
-        Some(hosted) => {
-            if arguments.flex {
-                hosted.settings.use_flex_tier().map_err(anyhow::Error::msg)?;
-            }
-            JudgeChoice::Hosted(Box::new(hosted.settings.clone()))
-        }
-        None if arguments.flex => bail!("--flex is for --judge openai"),
+    let mut options = arguments.judge.over(&config)?;
+    options.flex = arguments.flex;
+    let ready = options.prepare().await?;
+    for warning in ready.judge.warnings() {
+        terminal::message(&format!("warning: {warning}"));
+    }
+    let judge = match &ready.hosted {
+        Some(hosted) => JudgeChoice::Hosted(Box::new(hosted.settings.clone())),
         None if ready.judge.provenance().judge == "none" => JudgeChoice::None,
         None => JudgeChoice::Embedded,
     };
+    folder.hosted = ready.hosted;
+    folder.senses = ready.senses;
     folder.embedded = Some(ready.judge);
 
-    let clock = clock::system();
-    let id = job_id(folder.root(), &judge, &config.policy(), arguments.dry_run.then(|| clock()));
-    let (folder, policy) = (Arc::new(folder), config.policy());
-    let defaults = Defaults { judge: judge.clone(), policy: policy.clone(), grace: Time::ZERO, region: String::new() };
-    let service =
-        Service { store: Arc::new(FileStore::new(&out)), films: folder.clone(), host: folder.clone(), clock, defaults };
-    service.end_pause(&judge).await?;
-    let (dry_run, request) = (arguments.dry_run, String::new());
-    let job = Rescore {
+    let (clock, policy, dry_run) = (clock::system(), config.policy(), arguments.dry_run);
+    let wanted = Rescore {
         version: Rescore::VERSION,
-        id: id.clone(),
+        id: jobs::id_of(folder.root(), &judge, &policy, dry_run.then(|| clock())),
         prefix: String::new(),
-        judge,
-        policy,
+        judge: judge.clone(),
+        policy: policy.clone(),
         dry_run,
         publish: false,
-        request,
+        request: String::new(),
     };
-    service.start_rescore(job, arguments.max_cost).await?;
-    service.set_cap(&id, arguments.max_cost).await?;
+    let folder = Arc::new(folder);
+    let defaults = Defaults { judge, policy, grace: Time::ZERO, region: String::new() };
+    let service = Service::new(Arc::new(FileStore::new(&out)), folder.clone(), folder.clone(), clock, defaults);
+    service.end_pause(&wanted.judge).await?;
+    let earlier = if dry_run { None } else { jobs::find_earlier(&service, &wanted, folder.root(), &out).await? };
+    let id = match earlier {
+        Some(id) => service.latest_sequel(&id).await?,
+        None => service.start_rescore(wanted, arguments.max_cost).await?.id,
+    };
 
-    let bar = progress::Job::start();
-    folder.run(&service, &id, ready.concurrency, |progress| bar.show(progress)).await?;
-    drop(bar);
-    let results = service.results(&id).await?.context("the job left no results")?;
-    let stem = if dry_run { "dry-run" } else { "rescore" };
+    let results = run_job(&service, &folder, id, arguments.max_cost, ready.concurrency).await?;
     for (extension, content) in
         [("json", results.to_json()), ("csv", results.csv().into()), ("html", results.html(true).into())]
     {
-        let path = out.join(stem).with_extension(extension);
+        let path = stem.with_extension(extension);
         write_atomically(&path, &content).with_context(|| path.display().to_string())?;
     }
-    terminal::message(&format!("Results: {}, .csv and .json", out.join(stem).with_extension("html").display()));
+    terminal::message(&format!("Results: {}, .csv and .json", stem.with_extension("html").display()));
     show(&results, arguments.json)
+}
+
+/// Runs the job until it stops, and then its sequel, if films have changed since it began.
+async fn run_job(
+    service: &Service,
+    folder: &Folder,
+    mut id: String,
+    cap: Money,
+    concurrency: usize,
+) -> anyhow::Result<Results> {
+    loop {
+        service.set_cap(&id, cap).await?;
+        let bar = progress::Job::start();
+        folder.run(service, &id, concurrency, |progress| bar.show(progress)).await?;
+        drop(bar);
+        let mut results = service.results(&id).await?.context("the job left no results")?;
+        if results.progress.status == State::Complete
+            && let Some((sequel, changed)) = service.start_sequel(&id, cap).await?
+        {
+            terminal::message(&format!("Changed since the last run, and brought up to date: {}", listed(changed)));
+            id = sequel;
+            continue;
+        }
+        results.changed = service.changed_films(&results.results).await?;
+        if !results.changed.is_empty() {
+            let films = listed(results.changed.clone());
+            terminal::message(&format!(
+                "warning: changed since they were scored, so their rows are out of date: {films}"
+            ));
+        }
+        return Ok(results);
+    }
+}
+
+fn listed(films: impl IntoIterator<Item = String>) -> String {
+    shortened(&films.into_iter().collect::<Vec<_>>().join(", "), 500)
 }
 
 /// Prints the results, and gives the exit code.
@@ -117,13 +152,6 @@ pub fn show(results: &Results, json: bool) -> anyhow::Result<u8> {
     }
     let is_whole = matches!(results.progress.status, State::Complete | State::DryRun);
     Ok(if is_whole { 0 } else { 3 })
-}
-
-/// The same films under the same model, prompts and rules are one job. Each dry run is its own, and sees today's cache.
-fn job_id(root: &Path, judge: &JudgeChoice, policy: &Policy, dry_run_at: Option<Time>) -> String {
-    let by = judge.provenance();
-    let identity = json!([root.to_string_lossy(), by.judge, by.model, by.prompt_hash, policy, dry_run_at]).to_string();
-    digest(&[identity.as_bytes()])[..32].to_owned()
 }
 
 fn lock(out: &Path) -> anyhow::Result<fs::File> {

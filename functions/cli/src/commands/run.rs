@@ -7,9 +7,11 @@ use crate::table::table;
 use crate::{render, terminal};
 use anyhow::Context;
 use clap::Args;
+use frameaudit_core::document::json_text;
 use frameaudit_core::verdict::Verdict;
 use frameaudit_core::words::printable;
 use frameaudit_engine::clock;
+use frameaudit_engine::out_folder::refuse_foreign;
 use frameaudit_engine::report::{self, Entry, MOTTO};
 use frameaudit_engine::store::write_atomically;
 use serde_json::json;
@@ -57,6 +59,8 @@ pub async fn run(arguments: Arguments) -> anyhow::Result<u8> {
     }
     let (review, out) =
         (arguments.review.over(&config)?, arguments.out.unwrap_or_else(|| config.folder.join("audits")));
+    let index = out.join("index.html");
+    refuse_foreign(&index, report::is_own_page)?;
     std::fs::create_dir_all(&out).with_context(|| out.display().to_string())?;
     let auditor = match &config.stack {
         #[cfg(feature = "aws")]
@@ -91,15 +95,14 @@ pub async fn run(arguments: Arguments) -> anyhow::Result<u8> {
         entries.push(entry);
     }
 
-    let index = out.join("index.html");
     write_atomically(&index, report::index(&entries, review.policy.language).as_bytes())
         .with_context(|| index.display().to_string())?;
     review.write_for_ci(&entries)?;
     let code = entries.iter().min_by_key(|entry| entry.standing()).map_or(0, Entry::exit_code);
     match arguments.json {
-        true => terminal::print_json(
-            format!("{:#}\n", json!({"version": 1, "passed": code == 0, "films": entries})).as_bytes(),
-        )?,
+        true => {
+            terminal::print_json(json_text(&json!({"version": 1, "passed": code == 0, "films": entries})).as_bytes())?
+        }
         false => terminal::print(format!(
             "Index: {}\n\n{}\n{MOTTO}\n",
             printable(&index.display().to_string()),
@@ -119,16 +122,18 @@ async fn audit(
 ) -> anyhow::Result<Verdict> {
     let script = match &film.script {
         Some(script) => Some(Place::new(script, &config.folder).await?),
-        None => place.script_beside().await?,
+        None => None,
     };
     match auditor {
         Auditor::Here(ready) => {
-            let (downloads, mut script_path) = (out.join(&film.name), None);
-            if let Some(script) = script {
-                script_path = Some(script.on_this_machine(&downloads).await?);
-            }
-            let subject =
-                Subject::open(&place.on_this_machine(&downloads).await?, script_path.as_deref(), false).await?;
+            let downloads = out.join(&film.name);
+            let subject = match script {
+                Some(script) => {
+                    let script = script.on_this_machine(&downloads).await?;
+                    Subject::open(&place.on_this_machine(&downloads).await?, Some(&script), false).await?
+                }
+                None => Subject::open(&place.with_sidecars(&downloads).await?, None, false).await?,
+            };
             subject.audit(ready, review, out, &film.name).await
         }
         #[cfg(feature = "aws")]

@@ -6,7 +6,7 @@ use anyhow::{Context, bail};
 use clap::{Args, Subcommand};
 use frameaudit_aws::stack::MODELS;
 use frameaudit_core::cost::money::{Money, Price};
-use frameaudit_core::document::Document;
+use frameaudit_core::document::{Document, json_text};
 use frameaudit_core::time::Time;
 use frameaudit_core::words::printable;
 use frameaudit_embedded::weights::{FOR_PICTURES, FOR_TEXT, FOR_VOICE};
@@ -120,7 +120,10 @@ pub async fn run(Arguments { stack, json, wait, action }: Arguments) -> anyhow::
     match action {
         Action::Upload { film, script, key } => {
             let key = key.unwrap_or_else(|| scripts::file_name(&film));
-            remote.upload(&film, script.or_else(|| scripts::beside(&film)).as_deref(), &key).await?;
+            let chosen = scripts::choose(&film, script.as_deref())?;
+            chosen.warnings.iter().for_each(|warning| terminal::message(&format!("warning: {warning}")));
+            let script = script.or(chosen.script.map(|(name, _)| film.with_file_name(name)));
+            remote.upload(&film, script.as_deref(), &key).await?;
             show(remote.verdict_on(&key, wait).await?, json)
         }
         Action::Reaudit { key, idempotency_key, judge: OtherJudge { judge, model, fresh } } => {
@@ -204,7 +207,7 @@ async fn stuck(remote: &Remote, json: bool) -> anyhow::Result<u8> {
     }
     if json {
         listing["dead_letters"] = dead.into();
-        terminal::print_json(format!("{listing:#}\n").as_bytes())?;
+        terminal::print_json(json_text(&listing).as_bytes())?;
     } else {
         let open = listing["audits"].as_array().into_iter().flatten();
         let rows: Vec<_> =

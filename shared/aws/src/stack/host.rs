@@ -76,10 +76,7 @@ impl Function {
         let host =
             Aws { config, name: variable("STACK").unwrap_or_default(), cache: stack.state.clone(), providers, webhook };
         let (store, films) = (Arc::new(stack.state.clone()), Arc::new(stack.films.clone()));
-        Ok(Function {
-            service: Service { store, films, host: Arc::new(host), clock: clock::system(), defaults },
-            stack,
-        })
+        Ok(Function { service: Service::new(store, films, Arc::new(host), clock::system(), defaults), stack })
     }
 
     /// Copies those of the named weights that the state bucket has to this function's disk, and gives their folder.
@@ -120,11 +117,7 @@ impl Host for Aws {
             let authoriser = provider.authoriser.clone().unwrap_or_else(|| key_authoriser(api, None));
             Ok(Arc::new(HttpTransport::new(api, authoriser)?))
         });
-        Ok(HostedJudge {
-            settings: settings.clone(),
-            transport: transport.clone()?,
-            cache: Some(Arc::new(self.cache.clone())),
-        })
+        Ok(HostedJudge::new(settings.clone(), transport.clone()?, Some(Arc::new(self.cache.clone()))))
     }
 
     async fn announce(&self, verdict: &Announcement) -> Result<(), String> {

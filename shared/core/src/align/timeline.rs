@@ -5,6 +5,7 @@ use crate::film::scan::Shot;
 use crate::script::{Cue, Scene};
 use crate::time::{Span, Time};
 use crate::words::joined;
+use std::collections::BTreeMap;
 
 /// A shorter shot is a flash or part of a transition, and nothing is said over it.
 const SHORTEST_SHOT: Time = Time::from_millis(300);
@@ -16,14 +17,19 @@ pub struct Timeline {
     pub cues: Vec<Cue>,
     /// In order.
     sentences: Vec<Sentence>,
-    longest_cue: Time,
+    /// The places of the cues, in order, under the power of two that their milliseconds stay below. A cue that stays
+    /// for the whole film then does not lengthen the search among the brief ones.
+    by_length: BTreeMap<u64, Vec<usize>>,
 }
 
 impl Timeline {
     /// With no `scenes`, they come from the shots. `cues` are in order.
     pub fn new(scenes: &[Scene], cues: Vec<Cue>, sentences: Vec<Sentence>, shots: &[Shot]) -> Timeline {
-        let longest_cue = cues.iter().map(|cue| cue.span().length()).max().unwrap_or_default();
-        let mut timeline = Timeline { scenes: Vec::new(), cues, sentences, longest_cue };
+        let mut by_length: BTreeMap<u64, Vec<usize>> = BTreeMap::new();
+        for (at, cue) in cues.iter().enumerate() {
+            by_length.entry(cue.span().length().millis().unsigned_abs().next_power_of_two()).or_default().push(at);
+        }
+        let mut timeline = Timeline { scenes: Vec::new(), cues, sentences, by_length };
         let mut scenes = if scenes.is_empty() { scenes_from(shots) } else { scenes.to_vec() };
         for scene in &mut scenes {
             scene.subtitles.clear();
@@ -37,8 +43,14 @@ impl Timeline {
 
     /// The cues that are on screen during any part of `span`.
     pub(crate) fn cues_in(&self, span: Span) -> impl Iterator<Item = &Cue> {
-        let first = self.cues.partition_point(|cue| cue.start + self.longest_cue < span.start);
-        self.cues[first..].iter().take_while(move |cue| cue.start < span.end).filter(move |cue| cue.end > span.start)
+        let mut found = Vec::new();
+        for (&longest, places) in &self.by_length {
+            let starting_before = |time: Time| places.partition_point(|&at| self.cues[at].start < time);
+            let near = starting_before(span.start - Time::from_millis(longest as i64))..starting_before(span.end);
+            found.extend(places[near].iter().copied().filter(|&at| self.cues[at].end > span.start));
+        }
+        found.sort_unstable();
+        found.into_iter().map(|at| &self.cues[at])
     }
 
     pub(crate) fn cues_at(&self, time: Time) -> impl Iterator<Item = &Cue> {
@@ -89,6 +101,15 @@ mod tests {
 
     fn span(start: i64, end: i64) -> Span {
         Span::new(Time::from_millis(start), Time::from_millis(end))
+    }
+
+    #[test]
+    fn a_cue_that_stays_is_found_with_the_brief_ones_in_order() {
+        let cue = |span: Span| Cue { start: span.start, end: span.end, ..Cue::default() };
+        let spans = [span(0, 90_000), span(100, 900), span(40_000, 41_000), span(40_500, 50_000), span(60_000, 61_000)];
+        let timeline = Timeline::new(&[], spans.map(cue).into(), Vec::new(), &[]);
+        let found: Vec<Span> = timeline.cues_at(Time::from_millis(40_900)).map(Cue::span).collect();
+        assert_eq!(found, [spans[0], spans[2], spans[3]]);
     }
 
     #[test]

@@ -1,6 +1,7 @@
 //! All that was perceived of a film, and its script, as plain data. The rules need nothing else but the judge's view.
 
 use crate::film::PictureTrack;
+use crate::film::damage::Damage;
 use crate::script::{Cue, Scene};
 use crate::text::TextTrack;
 use crate::voice::{SoundTrack, VoiceTrack};
@@ -16,6 +17,8 @@ pub struct Tracks {
     /// `None` if there was no listener.
     pub voice: Option<VoiceTrack>,
     pub script: Option<ScriptTrack>,
+    #[serde(default, skip_serializing_if = "Damage::is_none")]
+    pub damage: Damage,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]

@@ -35,8 +35,31 @@ impl Quote {
         Quote {
             frames: calls.len() as u64,
             expected_usd: paid().map(|call| call.expected).sum(),
-            worst_usd: firsts + Money::from_nanos(firsts.nanos() / 10) + dearest * SPARE_CALLS,
+            worst_usd: with_allowance(firsts, dearest),
         }
+    }
+}
+
+/// What to reserve for first calls that may cost `firsts` together, and `dearest` each.
+pub fn with_allowance(firsts: Money, dearest: Money) -> Money {
+    firsts + Money::from_nanos(firsts.nanos() / 10) + dearest * SPARE_CALLS
+}
+
+/// The least that each call of a job must hold, once one has cost more than was held for it.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct LeastHold {
+    version: u32,
+    pub usd: Money,
+}
+
+impl Document for LeastHold {
+    const KIND: &'static str = "least hold";
+}
+
+impl LeastHold {
+    /// A quarter more, since the next frame may be a little dearer still.
+    pub fn after(cost: Money) -> LeastHold {
+        LeastHold { version: LeastHold::VERSION, usd: cost + Money::from_nanos(cost.nanos() / 4) }
     }
 }
 
@@ -54,8 +77,18 @@ pub struct Purse {
     version: u32,
     limit: Money,
     spent: Money,
-    /// Kept for each frame's first call, so that no other frame's second look can leave it unjudged.
+    /// Kept for the frames' first calls, so that no other frame's second look can leave one unjudged.
+    #[serde(default)]
+    earmarked: Money,
+    /// The same, frame by frame, in a purse that the first release opened.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
     earmarks: BTreeMap<String, Money>,
+    /// The job's [`LeastHold`], as far as this purse has heard of it.
+    #[serde(default, skip_serializing_if = "Money::is_zero")]
+    least_hold: Money,
+    /// The least hold that `limit` allows for.
+    #[serde(default, skip_serializing_if = "Money::is_zero")]
+    funded_for: Money,
     /// By the call's token, which makes holding and settling safe to repeat.
     holds: BTreeMap<String, Hold>,
     closed: bool,
@@ -74,17 +107,58 @@ pub struct Hold {
     pub until: Time,
 }
 
+/// What a film is given when it is admitted.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Funds {
+    pub limit: Money,
+    /// Of `limit`, for first calls.
+    pub earmarked: Money,
+    /// The least hold that the two allow for.
+    pub least_hold: Money,
+}
+
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Permit {
-    Granted,
+    /// With this much held.
+    Granted(Money),
     /// Calls under way may leave enough.
     NotYet,
+    /// Calls have turned out dearer than the purse was funded for.
+    AwaitsFunds,
     Refused,
 }
 
 impl Purse {
-    pub fn new(limit: Money, earmarks: BTreeMap<String, Money>) -> Purse {
-        Purse { version: Purse::VERSION, limit, spent: Money::ZERO, earmarks, holds: BTreeMap::new(), closed: false }
+    pub fn new(funds: Funds) -> Purse {
+        Purse {
+            version: Purse::VERSION,
+            limit: funds.limit,
+            spent: Money::ZERO,
+            earmarked: funds.earmarked,
+            earmarks: BTreeMap::new(),
+            least_hold: Money::ZERO,
+            funded_for: funds.least_hold,
+            holds: BTreeMap::new(),
+            closed: false,
+        }
+    }
+
+    /// Takes funds that allow for dearer calls than the present ones do. Any others are a message delivered late.
+    pub fn refund(&mut self, funds: Funds) {
+        if funds.least_hold > self.funded_for {
+            self.limit = funds.limit;
+            self.earmarked = funds.earmarked;
+            self.earmarks.clear();
+            self.funded_for = funds.least_hold;
+        }
+    }
+
+    /// The calls under way may cost that much too.
+    pub fn raise_holds(&mut self, least_hold: Money) {
+        if least_hold > self.least_hold && !self.closed {
+            self.least_hold = least_hold;
+            self.holds.values_mut().for_each(|hold| hold.worst = hold.worst.max(least_hold));
+        }
     }
 
     /// The most that the provider can bill for the calls so far.
@@ -92,17 +166,23 @@ impl Purse {
         self.spent + self.holds.values().map(|hold| hold.worst).sum()
     }
 
-    pub fn hold(&mut self, token: &str, hold: Hold, now: Time) -> Permit {
-        if self.holds.contains_key(token) {
-            return Permit::Granted;
+    /// `earmark` is what was kept for this call, if it is a frame's first.
+    pub fn hold(&mut self, token: &str, hold: Hold, earmark: Option<Money>, now: Time) -> Permit {
+        if let Some(held) = self.holds.get(token) {
+            return Permit::Granted(held.worst);
         }
-        let for_others: Money = self.earmarks.iter().filter(|(unit, _)| **unit != hold.unit).map(|(_, sum)| *sum).sum();
+        let worst = hold.worst.max(self.least_hold);
+        let still_earmarked = self.earmarked - earmark.map_or(Money::ZERO, |sum| sum.max(self.least_hold));
+        let by_name: Money = self.earmarks.iter().filter(|(unit, _)| **unit != hold.unit).map(|(_, sum)| *sum).sum();
         if self.closed {
             Permit::Refused
-        } else if self.charged() + for_others + hold.worst <= self.limit {
+        } else if self.least_hold > self.funded_for {
+            Permit::AwaitsFunds
+        } else if self.charged() + still_earmarked + by_name + worst <= self.limit {
+            self.earmarked = still_earmarked;
             self.earmarks.remove(&hold.unit);
-            self.holds.insert(token.to_owned(), hold);
-            Permit::Granted
+            self.holds.insert(token.to_owned(), Hold { worst, ..hold });
+            Permit::Granted(worst)
         } else if self.holds.values().any(|other| other.until > now) {
             Permit::NotYet
         } else {
@@ -133,20 +213,39 @@ mod tests {
         Hold { unit: unit.into(), worst: Money::from_nanos(worst), until: Time::from_millis(10) }
     }
 
+    fn funds(limit: u64, earmarked: u64, least_hold: u64) -> Funds {
+        let [limit, earmarked, least_hold] = [limit, earmarked, least_hold].map(Money::from_nanos);
+        Funds { limit, earmarked, least_hold }
+    }
+
+    const TEN: Money = Money::from_nanos(10);
+
     #[test]
     fn one_frames_calls_cannot_take_anothers_first() {
-        let earmarks = ["a", "b"].map(|unit| (unit.to_owned(), Money::from_nanos(10)));
-        let mut purse = Purse::new(Money::from_nanos(25), earmarks.into());
-        assert_eq!(purse.hold("1", hold("a", 10), Time::ZERO), Permit::Granted);
-        assert_eq!(purse.hold("1", hold("a", 10), Time::ZERO), Permit::Granted, "a repeated write holds once");
-        assert_eq!(purse.hold("2", hold("a", 10), Time::ZERO), Permit::NotYet);
-        assert_eq!(purse.hold("2", hold("a", 10), Time::from_millis(10)), Permit::Refused);
-        assert_eq!(purse.hold("3", hold("b", 10), Time::ZERO), Permit::Granted);
+        let mut purse = Purse::new(funds(25, 20, 0));
+        for _ in 0..2 {
+            assert_eq!(purse.hold("1", hold("a", 10), Some(TEN), Time::ZERO), Permit::Granted(TEN));
+        }
+        assert_eq!(purse.hold("2", hold("a", 10), None, Time::ZERO), Permit::NotYet);
+        assert_eq!(purse.hold("2", hold("a", 10), None, Time::from_millis(10)), Permit::Refused);
+        assert_eq!(purse.hold("3", hold("b", 10), Some(TEN), Time::ZERO), Permit::Granted(TEN));
         for _ in 0..2 {
             purse.settle("1", Money::from_nanos(2));
         }
-        assert_eq!(purse.charged(), Money::from_nanos(12));
+        assert_eq!(purse.charged(), Money::from_nanos(12), "a repeated write holds once, and settles once");
         purse.close();
-        assert_eq!(purse.hold("4", hold("a", 1), Time::ZERO), Permit::Refused);
+        assert_eq!(purse.hold("4", hold("a", 1), None, Time::ZERO), Permit::Refused);
+    }
+
+    #[test]
+    fn dearer_calls_stop_a_purse_until_it_is_funded_for_them() {
+        let (mut purse, fifty) = (Purse::new(funds(1000, 0, 0)), Money::from_nanos(50));
+        purse.hold("1", hold("a", 10), None, Time::ZERO);
+        purse.raise_holds(fifty);
+        assert_eq!((purse.hold("2", hold("b", 10), None, Time::ZERO), purse.charged()), (Permit::AwaitsFunds, fifty));
+        purse.refund(funds(100, 0, 50));
+        purse.refund(funds(1000, 0, 0));
+        assert_eq!(purse.hold("2", hold("b", 10), None, Time::ZERO), Permit::Granted(fifty));
+        assert_eq!(purse.hold("3", hold("c", 10), None, Time::ZERO), Permit::NotYet);
     }
 }

@@ -1,5 +1,6 @@
 //! Dollars, tokens and prices.
 
+use crate::language::Language;
 use schemars::JsonSchema;
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
 use std::{fmt, iter::Sum, ops, str::FromStr};
@@ -19,6 +20,10 @@ impl Money {
     /// `None` unless from 0 to a billion dollars.
     pub(crate) fn from_dollars(dollars: f64) -> Option<Money> {
         (0.0..=1e9).contains(&dollars).then(|| Money((dollars * 1e9).round() as u64))
+    }
+
+    pub fn is_zero(&self) -> bool {
+        *self == Money::ZERO
     }
 
     pub const fn nanos(self) -> u64 {
@@ -110,12 +115,26 @@ pub struct Usage {
     pub cost_usd: Money,
     /// The most that calls without a report (a timeout, a reply with no usage) may have cost besides.
     pub unreported_usd: Money,
+    /// The model has no known price, so the two sums say nothing.
+    #[serde(default, skip_serializing_if = "ops::Not::not")]
+    pub unpriced: bool,
 }
 
 impl Usage {
     /// The most that the provider can bill for these calls.
     pub fn at_most(&self) -> Money {
         self.cost_usd + self.unreported_usd
+    }
+
+    /// For people, who must not take an unknown cost for none.
+    pub fn cost_in_words(&self, language: Language) -> String {
+        if self.unpriced {
+            language.say("cost unknown", &[])
+        } else if self.unreported_usd.is_zero() {
+            self.cost_usd.to_string()
+        } else {
+            language.say("at most {0}", &[&self.at_most()])
+        }
     }
 }
 
@@ -129,6 +148,7 @@ impl ops::Add for Usage {
             output_tokens: self.output_tokens.saturating_add(other.output_tokens),
             cost_usd: self.cost_usd + other.cost_usd,
             unreported_usd: self.unreported_usd + other.unreported_usd,
+            unpriced: self.unpriced || other.unpriced,
         }
     }
 }

@@ -1,6 +1,7 @@
 //! The picture over time: its shots, its motion, and where it is flat or flashes.
 
 pub mod candidates;
+pub mod damage;
 pub mod flashes;
 pub mod scan;
 

@@ -4,6 +4,7 @@
 mod blank_picture;
 mod check;
 mod facts;
+mod film_damaged;
 mod film_truncated;
 mod frozen_picture;
 mod karaoke_off_word;
@@ -71,6 +72,7 @@ impl Rule {
             Rule::PlaceholderText => &placeholder_text::RULE,
             Rule::TextCutOff => &text_cut_off::RULE,
             Rule::PictureFlashes => &picture_flashes::RULE,
+            Rule::FilmDamaged => &film_damaged::RULE,
         }
     }
 }
@@ -95,7 +97,7 @@ fn check_untracked(rule: Rule, facts: &Facts, untracked: &Untracked) -> Vec<Chec
                 .map(|lapse| Check::Fault(Accusation::measured(lapse.span, format!("{title}: {}", lapse.span))))
                 .collect()
         }
-        Rule::SubtitleOutOfSync | Rule::VoiceMismatch | Rule::SoundLevel | Rule::PictureFlashes => {
+        Rule::SubtitleOutOfSync | Rule::VoiceMismatch | Rule::SoundLevel | Rule::PictureFlashes | Rule::FilmDamaged => {
             Why::EarlierRelease.for_whole_film()
         }
         _ => (rule.definition().check)(facts),

@@ -2,34 +2,36 @@
 
 use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE};
 
-/// The file's text, with `\n` for every line end and no byte-order mark.
-pub fn decode_text(bytes: &[u8]) -> String {
-    let (text, _, _) = guess_encoding(bytes).decode(bytes);
+pub struct Decoded {
+    /// With `\n` for every line end, and no byte-order mark.
+    pub text: String,
+    /// Names the encoding if it is not Unicode, since it is then a guess.
+    pub warning: Option<String>,
+}
+
+pub fn decode_text(bytes: &[u8]) -> Decoded {
+    let mut detector = chardetng::EncodingDetector::new();
+    detector.feed(bytes, false);
+    // A byte-order mark overrules the guess.
+    let (text, encoding, _) = unmarked_utf16(bytes).unwrap_or(detector.guess(None, true)).decode(bytes);
     // Files joined with `cat` keep a mark at each seam, and old DOS tools end a file with Ctrl-Z.
-    text.trim_end_matches(['\u{1a}', '\0'])
+    let text = text
+        .trim_end_matches(['\u{1a}', '\0'])
         .replace("\r\r\n", "\n")
         .replace("\r\n", "\n")
         .replace('\r', "\n")
-        .replace('\u{feff}', "")
+        .replace('\u{feff}', "");
+    let warning = (![UTF_8, UTF_16LE, UTF_16BE].contains(&encoding)).then(|| {
+        format!("it is not Unicode, and was read as {}; if any letter is wrong, save it as UTF-8", encoding.name())
+    });
+    Decoded { text, warning }
 }
 
-/// A byte-order mark overrules this guess inside `decode`.
-fn guess_encoding(bytes: &[u8]) -> &'static Encoding {
-    let opening = &bytes[..bytes.len().min(512)];
-    let zeros = |parity: usize| opening.iter().skip(parity).step_by(2).filter(|&&byte| byte == 0).count();
-    // Times and numbers are ASCII, so UTF-16 without a mark has a zero in a great many of its pairs.
-    let (even, odd) = (zeros(0), zeros(1));
-    if even.max(odd) * 6 > opening.len() && even.min(odd) * 4 < even.max(odd) {
-        return if odd > even { UTF_16LE } else { UTF_16BE };
-    }
-    match std::str::from_utf8(bytes) {
-        Ok(_) => UTF_8,
-        // Cut short inside its last character.
-        Err(error) if error.error_len().is_none() && !bytes[..error.valid_up_to()].is_ascii() => UTF_8,
-        Err(_) => {
-            let mut detector = chardetng::EncodingDetector::new();
-            detector.feed(bytes, true);
-            detector.guess(None, false)
-        }
+/// The detector does not know UTF-16. Scripts open with an ASCII character, which has one zero byte there.
+fn unmarked_utf16(bytes: &[u8]) -> Option<&'static Encoding> {
+    match bytes {
+        [1..=127, 0, ..] => Some(UTF_16LE),
+        [0, 1..=127, ..] => Some(UTF_16BE),
+        _ => None,
     }
 }

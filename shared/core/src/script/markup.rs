@@ -60,18 +60,28 @@ pub enum Tags {
     Known,
 }
 
+/// What is inside the tag that `text` opens with, and what follows it. `None` if another `<` comes before its `>`.
+fn closed_tag(text: &str) -> Option<(&str, &str)> {
+    let rest = text.strip_prefix('<')?;
+    let (inside, after) = rest.split_at(rest.find(['<', '>'])?);
+    Some((inside, after.strip_prefix('>')?))
+}
+
 /// The cue that `payload` draws, with word times where it has `<00:00:01.000>` stamps.
 pub(crate) fn tagged_cue(span: Span, payload: &str, tags: Tags) -> Cue {
     let mut stamped = vec![(span.start, String::new())];
     let mut rest = payload;
     while !rest.is_empty() {
         let (text, tag) = rest.split_at(rest.find('<').unwrap_or(rest.len()));
-        let (inside, after) = tag.get(1..).map_or(("", ""), |tag| tag.split_once('>').unwrap_or((tag, "")));
+        let (inside, after) = match tags {
+            Tags::All => tag.get(1..).map_or(("", ""), |tag| tag.split_once('>').unwrap_or((tag, ""))),
+            Tags::Known => closed_tag(tag).unwrap_or_default(),
+        };
         let name =
             inside.trim_start_matches('/').split([' ', '.', '/']).next().unwrap_or_default().to_ascii_lowercase();
         let stamp = clock(inside).filter(|_| inside.contains('.'));
         let known = ["b", "i", "u", "s", "c", "v", "br", "em", "font", "span", "strong"].contains(&name.as_str());
-        let is_tag = tag.is_empty() || tags == Tags::All || (tag.contains('>') && (known || stamp.is_some()));
+        let is_tag = tag.is_empty() || tags == Tags::All || known || stamp.is_some();
         let separator = match is_tag {
             false => "<",
             true if name == "br" => "\n",

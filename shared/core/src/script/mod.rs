@@ -1,19 +1,24 @@
 //! Scripts: what a film is meant to say, and when. Every format is read into one [`Script`].
 
 mod ass;
+mod cues;
 mod decode;
+mod json;
 mod markup;
 mod pipelines;
 mod repetition;
+pub mod sidecars;
 mod srt;
 mod tidy;
+mod units;
 mod webvtt;
 
-pub use decode::decode_text;
+pub use decode::{Decoded, decode_text};
 
 use crate::document::{Document, DocumentError};
 use crate::limits::LARGEST_SCRIPT_BYTES;
 use crate::time::{Span, Time};
+use cues::Cues;
 use schemars::JsonSchema;
 use serde::{Deserialize, Deserializer, Serialize};
 
@@ -123,6 +128,10 @@ impl Script {
         cues
     }
 
+    pub fn is_empty(&self) -> bool {
+        self.scenes.is_empty() && self.subtitles.is_empty() && self.narration.is_empty()
+    }
+
     /// When the last scene or cue ends.
     pub fn end(&self) -> Time {
         let cues = self.scenes.iter().flat_map(|scene| &scene.subtitles).chain(&self.subtitles);
@@ -138,6 +147,9 @@ pub enum ScriptError {
     TooLarge,
     #[error("line 1: this is not script JSON, SRT, WebVTT, ASS or a known kind of transcript")]
     Unrecognised,
+    /// JSON with no timed words in it, such as a film's metadata.
+    #[error(transparent)]
+    OtherJson(DocumentError),
     #[error("{0}")]
     Broken(String),
     #[error(transparent)]
@@ -151,101 +163,55 @@ pub struct ReadScript {
     pub warnings: Vec<String>,
 }
 
-/// What a subtitle format's reader found.
-#[derive(Default)]
-struct Cues {
-    /// Each with its line, and the places of its tags.
-    cues: Vec<(usize, Cue, Vec<usize>)>,
-    damage: Vec<String>,
-}
-
-impl Cues {
-    fn damaged(&mut self, line: usize, cause: impl std::fmt::Display) {
-        self.damage.push(format!("line {line}: {cause}"));
-    }
-
-    fn add(&mut self, line: usize, cue: Cue, raw: &str) {
-        match cue.end < cue.start {
-            true => self.damaged(line, "the cue ends before it starts"),
-            false => self.cues.push((line, cue, repetition::tag_places(raw))),
-        }
-    }
-
-    /// Files that were joined end to end start again from zero, and nothing says where the later parts belong.
-    fn drop_after_restart(&mut self) {
-        let overlaps = |cue: &Cue, other: &Cue| {
-            cue.span().overlap(other.span()) * 2 > cue.span().length().min(other.span().length())
-        };
-        let restarts = |&at: &usize| {
-            let (cue, first) = (&self.cues[at].1, &self.cues[0].1);
-            cue.start < first.end
-                && cue.end <= self.cues[at - 1].1.start
-                && self.cues[..at].iter().take(5).any(|(_, other, _)| overlaps(cue, other))
-        };
-        if let Some(at) = (2..self.cues.len()).find(restarts) {
-            let rest = self.cues.split_off(at);
-            self.damaged(
-                rest[0].0,
-                format_args!("the times start again from zero, so the {} cues from here on have no place", rest.len()),
-            );
-        }
-    }
-}
-
 /// Reads a script in any supported format and encoding, recognised by its content.
 pub fn read(bytes: &[u8]) -> Result<ReadScript, ScriptError> {
+    read_with(bytes, read_text)
+}
+
+/// As [`read`], but text in no known format is the narration.
+pub fn read_or_take_as_narration(bytes: &[u8]) -> Result<ReadScript, ScriptError> {
+    read_with(bytes, |text| match read_text(text) {
+        Err(ScriptError::Unrecognised) => {
+            let narration = crate::words::single_spaced(text);
+            Ok(ReadScript { script: Script { narration, ..Script::of_cues(Vec::new()) }, warnings: Vec::new() })
+        }
+        other => other,
+    })
+}
+
+fn read_with(bytes: &[u8], reader: fn(&str) -> Result<ReadScript, ScriptError>) -> Result<ReadScript, ScriptError> {
     if bytes.len() > LARGEST_SCRIPT_BYTES {
         return Err(ScriptError::TooLarge);
     }
-    let text = decode_text(bytes);
+    let Decoded { text, warning } = decode_text(bytes);
+    let mut read = reader(&text)?;
+    read.warnings.extend(warning);
+    Ok(read)
+}
+
+fn read_text(text: &str) -> Result<ReadScript, ScriptError> {
     let opening = text.trim_start();
     if opening.is_empty() {
         return Err(ScriptError::Empty);
     }
     let found = if opening.starts_with("WEBVTT") {
-        webvtt::read(&text)
-    } else if ass::recognises(&text) {
-        ass::read(&text)
+        webvtt::read(text)
+    } else if ass::recognises(text) {
+        ass::read(text)
     } else if opening.starts_with(['{', '[']) {
-        return read_json(&text);
+        return json::read(text);
     } else if text.contains("->") {
-        srt::read(&text)
+        srt::read(text)
     } else {
         return Err(ScriptError::Unrecognised);
     };
-    if let Some(first) = found.damage.first().filter(|_| found.cues.is_empty()) {
-        return Err(ScriptError::Broken(format!("{first}; no cue could be read")));
+    let has_text = found.cues.iter().any(|(_, cue, _)| !cue.text.is_empty());
+    let textless = found.cues.first().map(|(line, ..)| format!("line {line}: this cue has no text"));
+    if !has_text && let Some(cause) = found.damage.first().or(textless.as_ref()) {
+        return Err(ScriptError::Broken(format!("{cause}; no cue could be read")));
     }
     let mut cues = repetition::join_karaoke(found.cues.into_iter().map(|(_, cue, tags)| (cue, tags)).collect());
     let transcript = repetition::unroll(&mut cues);
     let warnings = found.damage.into_iter().map(|damage| format!("{damage}; skipped")).collect();
     tidy::tidy(Script { transcript, ..Script::of_cues(cues) }, warnings)
-}
-
-/// As [`read`], but text in no known format is the narration.
-pub fn read_or_take_as_narration(bytes: &[u8]) -> Result<ReadScript, ScriptError> {
-    match read(bytes) {
-        Err(ScriptError::Unrecognised) => {
-            let narration = crate::words::single_spaced(&decode_text(bytes));
-            Ok(ReadScript { script: Script { narration, ..Script::of_cues(Vec::new()) }, warnings: Vec::new() })
-        }
-        other => other,
-    }
-}
-
-fn read_json(text: &str) -> Result<ReadScript, ScriptError> {
-    let json: serde_json::Value =
-        serde_json::from_str(text).map_err(|cause| DocumentError::Invalid { kind: Script::KIND, cause })?;
-    let is_own = ["scenes", "subtitles", "narration"].iter().any(|field| json.get(field).is_some());
-    match pipelines::read(&json).filter(|_| !is_own) {
-        Some((cues, _)) if cues.is_empty() => {
-            Err(ScriptError::Broken("no entry of this transcript has both text and times".into()))
-        }
-        Some((cues, warnings)) => {
-            let language = json["language"].as_str().or(json["result"]["language"].as_str()).map(str::to_owned);
-            tidy::tidy(Script { language, transcript: true, ..Script::of_cues(cues) }, warnings)
-        }
-        None if is_own || json.get("version").is_some() => tidy::tidy(Script::from_json(text.as_bytes())?, Vec::new()),
-        None => Err(ScriptError::Unrecognised),
-    }
 }

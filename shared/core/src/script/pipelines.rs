@@ -1,6 +1,6 @@
 //! The JSON that speech recognisers, voices and caption tools write, recognised by its shape.
 
-use super::{Cue, Word};
+use super::{Cue, Word, units};
 use crate::time::{Span, Time};
 use crate::words::single_spaced;
 use serde_json::Value;
@@ -16,7 +16,7 @@ struct Piece {
 }
 
 fn seconds(value: &Value) -> Option<Time> {
-    Time::from_seconds(value.as_f64().or_else(|| value.as_str()?.parse().ok())?)
+    Time::from_seconds(units::number(value)?)
 }
 
 fn span_of(entry: &Value) -> Option<Span> {

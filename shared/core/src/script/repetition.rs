@@ -18,9 +18,11 @@ pub(super) fn tag_places(raw: &str) -> Vec<usize> {
     places
 }
 
-/// Joins each run of cues that show one line with another word marked. Each cue comes with its [`tag_places`].
-pub(super) fn join_karaoke(cues: Vec<(Cue, Vec<usize>)>) -> Vec<Cue> {
-    type Marked = (Cue, Vec<usize>);
+/// A cue, and its [`tag_places`].
+type Marked = (Cue, Vec<usize>);
+
+/// Joins each run of cues that show one line with another word marked.
+pub(super) fn join_karaoke(cues: Vec<Marked>) -> Vec<Cue> {
     let runs_on = |(a, a_tags): &Marked, (b, b_tags): &Marked| {
         a.text == b.text
             && a.words.is_empty()
@@ -28,38 +30,52 @@ pub(super) fn join_karaoke(cues: Vec<(Cue, Vec<usize>)>) -> Vec<Cue> {
             && b.start.distance(a.end) <= LONGEST_GAP
             && a_tags != b_tags
     };
-    let join = |run: &[Marked]| {
-        let (first, last) = (&run[0].0, &run[run.len() - 1].0);
-        let texts: Vec<&str> = first.text.split_whitespace().collect();
-        let spoken: Vec<usize> = (0..texts.len()).filter(|&at| !letters(texts[at]).is_empty()).collect();
-        let count = |tags: &[usize], place: usize| tags.iter().filter(|&&own| own == place).count();
-        // Tags that every cue of the run has are the line's own style.
-        let marked = |tags: &[usize]| {
-            tags.iter().copied().find(|&place| run.iter().any(|(_, other)| count(other, place) < count(tags, place)))
+    cues.chunk_by(runs_on).map(|run| if let [(alone, _)] = run { alone.clone() } else { joined(run) }).collect()
+}
+
+fn joined(run: &[Marked]) -> Cue {
+    let (first, last) = (&run[0].0, &run[run.len() - 1].0);
+    let texts: Vec<&str> = first.text.split_whitespace().collect();
+    let spoken: Vec<usize> = (0..texts.len()).filter(|&at| !letters(texts[at]).is_empty()).collect();
+    let style = shared_tags(run);
+    let marked = |tags: &[usize]| tags.iter().copied().find(|&place| count(tags, place) > count(&style, place));
+    let mut words: Vec<Word> =
+        texts.iter().map(|text| Word { text: text.to_string(), start: last.end, end: last.end }).collect();
+    for (number, (cue, tags)) in run.iter().enumerate() {
+        let at = if run.len() == texts.len() {
+            Some(number)
+        } else if run.len() == spoken.len() {
+            Some(spoken[number])
+        } else {
+            marked(tags)
         };
-        let mut words: Vec<Word> =
-            texts.iter().map(|text| Word { text: text.to_string(), start: last.end, end: last.end }).collect();
-        for (number, (cue, tags)) in run.iter().enumerate() {
-            let at = if run.len() == texts.len() {
-                Some(number)
-            } else if run.len() == spoken.len() {
-                Some(spoken[number])
-            } else {
-                marked(tags)
-            };
-            if let Some(word) = at.and_then(|at| words.get_mut(at)) {
-                (word.start, word.end) = (cue.start, cue.end);
-            }
+        if let Some(word) = at.and_then(|at| words.get_mut(at)) {
+            (word.start, word.end) = (cue.start, cue.end);
         }
-        // A word that is never marked takes no time, just before the next that is.
-        for at in (1..words.len()).rev() {
-            if words[at - 1].start == last.end {
-                (words[at - 1].start, words[at - 1].end) = (words[at].start, words[at].start);
-            }
+    }
+    // A word that is never marked takes no time, just before the next that is.
+    for at in (1..words.len()).rev() {
+        if words[at - 1].start == last.end {
+            (words[at - 1].start, words[at - 1].end) = (words[at].start, words[at].start);
         }
-        Cue { end: last.end, words, ..first.clone() }
-    };
-    cues.chunk_by(runs_on).map(|run| if let [(alone, _)] = run { alone.clone() } else { join(run) }).collect()
+    }
+    Cue { end: last.end, words, ..first.clone() }
+}
+
+fn count(tags: &[usize], place: usize) -> usize {
+    tags.iter().filter(|&&own| own == place).count()
+}
+
+/// The tags that every cue of the run has, which are the line's own style.
+fn shared_tags(run: &[Marked]) -> Vec<usize> {
+    let mut shared = Vec::new();
+    for &place in &run[0].1 {
+        let so_far = count(&shared, place);
+        if run.iter().all(|(_, tags)| count(tags, place) > so_far) {
+            shared.push(place);
+        }
+    }
+    shared
 }
 
 /// Automatic captions show each line again above the next. If these do, the repeats are removed.

@@ -16,10 +16,15 @@ pub(super) fn tidy(mut script: Script, mut warnings: Vec<String>) -> Result<Read
         return Err(ScriptError::Broken("every cue ends where it starts, so the script has no timing".into()));
     }
     tidy_scenes(&mut script.scenes)?;
+    let mut skipped = Vec::new();
     for cues in script.scenes.iter_mut().map(|scene| &mut scene.subtitles).chain([&mut script.subtitles]) {
-        tidy_cues(cues, &mut warnings);
+        tidy_cues(cues, &mut skipped);
     }
-    if script.scenes.is_empty() && script.subtitles.is_empty() && script.narration.is_empty() {
+    if let Some(first) = skipped.first().filter(|_| script.is_empty()) {
+        return Err(ScriptError::Broken(format!("{}; no cue could be read", printable(first))));
+    }
+    warnings.extend(skipped.iter().map(|cause| format!("{cause}; skipped")));
+    if script.is_empty() {
         warnings.push("the script has no scenes and no cues".into());
     }
     if warnings.len() > MOST_WARNINGS {
@@ -52,7 +57,7 @@ fn tidy_scenes(scenes: &mut [Scene]) -> Result<(), ScriptError> {
     Ok(())
 }
 
-fn tidy_cues(cues: &mut Vec<Cue>, warnings: &mut Vec<String>) {
+fn tidy_cues(cues: &mut Vec<Cue>, skipped: &mut Vec<String>) {
     cues.retain(|cue| {
         let fault = match cue.text.chars().count() {
             _ if cue.text.trim().is_empty() => return false,
@@ -60,7 +65,7 @@ fn tidy_cues(cues: &mut Vec<Cue>, warnings: &mut Vec<String>) {
             length if length > LONGEST_CUE_CHARACTERS => "is too long for a subtitle",
             _ => return true,
         };
-        warnings.push(format!("the cue at {} (“{}”) {fault}; skipped", cue.start, shortened(&cue.text, 30)));
+        skipped.push(format!("the cue at {} (“{}”) {fault}", cue.start, shortened(&cue.text, 30)));
         false
     });
     cues.sort_by_key(|cue| (cue.start, cue.end));

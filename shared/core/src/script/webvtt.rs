@@ -1,15 +1,17 @@
-//! WebVTT, by the W3C's parsing rules, but for a comma in place of the dot in a time, and a blank line after one.
+//! WebVTT, by the W3C's parsing rules, but for times with a comma or with fewer decimals, and a blank line after them.
 
 use super::Cues;
 use super::markup::{Tags, tagged_cue};
 use crate::time::{Span, Time};
 use crate::words::shortened;
+use std::ops::{Range, RangeInclusive};
 
 pub(super) fn read(text: &str) -> Cues {
     let text = text.replace('\0', "\u{fffd}");
     let lines: Vec<&str> = text.split('\n').collect();
     let signature = lines.iter().position(|line| !line.trim().is_empty()).unwrap_or(0);
     let mut found = Cues::default();
+    let decimals = decimals_in(&lines);
     let mut at = signature + 1;
     let block_end = |from: usize| (from..lines.len()).find(|&i| lines[i].is_empty() || lines[i].contains("-->"));
     at = block_end(at).unwrap_or(lines.len());
@@ -31,7 +33,7 @@ pub(super) fn read(text: &str) -> Cues {
             {
                 payload = text;
             }
-            match timing(line) {
+            match timing(line, &decimals) {
                 Some(span) => {
                     let raw = payload.join("\n");
                     found.add(at + 1, tagged_cue(span, &raw, Tags::All), &raw);
@@ -49,7 +51,7 @@ pub(super) fn read(text: &str) -> Cues {
 
 /// Some writers leave a blank line between a cue's times and its text. `gap` is the line after the times, and the
 /// range is empty where what follows is no such text.
-fn text_after_gap(lines: &[&str], gap: usize) -> std::ops::Range<usize> {
+fn text_after_gap(lines: &[&str], gap: usize) -> Range<usize> {
     let start = gap + lines[gap..].iter().take_while(|line| line.is_empty()).count();
     let end = start + lines[start..].iter().take_while(|line| !line.is_empty() && !line.contains("-->")).count();
     let is_identifier = lines.get(end).is_some_and(|next| next.contains("-->"));
@@ -60,18 +62,26 @@ fn is_aside(line: &str) -> bool {
     line.trim().is_empty() || ["NOTE", "STYLE", "REGION"].iter().any(|keyword| line.trim_start().starts_with(keyword))
 }
 
-fn timing(line: &str) -> Option<Span> {
+/// The standard wants three decimals. A file whose times are otherwise sound was written by a program that gives fewer.
+fn decimals_in(lines: &[&str]) -> RangeInclusive<usize> {
+    let timings = lines.iter().filter(|line| line.contains("-->"));
+    let sound = timings.clone().filter(|line| timing(line, &(1..=3)).is_some()).count();
+    if sound * 2 >= timings.count() { 1..=3 } else { 3..=3 }
+}
+
+fn timing(line: &str, decimals: &RangeInclusive<usize>) -> Option<Span> {
     let spaces = [' ', '\t', '\u{c}'];
-    let (start, rest) = timestamp(line.trim_start_matches(spaces))?;
-    let (end, _settings) = timestamp(rest.trim_start_matches(spaces).strip_prefix("-->")?.trim_start_matches(spaces))?;
+    let (start, rest) = timestamp(line.trim_start_matches(spaces), decimals)?;
+    let rest = rest.trim_start_matches(spaces).strip_prefix("-->")?;
+    let (end, _settings) = timestamp(rest.trim_start_matches(spaces), decimals)?;
     Some(Span::new(start, end))
 }
 
-fn timestamp(text: &str) -> Option<(Time, &str)> {
+fn timestamp<'a>(text: &'a str, decimals: &RangeInclusive<usize>) -> Option<(Time, &'a str)> {
     let digits = |text: &str| text.bytes().take_while(u8::is_ascii_digit).count();
     let (whole, rest) = text.split_once(['.', ','])?;
-    let (millis, rest) = rest.split_at(digits(rest));
-    let number = |field: &str, length: std::ops::RangeInclusive<usize>| {
+    let (fraction, rest) = rest.split_at(digits(rest));
+    let number = |field: &str, length: RangeInclusive<usize>| {
         (digits(field) == field.len() && length.contains(&field.len())).then(|| field.parse::<i64>().ok()).flatten()
     };
     let sixtieths = |field: &str| number(field, 2..=2).filter(|&value| value < 60);
@@ -81,5 +91,6 @@ fn timestamp(text: &str) -> Option<(Time, &str)> {
         _ => return None,
     };
     let seconds = hours * 3600 + sixtieths(minutes)? * 60 + sixtieths(seconds)?;
-    Some((Time::from_millis(seconds * 1000 + number(millis, 3..=3)?), rest))
+    let millis = number(fraction, decimals.clone())? * 10_i64.pow(3 - fraction.len() as u32);
+    Some((Time::from_millis(seconds * 1000 + millis), rest))
 }

@@ -3,12 +3,13 @@
 use crate::language::Language;
 use crate::rule::Rule;
 use crate::rule::Severity;
-use crate::time::{Span, Time};
+use crate::time::{Span, Time, merged};
 use crate::verdict::scoring;
-use crate::verdict::{Finding, Status, Verdict};
+use crate::verdict::{Finding, ScoredFrame, Status, Verdict};
 use crate::words::letters;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
+use std::collections::{BTreeMap, BTreeSet, HashMap};
 
 /// As much of a finding as is needed to know it again.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
@@ -58,37 +59,34 @@ impl Changes {
 }
 
 impl Defect {
-    fn of(finding: &Finding, verdict: &Verdict) -> Defect {
-        let frame = finding.frames.last().and_then(|id| verdict.frame(id));
-        let narration = frame.map(|frame| frame.narration.clone()).unwrap_or_default();
+    pub fn span(&self) -> Span {
+        Span::new(self.start, self.end)
+    }
+
+    /// What it is known by in another render. `None` where nothing is said.
+    fn words(&self) -> Option<Vec<char>> {
+        (!self.narration.is_empty()).then(|| letters(&self.narration))
+    }
+}
+
+fn defects_of<'a>(findings: impl Iterator<Item = &'a Finding>, verdict: &Verdict) -> Vec<Defect> {
+    let frames = verdict.frames_by_id();
+    let defect = |finding: &Finding| {
+        let frame = finding.frames.last().and_then(|id| frames.get(id.as_str()));
         Defect {
             rule: finding.rule,
             start: finding.start,
             end: finding.end,
             message: finding.message.clone(),
-            narration,
+            narration: frame.map(|frame| frame.narration.clone()).unwrap_or_default(),
         }
-    }
-
-    pub fn span(&self) -> Span {
-        Span::new(self.start, self.end)
-    }
-
-    fn is_about(&self, narration: &str) -> bool {
-        !narration.is_empty() && letters(&self.narration) == letters(narration)
-    }
-
-    fn overlaps(&self, span: Span) -> bool {
-        self.span().overlap(span) > Time::ZERO
-    }
+    };
+    findings.map(defect).collect()
 }
 
 impl Baseline {
     pub fn of(verdict: &Verdict) -> Baseline {
-        Baseline {
-            score: verdict.score,
-            defects: verdict.defects().map(|finding| Defect::of(finding, verdict)).collect(),
-        }
+        Baseline { score: verdict.score, defects: defects_of(verdict.defects(), verdict) }
     }
 
     /// With the defects that this verdict did not look for, which are not new when a later one finds them again.
@@ -101,71 +99,162 @@ impl Baseline {
     /// Records in `verdict` what has changed since this baseline.
     pub fn mark(&self, verdict: &mut Verdict, fail_on_new: bool) {
         let changes = self.changes_in(verdict);
-        for finding in &mut verdict.findings {
-            let is_among = |defects: &[Defect]| {
-                defects.iter().any(|defect| defect.rule == finding.rule && defect.span() == finding.span())
-            };
-            finding.new = Some(is_among(&changes.new)).filter(|&new| new || is_among(&changes.still_there));
+        let mut is_new = BTreeMap::new();
+        for (defects, are_new) in [(&changes.still_there, false), (&changes.new, true)] {
+            is_new.extend(defects.iter().map(|defect| ((defect.rule, defect.start, defect.end), are_new)));
         }
-        (verdict.changes, verdict.fail_on_new) = (Some(changes), fail_on_new);
+        for finding in &mut verdict.findings {
+            finding.new = is_new.get(&(finding.rule, finding.start, finding.end)).copied();
+        }
+        verdict.changes = Some(changes);
+        verdict.fail_on_new = fail_on_new;
         scoring::tally(verdict);
     }
 
     pub fn changes_in(&self, verdict: &Verdict) -> Changes {
-        let mut changes = Changes { old_score: self.score, new: Baseline::of(verdict).defects, ..Changes::default() };
-        let mut earlier: Vec<&Defect> = self.defects.iter().collect();
+        let render = Render::of(verdict);
+        let mut changes = Changes { old_score: self.score, ..Changes::default() };
+        let mut present = Unmatched::of(Baseline::of(verdict).defects);
         // By the words first. By the time only where the words cannot tell: they are absent, or were rewritten.
-        let still_spoken = |old: &Defect| verdict.frames.iter().any(|frame| old.is_about(&frame.narration));
-        let same_words = |old: &Defect, now: &Defect| old.is_about(&now.narration);
-        let same_time = |old: &Defect, now: &Defect| !still_spoken(old) && old.overlaps(now.span());
-        for is_same in [&same_words as &dyn Fn(&Defect, &Defect) -> bool, &same_time] {
-            earlier.retain(|old| {
-                let found = changes.new.iter().position(|now| now.rule == old.rule && is_same(old, now));
-                changes.still_there.extend(found.map(|at| changes.new.remove(at)));
-                found.is_none()
-            });
+        let mut unworded = Vec::new();
+        for old in &self.defects {
+            match present.with_words_of(old) {
+                Some(at) => changes.still_there.extend(present.take(at)),
+                None => unworded.push(old),
+            }
         }
         // One that has been accepted since, or is now only a note, is neither fixed nor a defect.
-        let notes: Vec<Defect> = verdict
-            .findings
-            .iter()
-            .filter(|finding| finding.severity == Severity::Note)
-            .map(|note| Defect::of(note, verdict))
-            .collect();
-        earlier.retain(|old| {
-            !notes.iter().any(|note| note.rule == old.rule && (same_words(old, note) || same_time(old, note)))
-        });
-        (changes.fixed, changes.not_checked) =
-            earlier.into_iter().cloned().partition(|old| was_looked_for(old, verdict));
+        let notes = verdict.findings.iter().filter(|finding| finding.severity == Severity::Note);
+        let notes = Unmatched::of(defects_of(notes, verdict));
+        for old in unworded {
+            let goes_by_time = render.frames_saying(old).is_empty();
+            if goes_by_time && let Some(at) = present.at_time_of(old) {
+                changes.still_there.extend(present.take(at));
+            } else if notes.with_words_of(old).is_some() || (goes_by_time && notes.at_time_of(old).is_some()) {
+                continue;
+            } else if render.has_looked_for(old) {
+                changes.fixed.push(old.clone());
+            } else {
+                changes.not_checked.push(old.clone());
+            }
+        }
+        changes.new = present.defects.into_values().collect();
         changes
     }
 }
 
-fn was_looked_for(old: &Defect, verdict: &Verdict) -> bool {
-    let by_words: Vec<_> = verdict.frames.iter().filter(|frame| old.is_about(&frame.narration)).collect();
-    let there = match by_words.is_empty() {
-        true => verdict.frames.iter().filter(|frame| old.span().contains(frame.time)).collect(),
-        false => by_words,
-    };
-    let mut abstentions = verdict.not_checked.iter().filter(|skipped| skipped.rule == old.rule);
-    let place = there.iter().map(|frame| Span::new(frame.time, frame.time + Time::from_millis(1))).reduce(Span::union);
-    // Where its words have moved, the fault would be as far from their frames as it was long.
-    let place =
-        place.map_or(
-            old.span(),
-            |place| if place.meets(old.span()) { old.span() } else { place.widened(old.span().length()) },
-        );
-    let abstained = abstentions.any(|skipped| {
-        let has_its_frame = there.iter().any(|frame| skipped.frames.contains(&frame.id));
-        skipped.is_about_whole_film() || has_its_frame || skipped.span().is_some_and(|span| span.meets(place))
-    });
-    let judged = match verdict.status {
-        Status::Complete => true,
-        // A repeat has a second showing, and a pass of its own, either of which may be what went unjudged.
-        Status::Partial => {
-            old.rule != Rule::RepeatedShot && !there.is_empty() && there.iter().all(|frame| frame.score.is_some())
+/// The defects of the new verdict that no earlier one has been matched with, each under its place in the verdict.
+#[derive(Default)]
+struct Unmatched {
+    defects: BTreeMap<usize, Defect>,
+    by_words: BTreeSet<(Rule, Option<Vec<char>>, usize)>,
+    by_end: BTreeSet<(Rule, Time, usize)>,
+}
+
+impl Unmatched {
+    fn of(defects: Vec<Defect>) -> Unmatched {
+        let mut unmatched = Unmatched::default();
+        for (at, defect) in defects.into_iter().enumerate() {
+            unmatched.by_words.insert((defect.rule, defect.words(), at));
+            unmatched.by_end.insert((defect.rule, defect.end, at));
+            unmatched.defects.insert(at, defect);
         }
-        Status::Inconclusive | Status::Failed | Status::Superseded => false,
-    };
-    judged && !abstained
+        unmatched
+    }
+
+    fn with_words_of(&self, old: &Defect) -> Option<usize> {
+        let words = Some(old.words()?);
+        let mut alike = self.by_words.range((old.rule, words.clone(), 0)..(old.rule, words, usize::MAX));
+        alike.next().map(|(_, _, at)| *at)
+    }
+
+    /// Findings of one rule hardly overlap, so only the first to end after `old` starts is tried.
+    fn at_time_of(&self, old: &Defect) -> Option<usize> {
+        let &(rule, _, at) = self.by_end.range((old.rule, old.start, usize::MAX)..).next()?;
+        (rule == old.rule && self.defects[&at].span().overlap(old.span()) > Time::ZERO).then_some(at)
+    }
+
+    fn take(&mut self, at: usize) -> Option<Defect> {
+        let defect = self.defects.remove(&at)?;
+        self.by_words.remove(&(defect.rule, defect.words(), at));
+        self.by_end.remove(&(defect.rule, defect.end, at));
+        Some(defect)
+    }
+}
+
+/// What the new verdict looked at.
+struct Render<'a> {
+    verdict: &'a Verdict,
+    frames_by_words: HashMap<Vec<char>, Vec<&'a ScoredFrame>>,
+    abstentions: BTreeMap<Rule, Abstentions<'a>>,
+}
+
+#[derive(Default)]
+struct Abstentions<'a> {
+    are_for_whole_film: bool,
+    frames: BTreeSet<&'a str>,
+    /// In order and apart.
+    spans: Vec<Span>,
+}
+
+impl<'a> Render<'a> {
+    fn of(verdict: &'a Verdict) -> Render<'a> {
+        let mut render = Render { verdict, frames_by_words: HashMap::new(), abstentions: BTreeMap::new() };
+        for frame in verdict.frames.iter().filter(|frame| !frame.narration.is_empty()) {
+            render.frames_by_words.entry(letters(&frame.narration)).or_default().push(frame);
+        }
+        for skipped in &verdict.not_checked {
+            let own = render.abstentions.entry(skipped.rule).or_default();
+            own.are_for_whole_film |= skipped.is_about_whole_film();
+            own.frames.extend(skipped.frames.iter().map(String::as_str));
+            own.spans.extend(skipped.span());
+        }
+        for own in render.abstentions.values_mut() {
+            own.spans = merged(std::mem::take(&mut own.spans), Time::ZERO);
+        }
+        render
+    }
+
+    fn frames_saying(&self, old: &Defect) -> &[&'a ScoredFrame] {
+        old.words().and_then(|words| self.frames_by_words.get(&words)).map_or(&[], Vec::as_slice)
+    }
+
+    /// Those with its words or, failing that, at its time.
+    fn frames_of(&self, old: &Defect) -> Vec<&'a ScoredFrame> {
+        let by_words = self.frames_saying(old);
+        if !by_words.is_empty() {
+            return by_words.to_vec();
+        }
+        let frames = &self.verdict.frames;
+        let from = &frames[frames.partition_point(|frame| frame.time < old.start)..];
+        from.iter().take_while(|frame| old.span().contains(frame.time)).collect()
+    }
+
+    fn has_looked_for(&self, old: &Defect) -> bool {
+        let frames = self.frames_of(old);
+        let is_judged = match self.verdict.status {
+            Status::Complete => true,
+            // A repeat has a second showing, and a pass of its own, either of which may be what went unjudged.
+            Status::Partial => {
+                old.rule != Rule::RepeatedShot && !frames.is_empty() && frames.iter().all(|frame| frame.score.is_some())
+            }
+            Status::Inconclusive | Status::Failed | Status::Superseded => false,
+        };
+        is_judged && !self.has_abstained_on(old, &frames)
+    }
+
+    fn has_abstained_on(&self, old: &Defect, frames: &[&ScoredFrame]) -> bool {
+        let Some(abstentions) = self.abstentions.get(&old.rule) else { return false };
+        let instants = frames.iter().map(|frame| Span::new(frame.time, frame.time + Time::from_millis(1)));
+        let place = match instants.reduce(Span::union) {
+            // Where its words have moved, the fault would be as far from their frames as it was long.
+            Some(moved_to) if !moved_to.meets(old.span()) => moved_to.widened(old.span().length()),
+            _ => old.span(),
+        };
+        let spans = &abstentions.spans;
+        let next = spans.get(spans.partition_point(|span| span.end <= place.start));
+        abstentions.are_for_whole_film
+            || frames.iter().any(|frame| abstentions.frames.contains(frame.id.as_str()))
+            || next.is_some_and(|span| span.meets(place))
+    }
 }

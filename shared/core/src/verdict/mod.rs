@@ -17,6 +17,7 @@ use crate::time::{Span, Time};
 use changes::Changes;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
+use std::collections::HashMap;
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct Verdict {
@@ -56,6 +57,9 @@ pub struct Verdict {
     /// Only findings that the last render did not have can fail the film.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub fail_on_new: bool,
+    /// The rules that were required, and were not wholly checked. With any, the film does not pass.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub required_unchecked: Vec<Rule>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
@@ -238,12 +242,18 @@ impl Verdict {
         match (self.passed, self.failed()) {
             (true, _) => "passed",
             (false, true) => "failed",
+            (false, false) if self.status == Status::Complete => "unchecked",
             (false, false) => self.status.name(),
         }
     }
 
     pub fn frame(&self, id: &str) -> Option<&ScoredFrame> {
         self.frames.iter().find(|frame| frame.id == id)
+    }
+
+    /// For looking up many.
+    pub fn frames_by_id(&self) -> HashMap<&str, &ScoredFrame> {
+        self.frames.iter().map(|frame| (frame.id.as_str(), frame)).collect()
     }
 
     /// The mean score of the judged frames.

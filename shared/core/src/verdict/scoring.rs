@@ -10,6 +10,7 @@ use crate::policy::Policy;
 use crate::rule::{Rule, Severity};
 use crate::rules::{self, Accusation, Check, Evidence, Facts, Proof, Why};
 use crate::time::{Span, Time, merged};
+use std::collections::{HashMap, HashSet};
 
 /// Unknown stretches of one rule and reason that are no further apart are listed as one.
 const ONE_STRETCH: Time = Time::from_millis(1500);
@@ -60,8 +61,19 @@ pub fn verdict(evidence: &Evidence, mut provenance: Provenance, elapsed: Time) -
         warnings: manifest.warnings.iter().cloned().chain(repeat_warning).collect(),
         ..Verdict::default()
     };
+    note_unchecked_requirements(&mut verdict, policy);
     tally(&mut verdict);
     verdict
+}
+
+fn note_unchecked_requirements(verdict: &mut Verdict, policy: &Policy) {
+    for &rule in &policy.require {
+        if let Some(entry) = verdict.not_checked.iter().find(|entry| entry.rule == rule) {
+            let phrase = "{0} is required, and was not wholly checked: {1}";
+            verdict.warnings.push(policy.language.say(phrase, &[&rule.name(), &entry.reason]));
+            verdict.required_unchecked.push(rule);
+        }
+    }
 }
 
 /// Puts the findings in order, and works out from them every score and whether the film passed.
@@ -70,18 +82,20 @@ pub(crate) fn tally(verdict: &mut Verdict) {
     verdict.findings.sort_by_key(|finding| (!heads_the_list(finding), finding.severity, finding.start));
     verdict.repeat_penalty =
         verdict.findings.iter().filter(|finding| heads_the_list(finding)).map(|finding| finding.points).sum();
+    let mut lost: HashMap<&str, u32> = HashMap::new();
+    for finding in verdict.findings.iter().filter(|finding| finding.rule != Rule::RepeatedShot) {
+        for id in finding.frames.iter().collect::<HashSet<_>>() {
+            *lost.entry(id).or_default() += finding.points;
+        }
+    }
     for frame in verdict.frames.iter_mut().filter(|frame| frame.score.is_some()) {
-        let cited = verdict
-            .findings
-            .iter()
-            .filter(|finding| finding.rule != Rule::RepeatedShot && finding.frames.contains(&frame.id));
-        frame.score = Some(cited.fold(100, |score: u32, finding| score.saturating_sub(finding.points)));
+        frame.score = Some(100_u32.saturating_sub(lost.get(frame.id.as_str()).copied().unwrap_or(0)));
     }
     let mean = verdict.frames_mean().filter(|_| verdict.status != Status::Inconclusive);
     // Rounding must not hide a finding in a long film: only a faultless one scores 100.
     let rounded = mean.map(|mean| if mean < 100.0 { (mean.round() as u32).min(99) } else { 100 });
     verdict.score = rounded.map(|mean| mean.saturating_sub(verdict.repeat_penalty));
-    verdict.passed = verdict.status == Status::Complete && !verdict.failed();
+    verdict.passed = verdict.status == Status::Complete && !verdict.failed() && verdict.required_unchecked.is_empty();
 }
 
 fn ids(frames: &[usize], manifest: &Manifest) -> Vec<String> {

@@ -144,6 +144,7 @@ impl Fixture {
             sound: self.sound.clone(),
             voice,
             script: self.script.clone(),
+            ..Tracks::default()
         }
     }
 

@@ -4,6 +4,7 @@ mod plants;
 mod reel;
 
 use crate::clock;
+use crate::first_calls::FirstCalls;
 use crate::judge::{Judge, blocking};
 use crate::meter::Account;
 use crate::picture::{self, Picture};
@@ -11,7 +12,7 @@ use crate::senses::Reader;
 use crate::stages::{Run, StageError};
 use crate::stills::Stills;
 use crate::store::{MemoryStore, Store, StoreError};
-use frameaudit_core::cost::budget::Purse;
+use frameaudit_core::cost::budget::{Funds, Purse};
 use frameaudit_core::cost::money::Money;
 use frameaudit_core::document::Document;
 use frameaudit_core::judging::manifest::{Frame, Manifest};
@@ -28,6 +29,7 @@ use frameaudit_core::verdict::{Provenance, Verdict};
 use futures::{StreamExt, TryStreamExt, stream};
 use plants::{Planted, Setting};
 use serde::Serialize;
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
 /// Of each film.
@@ -74,8 +76,11 @@ impl<'a> Calibration<'a> {
         concurrency: usize,
         cap: Money,
     ) -> Result<Calibration<'a>, StageError> {
-        let account = Account { store: Arc::new(MemoryStore::default()), key: PURSE.into(), clock: clock::system() };
-        account.store.create(PURSE, Purse::new(cap, Default::default()).to_json().into()).await?;
+        let store = Arc::new(MemoryStore::default());
+        let account = Account { store, key: PURSE.into(), least_hold_key: "least-hold".into(), clock: clock::system() };
+        // The one purse has the whole cap, however dear its calls turn out.
+        let funds = Funds { limit: cap, earmarked: Money::ZERO, least_hold: cap };
+        account.store.create(PURSE, Purse::new(funds).to_json().into()).await?;
         let tallies =
             plants::RULES.map(|rule| Tally { rule, planted: 0, found: 0, untouched: 0, accused: 0, retracted: 0 });
         Ok(Calibration { judge, reader, policy, concurrency, account, tallies: tallies.into(), unjudged: Vec::new() })
@@ -174,6 +179,7 @@ impl<'a> Calibration<'a> {
             concurrency: *concurrency,
             sharing: None,
             account,
+            earmarks: const { &BTreeMap::new() },
         }
     }
 
@@ -183,7 +189,10 @@ impl<'a> Calibration<'a> {
         manifest: &Manifest,
         frames: &[Frame],
     ) -> Result<Vec<Outcome>, StageError> {
-        let run = self.run(store, manifest, "");
+        let first_calls = FirstCalls::of(self.judge, frames);
+        // Planted frames come after the film's own, which have shown that the judge answers.
+        let judge = if frames == manifest.frames { &first_calls } else { self.judge };
+        let run = Run { judge, ..self.run(store, manifest, "") };
         let outcomes: Vec<Outcome> =
             stream::iter(frames).map(|frame| run.score(frame)).buffered(self.concurrency).try_collect().await?;
         self.unjudged.extend(outcomes.iter().filter_map(Outcome::reason).map(str::to_owned));

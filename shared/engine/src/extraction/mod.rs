@@ -37,6 +37,8 @@ pub struct Request {
     /// What the verdict calls the film.
     pub name: String,
     pub words: Words,
+    /// About the choice of `words`.
+    pub warnings: Vec<String>,
     pub senses: Senses,
 }
 
@@ -81,7 +83,7 @@ async fn until_dropped<T: Send + 'static>(
     work: impl FnOnce(&Tools) -> Result<T, MediaError> + Send + 'static,
 ) -> Result<T, MediaError> {
     let (tools, _cancel) = tools.cancellable();
-    tokio::task::spawn_blocking(move || work(&tools))
+    tokio::task::spawn_blocking(move || work(&tools).map_err(|error| tools.explained(error)))
         .await
         .unwrap_or_else(|panic| Err(MediaError::Damaged(panic.to_string())))
 }
@@ -91,15 +93,14 @@ fn extract_blocking(
     tools: &Tools,
     progress: &dyn Fn(Time, Option<Time>),
 ) -> Result<Extraction, MediaError> {
-    let probe = request.film;
-    let mut warnings = Vec::new();
+    let (probe, mut warnings) = (request.film, request.warnings);
     let (script, source) = choose_script(request.words, &probe, tools, &mut warnings)?.unzip();
     let senses = &request.senses;
     let eyes = senses.reader.as_deref().map(|reader| reader as _);
     let pass =
         pass::Plan { probe: &probe, script: script.as_ref(), eyes, deadline: senses.deadline(), tools, progress }
             .run()?;
-    let pass::Pass { scan, mut kept, complaint, recording, flashes, text } = pass;
+    let pass::Pass { scan, mut kept, complaint, damage, recording, flashes, text } = pass;
     warnings.extend(complaint.map(|cause| format!("the film is damaged in places (ffmpeg: {cause})")));
     let sha256 = file_sha256(&probe.path).map_err(MediaError::Unreadable)?;
     if script
@@ -125,6 +126,7 @@ fn extract_blocking(
     let (strays, strobes) = flashes.finish();
     tracks.picture.stray_frames = strays.iter().map(|stray| stray.span).collect();
     tracks.picture.strobes = strobes;
+    tracks.damage = damage;
 
     let (width, height) = (scan.bounds.width as usize, scan.bounds.height as usize);
     let mut manifest = Manifest {
@@ -206,8 +208,6 @@ pub async fn fulfil(order: Order<'_>, path: &Path, senses: Senses, tools: &Tools
         return Err(Unextracted::OtherRender);
     }
     let words = order.script.map_or(Words::Track, |(name, read)| Words::File { name, read });
-    Ok(extract(Request { film, name: order.film.key.clone(), words, senses }, tools, |_, _| {})
-        .await
-        .map_err(blame)?
-        .into())
+    let request = Request { film, name: order.film.key.clone(), words, warnings: Vec::new(), senses };
+    Ok(extract(request, tools, |_, _| {}).await.map_err(blame)?.into())
 }

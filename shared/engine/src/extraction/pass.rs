@@ -2,6 +2,7 @@
 
 use crate::media::{Decoder, Ending, MediaError, Probe, Recording, Spool, Tools, Wanted};
 use frameaudit_core::film::candidates::{Candidate, Keeper};
+use frameaudit_core::film::damage::Damage;
 use frameaudit_core::film::flashes::FlashWatch;
 use frameaudit_core::film::scan::{Scan, Scanner, TICK, Tick};
 use frameaudit_core::picture::grey::Grey;
@@ -18,6 +19,7 @@ pub(super) struct Pass {
     pub scan: Scan,
     pub kept: Kept,
     pub complaint: Option<String>,
+    pub damage: Damage,
     pub recording: Option<Recording>,
     pub flashes: FlashWatch,
     pub text: Option<TextTrack>,
@@ -71,10 +73,17 @@ pub(super) struct Plan<'a> {
 
 impl Plan<'_> {
     pub fn run(&self) -> Result<Pass, MediaError> {
-        match self.decode(self.probe.sound_stream) {
+        let sound_stream = self.probe.sound_stream;
+        let outcome = match self.decode(sound_stream) {
+            Err(MediaError::Damaged(cause)) if self.tools.adapt_to(&cause) => self.decode(sound_stream),
+            outcome => outcome,
+        };
+        match outcome {
             // Sound that cannot be decoded must not cost the picture its audit.
-            Err(MediaError::Damaged(cause)) if self.probe.sound_stream.is_some() => {
-                Ok(Pass { complaint: Some(format!("its sound cannot be decoded: {cause}")), ..self.decode(None)? })
+            Err(MediaError::Damaged(cause)) if sound_stream.is_some() => {
+                let mut pass = self.decode(None)?;
+                pass.damage.has_lost_sound = true;
+                Ok(Pass { complaint: Some(format!("its sound cannot be decoded: {cause}")), ..pass })
             }
             outcome => outcome,
         }
@@ -164,7 +173,7 @@ impl<'a> Ticker<'a> {
 
     fn finish(
         mut self,
-        Ending { picture_end: end, complaint, recording, flashes }: Ending,
+        Ending { picture_end: end, complaint, lost, recording, flashes }: Ending,
     ) -> Result<Pass, MediaError> {
         while self.next_tick + TICK / 2 < end {
             self.tick(self.next_tick)?;
@@ -178,6 +187,8 @@ impl<'a> Ticker<'a> {
             unread_from: self.unread_from,
             ..follower.finish(self.unread_from.unwrap_or(end))
         });
-        Ok(Pass { scan: self.scanner.finish(end), kept: self.kept, complaint, recording, flashes, text })
+        let has_lost_sound = complaint.is_some() && recording.as_ref().is_some_and(Recording::is_empty);
+        let damage = Damage { picture: lost, has_lost_sound };
+        Ok(Pass { scan: self.scanner.finish(end), kept: self.kept, complaint, damage, recording, flashes, text })
     }
 }

@@ -51,7 +51,7 @@ impl Sources<'_> {
             text: text.map(|text| TextTrack { is_weak, ..text }),
             voice: hearing.as_ref().map(Hearing::track).transpose()?,
             sound: sound.clone(),
-            script: None,
+            ..Tracks::default()
         };
         tracks.script = self.placed(script, &tracks, warnings);
         if let Some(reader) = self.senses.reader.as_deref().filter(|_| !is_weak && !self.is_track) {

@@ -2,29 +2,35 @@
 
 use super::Settings;
 use super::questions::Question;
-use super::wire::{Completion, token_sum};
+use super::wire::{Completion, Format, Tokens, count};
 use serde_json::{Value, json};
 
 pub(super) const VERSION: &str = "2026-10-21";
 
-pub(super) fn request(settings: &Settings, question: &Question) -> (String, Value) {
+pub(super) fn request(settings: &Settings, question: &Question, format: Format) -> (String, Value) {
     let images = question.images.iter().map(|image| json!({"type": "image", "source": {"type": "base64", "media_type": "image/jpeg", "data": image.base64}}));
     let content: Vec<Value> = images.chain([json!({"type": "text", "text": question.data})]).collect();
-    let body = json!({
+    let mut body = json!({
         "model": settings.model,
         "max_tokens": settings.output_limit,
-        "system": question.instructions,
+        "system": question.instructions_for(format),
         "messages": [{"role": "user", "content": content}],
-        "output_config": {"format": {"type": "json_schema", "schema": question.schema}},
     });
+    if format == Format::Schema {
+        body["output_config"] = json!({"format": {"type": "json_schema", "schema": question.schema}});
+    }
     (format!("{}/v1/messages", settings.base_url.trim_end_matches("/v1")), body)
 }
 
 pub(super) fn completion(body: &Value) -> Completion {
-    let input = token_sum(&body["usage"], "input_tokens", &["cache_creation_input_tokens", "cache_read_input_tokens"]);
+    let usage = &body["usage"];
     let blocks = body["content"].as_array().into_iter().flatten().filter(|block| block["type"] == "text");
     Completion {
-        tokens: input.zip(body["usage"]["output_tokens"].as_u64()),
+        tokens: Tokens {
+            input: count(usage, &["input_tokens", "cache_creation_input_tokens", "cache_read_input_tokens"]),
+            cache_writes: count(usage, &["cache_creation_input_tokens"]),
+            output: count(usage, &["output_tokens"]),
+        },
         stopped: body["stop_reason"].as_str().filter(|reason| *reason != "end_turn").map(str::to_owned),
         text: blocks.filter_map(|block| block["text"].as_str()).collect(),
     }

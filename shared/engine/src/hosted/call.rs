@@ -1,7 +1,8 @@
 //! One question to a model: the cache, the time limit, the retries and the bill.
 
 use super::questions::{self, Question};
-use super::wire::{self, Trouble};
+use super::trouble::{Kind, Trouble};
+use super::wire::{self, Format, Tokens};
 use super::{HostedJudge, Reply, TransportError, answers};
 use crate::judge::{FrameQuestion, JudgeError};
 use crate::meter::Meter;
@@ -56,27 +57,47 @@ impl Failure {
 #[derive(Clone, Copy, PartialEq)]
 enum Charge {
     Nothing,
-    Tokens(u64, u64),
+    Tokens(Tokens),
     Unknown,
 }
 
 impl HostedJudge {
     pub(super) async fn ask<T: DeserializeOwned>(&self, question: &Question, meter: &Meter) -> Result<T, JudgeError> {
-        let (url, body) = wire::request(&self.settings, question);
-        let key = cache_key(&url, &body);
+        let key = self.cache_key(question);
         let answer = match self.cached(&key).await {
             Some(answer) => {
                 meter.record(Usage { cached: 1, ..Usage::default() });
                 answer
             }
             None => {
-                let answer = self.call(question, &url, body.into(), meter).await?;
+                let answer = self.ask_provider(question, meter).await?;
                 self.remember(&key, &answer).await;
                 answer
             }
         };
         serde_json::from_value(answer)
             .map_err(|error| JudgeError::Unanswered(format!("the answer cannot be used: {error}")))
+    }
+
+    /// Providers word their refusal of structured output in any way, so until they have taken it once, any bad request
+    /// is made again without it.
+    pub(super) async fn ask_provider(&self, question: &Question, meter: &Meter) -> Result<Value, JudgeError> {
+        if let Some(&format) = self.format.get() {
+            return self.call(question, format, meter).await;
+        }
+        match self.call(question, Format::Schema, meter).await {
+            Err(JudgeError::Failed { status: Some(400 | 422), .. }) if self.format.get() != Some(&Format::Schema) => {
+                self.call(question, Format::Prompt, meter).await
+            }
+            outcome => outcome,
+        }
+    }
+
+    /// Points and severities are not part of a request, so changing them costs nothing.
+    fn cache_key(&self, question: &Question) -> String {
+        let (url, body) = wire::request(&self.settings, question, Format::Schema);
+        let hash = digest(&[url.as_bytes(), &body]);
+        format!("answers/{}/{hash}.json", &hash[..2])
     }
 
     /// A cache that cannot be read is a miss.
@@ -99,15 +120,12 @@ impl HostedJudge {
     /// What the first question about a frame will cost. It makes no call.
     pub async fn quote(&self, frame: &FrameQuestion) -> CallQuote {
         match questions::frame(&self.settings.prompts, frame).await {
-            Ok(question) if frame.has_words() => {
-                let (url, body) = wire::request(&self.settings, &question);
-                CallQuote {
-                    // English has about four bytes to a token.
-                    expected: self.cost(question.text_bytes() / 4 + question.image_tokens(), USUAL_ANSWER_TOKENS),
-                    worst: self.worst_cost(&question),
-                    cached: self.cached(&cache_key(&url, &body)).await.is_some(),
-                }
-            }
+            Ok(question) if frame.has_words() => CallQuote {
+                // English has about four bytes to a token.
+                expected: self.cost(question.text_bytes() / 4 + question.image_tokens(), USUAL_ANSWER_TOKENS),
+                worst: self.worst_cost(&question),
+                cached: self.cached(&self.cache_key(&question)).await.is_some(),
+            },
             // Such a frame is never sent.
             _ => CallQuote::default(),
         }
@@ -123,23 +141,33 @@ impl HostedJudge {
         self.settings.price.map_or(Money::ZERO, |price| price.of(input_tokens, output_tokens))
     }
 
-    async fn call(&self, question: &Question, url: &str, body: Bytes, meter: &Meter) -> Result<Value, JudgeError> {
-        let worst = self.worst_cost(question);
+    fn usage(&self, charge: Charge, held: Money) -> Usage {
+        let unpriced = self.settings.price.is_none() && charge != Charge::Nothing;
+        let one_call = Usage { calls: 1, unpriced, ..Usage::default() };
+        match charge {
+            Charge::Nothing => one_call,
+            Charge::Tokens(tokens) => {
+                let cost_usd = self.cost(tokens.billed_input(), tokens.output);
+                Usage { input_tokens: tokens.input, output_tokens: tokens.output, cost_usd, ..one_call }
+            }
+            Charge::Unknown => Usage { unreported_usd: held, ..one_call },
+        }
+    }
+
+    async fn call(&self, question: &Question, format: Format, meter: &Meter) -> Result<Value, JudgeError> {
+        let (url, body) = wire::request(&self.settings, question, format);
+        let body = Bytes::from(body);
         let (mut attempts, mut billable) = (0, 0);
         loop {
-            let ticket = meter.permit(worst, self.settings.timeout).await?;
-            let (charge, outcome) = self.attempt(question, url, body.clone()).await;
-            let one_call = Usage { calls: 1, ..Usage::default() };
-            let used = match charge {
-                Charge::Nothing => one_call,
-                Charge::Tokens(input_tokens, output_tokens) => {
-                    Usage { input_tokens, output_tokens, cost_usd: self.cost(input_tokens, output_tokens), ..one_call }
-                }
-                Charge::Unknown => Usage { unreported_usd: worst, ..one_call },
-            };
+            let ticket = meter.permit(self.worst_cost(question), self.settings.timeout).await?;
+            let (charge, outcome) = self.attempt(question, &url, body.clone()).await;
+            let used = self.usage(charge, ticket.held);
             meter.settle(ticket, used).await;
             let failure = match outcome {
-                Ok(answer) => return Ok(answer),
+                Ok(answer) => {
+                    self.format.get_or_init(|| format);
+                    return Ok(answer);
+                }
                 Err(failure) => failure,
             };
             // Jitter keeps the frames of one film from coming back together.
@@ -164,21 +192,32 @@ impl HostedJudge {
             Ok(Err(TransportError::Unauthorised(cause))) => {
                 (Charge::Nothing, Err(Failure::lasting(self.stopped(&cause))))
             }
-            Ok(Err(TransportError::NotSent(cause))) => (Charge::Nothing, Err(Failure::passing(cause))),
-            Ok(Err(TransportError::Broken(cause))) => (Charge::Unknown, Err(Failure::passing(cause))),
-            Ok(Ok(reply)) if (200..300).contains(&reply.status) => self.read_completion(question, &reply),
-            Ok(Ok(reply)) => {
-                let (trouble, words) = wire::trouble(&reply);
-                let (error, worth_retrying) = match trouble {
-                    Trouble::Lasting(cause) => (self.stopped(&format!("{cause} ({words})")), false),
-                    Trouble::Busy => (JudgeError::Busy(words), true),
-                    Trouble::Passing => (JudgeError::Unanswered(words), true),
-                    Trouble::Rejected => (JudgeError::Unanswered(words), false),
-                };
-                let charge = if trouble == Trouble::Passing { Charge::Unknown } else { Charge::Nothing };
-                (charge, Err(Failure { error, worth_retrying, retry_after: reply.retry_after }))
+            Ok(Err(TransportError::NotSent(words))) => {
+                let error = JudgeError::Failed { status: None, may_pass: true, words };
+                (Charge::Nothing, Err(Failure { error, worth_retrying: true, retry_after: None }))
             }
+            Ok(Err(TransportError::Broken(cause))) => (Charge::Unknown, Err(Failure::passing(cause))),
+            Ok(Ok(reply)) => match Trouble::of(&reply) {
+                None => self.read_completion(question, &reply),
+                Some(trouble) => {
+                    let charge = if trouble.kind() == Kind::Abandoned { Charge::Unknown } else { Charge::Nothing };
+                    (charge, Err(self.failure(trouble, reply.retry_after)))
+                }
+            },
         }
+    }
+
+    fn failure(&self, trouble: Trouble, retry_after: Option<Duration>) -> Failure {
+        let (kind, status, words) = (trouble.kind(), Some(trouble.status), trouble.words);
+        let worth_retrying = matches!(kind, Kind::Busy | Kind::ServerError | Kind::Abandoned);
+        let error = match kind {
+            Kind::Lasting(cause) => self.stopped(&format!("{cause} ({words})")),
+            Kind::Busy => JudgeError::Busy(words),
+            Kind::ServerError | Kind::Abandoned | Kind::Rejected => {
+                JudgeError::Failed { status, may_pass: worth_retrying, words }
+            }
+        };
+        Failure { error, worth_retrying, retry_after }
     }
 
     fn read_completion(&self, question: &Question, reply: &Reply) -> (Charge, Result<Value, Failure>) {
@@ -195,22 +234,13 @@ impl HostedJudge {
             None => answers::extract(&completion.text, &question.schema)
                 .map_err(|fault| Failure::passing(format!("the answer cannot be used: {fault}"))),
         };
-        (completion.tokens.map_or(Charge::Unknown, |(input, output)| Charge::Tokens(input, output)), answer)
+        let is_reported = completion.tokens.are_reported(!completion.text.is_empty());
+        (if is_reported { Charge::Tokens(completion.tokens) } else { Charge::Unknown }, answer)
     }
 
     fn stopped(&self, cause: &str) -> JudgeError {
-        JudgeError::Stopped(format!(
-            "the {} judge with {} cannot go on: {cause}",
-            self.settings.api.name(),
-            self.settings.model
-        ))
+        JudgeError::stopping(&self.settings.provenance(), cause)
     }
-}
-
-/// Points and severities are not part of a request, so changing them costs nothing.
-fn cache_key(url: &str, body: &[u8]) -> String {
-    let hash = digest(&[url.as_bytes(), body]);
-    format!("answers/{}/{hash}.json", &hash[..2])
 }
 
 #[test]

@@ -5,12 +5,15 @@ mod anthropic;
 mod bedrock;
 mod call;
 mod openai;
+mod prompts;
 mod questions;
 mod settings;
 mod transport;
+mod trouble;
 mod wire;
 
-pub use settings::{Api, Prompts, Settings};
+pub use prompts::Prompts;
+pub use settings::{Api, Settings};
 pub use transport::{Authoriser, HttpTransport, Reply, Transport, TransportError, key_authoriser};
 
 use crate::judge::{FrameQuestion, Judge, JudgeError};
@@ -25,7 +28,8 @@ use frameaudit_core::judging::repeats::PairAnswer;
 use frameaudit_core::rule::Rule;
 use frameaudit_core::text::wording::{self, Wording};
 use questions::SECOND_LOOKS;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
+use wire::Format;
 
 #[derive(Clone)]
 pub struct HostedJudge {
@@ -33,6 +37,14 @@ pub struct HostedJudge {
     pub transport: Arc<dyn Transport>,
     /// Answers, under a hash of the whole request.
     pub cache: Option<Arc<dyn Store>>,
+    /// The way of asking for JSON that the provider has taken, once one is known.
+    format: Arc<OnceLock<Format>>,
+}
+
+impl HostedJudge {
+    pub fn new(settings: Settings, transport: Arc<dyn Transport>, cache: Option<Arc<dyn Store>>) -> HostedJudge {
+        HostedJudge { settings, transport, cache, format: Arc::default() }
+    }
 }
 
 #[async_trait]
@@ -77,6 +89,10 @@ impl Judge for HostedJudge {
         Ok(Observation { opinion: Some(opinion), ..Observation::default() })
     }
 
+    async fn try_blank_frame(&self, jpeg: &[u8], meter: &Meter) -> Result<(), JudgeError> {
+        self.ask_provider(&questions::blank_frame(&self.settings.prompts, jpeg).await?, meter).await.map(drop)
+    }
+
     fn compares_shots(&self) -> bool {
         true
     }
@@ -88,11 +104,6 @@ impl Judge for HostedJudge {
     }
 
     fn warnings(&self) -> Vec<String> {
-        let unpriced = self
-            .settings
-            .price
-            .is_none()
-            .then(|| format!("{} has no known price, so its cost shows as 0: give --price", self.settings.model));
-        unpriced.into_iter().collect()
+        self.settings.warnings()
     }
 }

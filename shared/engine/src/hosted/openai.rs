@@ -1,34 +1,50 @@
 //! Chat Completions, as OpenAI, Ollama, vLLM and llama.cpp serve it.
 
 use super::questions::Question;
-use super::wire::Completion;
+use super::wire::{Completion, Format, Tokens, count};
 use super::{Api, Settings};
 use serde_json::{Value, json};
 
-pub(super) fn request(settings: &Settings, question: &Question) -> (String, Value) {
+pub(super) fn request(settings: &Settings, question: &Question, format: Format) -> (String, Value) {
     let images = question.images.iter().map(
         |image| json!({"type": "image_url", "image_url": {"url": format!("data:image/jpeg;base64,{}", image.base64)}}),
     );
     let content: Vec<Value> = images.chain([json!({"type": "text", "text": question.data})]).collect();
-    // OpenAI's own models refuse the old name, and Ollama knows no other.
-    let is_openai = settings.base_url == Api::OpenAi.default_base_url("") || settings.model.starts_with("gpt-");
-    let limit = if is_openai { "max_completion_tokens" } else { "max_tokens" };
-    let body = json!({
+    let mut body = json!({
         "model": settings.model,
-        limit: settings.output_limit,
-        "messages": [{"role": "system", "content": question.instructions}, {"role": "user", "content": content}],
-        "response_format": {"type": "json_schema", "json_schema": {"name": question.name, "strict": true, "schema": question.schema}},
+        limit_field(settings): settings.output_limit,
+        "messages": [{"role": "system", "content": question.instructions_for(format)}, {"role": "user", "content": content}],
     });
+    if format == Format::Schema {
+        let schema = json!({"name": question.name, "strict": true, "schema": question.schema});
+        body["response_format"] = json!({"type": "json_schema", "json_schema": schema});
+    }
     let has_path = settings.base_url.matches('/').count() > 2;
     (format!("{}{}/chat/completions", settings.base_url, if has_path { "" } else { "/v1" }), body)
 }
 
+/// OpenAI's own models refuse the old name, also on Azure, and Ollama knows no other. A user's option settles it.
+fn limit_field(settings: &Settings) -> &'static str {
+    let [old, new] = ["max_tokens", "max_completion_tokens"];
+    let is_set = |name: &&str| settings.options.get(*name).is_some_and(Value::is_u64);
+    let is_openai = settings.base_url == Api::OpenAi.default_base_url("")
+        || settings.base_url.contains(".azure.com")
+        || settings.model.starts_with("gpt-");
+    [old, new].into_iter().find(is_set).unwrap_or(if is_openai { new } else { old })
+}
+
 pub(super) fn completion(body: &Value) -> Completion {
-    let choice = &body["choices"][0];
+    let (choice, usage) = (&body["choices"][0], &body["usage"]);
     let refusal = choice["message"]["refusal"].as_str().filter(|words| !words.is_empty()).map(|_| "refusal");
+    // It includes the cached ones.
+    let input = count(usage, &["prompt_tokens"]);
     Completion {
-        // `prompt_tokens` includes the cached ones.
-        tokens: body["usage"]["prompt_tokens"].as_u64().zip(body["usage"]["completion_tokens"].as_u64()),
+        tokens: Tokens {
+            input,
+            cache_writes: count(&usage["prompt_tokens_details"], &["cache_write_tokens"]),
+            // Gemini's thinking shows only in the total.
+            output: count(usage, &["completion_tokens"]).max(count(usage, &["total_tokens"]).saturating_sub(input)),
+        },
         stopped: refusal.or(choice["finish_reason"].as_str().filter(|reason| *reason != "stop")).map(str::to_owned),
         text: choice["message"]["content"].as_str().unwrap_or_default().to_owned(),
     }

@@ -1,6 +1,7 @@
 //! The questions put to a model. Each is closed: its answer is booleans, choices and strings that may be empty.
 
 use super::Prompts;
+use super::wire::Format;
 use crate::judge::{FrameQuestion, JudgeError, blocking};
 use crate::picture;
 use base64::{Engine, engine::general_purpose::STANDARD};
@@ -26,6 +27,14 @@ pub(super) struct Question {
 impl Question {
     pub(crate) fn text_bytes(&self) -> u64 {
         (self.instructions.len() + self.data.len() + self.schema.to_string().len()) as u64
+    }
+
+    /// Where the request itself may not hold the schema, the instructions do.
+    pub fn instructions_for(&self, format: Format) -> String {
+        match format {
+            Format::Schema => self.instructions.clone(),
+            Format::Prompt => format!("{}\nThe reply's JSON Schema:\n{}\n", self.instructions, self.schema),
+        }
     }
 
     /// Anthropic's and Bedrock's count: one token for each square of 28 pixels. OpenAI's is a little lower.
@@ -75,13 +84,22 @@ fn question(prompts: &Prompts, name: &'static str, images: Vec<Image>, data: Val
 
 pub(super) async fn frame(prompts: &Prompts, frame: &FrameQuestion) -> Result<Question, JudgeError> {
     let (text, flag) = (json!({"type": "string"}), json!({"type": "boolean"}));
+    // A model answers in this order, so it has read the subtitle before it judges it.
     let properties = json!({
-        "subtitle_text": text, "highlighted_word": text, "covered_text": text,
-        "text_under_subtitle": flag, "subtitle_cut_off": flag, "subtitle_unreadable": flag,
+        "subtitle_text": text, "highlighted_word": text,
+        "text_under_subtitle": flag, "covered_text": text,
+        "subtitle_cut_off": flag, "subtitle_unreadable": flag,
         "picture": one_of(&["fits", "unrelated", "cannot_tell"]),
     });
     let data = json!({"narration": frame.narration, "subtitle": frame.subtitle});
     Ok(question(prompts, "frame", vec![Image::within(frame.jpeg.clone(), TO_READ).await?], data, properties))
+}
+
+/// The first question, about a grey picture of the size of `jpeg`.
+pub(super) async fn blank_frame(prompts: &Prompts, jpeg: &[u8]) -> Result<Question, JudgeError> {
+    let (width, height) = picture::size_of(jpeg).map_err(|error| JudgeError::Unanswered(error.to_string()))?;
+    let grey = picture::Picture::from_pixel(width, height, [128; 3].into());
+    frame(prompts, &FrameQuestion { jpeg: picture::encode(&grey).into(), ..FrameQuestion::default() }).await
 }
 
 /// The second look at a subtitle's words. It is given no script, so it has nothing to copy or to contradict.
@@ -157,11 +175,9 @@ mod tests {
                 (serde_json::from_str(data).unwrap(), schema["properties"].as_object().unwrap());
             let choices =
                 fields.values().filter_map(|field| field["enum"].as_array()).flatten().filter_map(Value::as_str);
-            let names = fields
-                .keys()
-                .chain(data.as_object().unwrap().keys())
-                .map(String::as_str)
-                .filter(|name| *name != "answer");
+            let names = fields.keys().chain(data.as_object().unwrap().keys()).map(String::as_str);
+            assert!(fields.keys().is_sorted_by_key(|field| instructions.find(&format!("`{field}`"))), "{name}");
+            assert!(instructions.contains("one JSON object"), "{name}");
             assert_eq!(
                 instructions.split('`').skip(1).step_by(2).collect::<BTreeSet<_>>(),
                 names.chain(choices).collect(),

@@ -4,7 +4,7 @@ use super::{Api, anthropic};
 use crate::http;
 use async_trait::async_trait;
 use bytes::Bytes;
-use reqwest::header::HeaderValue;
+use reqwest::header::{HeaderMap, HeaderName, HeaderValue};
 use secrecy::{ExposeSecret, SecretString};
 use std::sync::Arc;
 use std::time::{Duration, SystemTime};
@@ -64,30 +64,33 @@ pub struct HttpTransport {
     api: Api,
     client: reqwest::Client,
     authoriser: Arc<dyn Authoriser>,
+    /// The user's own, any of which may be a secret.
+    headers: Vec<(String, SecretString)>,
 }
 
 impl HttpTransport {
     pub fn new(api: Api, authoriser: Arc<dyn Authoriser>) -> Result<HttpTransport, String> {
         let client = http::client_without_redirects()?;
-        Ok(HttpTransport { api, client, authoriser })
+        Ok(HttpTransport { api, client, authoriser, headers: Vec::new() })
+    }
+
+    /// Each replaces any header of its name that would be sent.
+    pub fn with_headers(self, headers: Vec<(String, SecretString)>) -> Result<HttpTransport, String> {
+        header_map(&headers)?;
+        Ok(HttpTransport { headers, ..self })
     }
 }
 
 #[async_trait]
 impl Transport for HttpTransport {
     async fn post(&self, url: &str, json: Bytes) -> Result<Reply, TransportError> {
-        let secrets = self.authoriser.headers(url, &json).await.map_err(TransportError::Unauthorised)?;
+        let mut secrets = self.authoriser.headers(url, &json).await.map_err(TransportError::Unauthorised)?;
+        secrets.extend(self.headers.iter().cloned());
         let mut request = self.client.post(url).header("content-type", "application/json").body(json);
         if self.api == Api::Anthropic {
             request = request.header("anthropic-version", anthropic::VERSION);
         }
-        for (name, secret) in &secrets {
-            let value = HeaderValue::from_str(secret.expose_secret());
-            let mut value =
-                value.map_err(|_| TransportError::Unauthorised("the key holds characters that no key has".into()))?;
-            value.set_sensitive(true);
-            request = request.header(name, value);
-        }
+        let request = request.headers(header_map(&secrets).map_err(TransportError::Unauthorised)?);
         let failed = |error: reqwest::Error| match error.is_connect() {
             true => TransportError::NotSent(http::describe(error)),
             false => TransportError::Broken(http::describe(error)),
@@ -112,6 +115,19 @@ impl Transport for HttpTransport {
         let body = keys.fold(String::from_utf8_lossy(&body).into_owned(), |body, key| body.replace(key, "[redacted]"));
         Ok(Reply { status: response.status().as_u16(), retry_after, error_type, body })
     }
+}
+
+fn header_map(headers: &[(String, SecretString)]) -> Result<HeaderMap, String> {
+    let mut map = HeaderMap::new();
+    for (name, secret) in headers {
+        let header = HeaderName::try_from(name).map_err(|_| format!("`{name}` is not a header's name"))?;
+        let value = HeaderValue::from_str(secret.expose_secret());
+        let mut value =
+            value.map_err(|_| format!("the key or value for `{name}` holds characters that no header has"))?;
+        value.set_sensitive(true);
+        map.insert(header, value);
+    }
+    Ok(map)
 }
 
 /// `Retry-After` is seconds or a date.

@@ -1,29 +1,57 @@
 //! What the three APIs have in common once their spelling is taken away.
 
 use super::questions::Question;
-use super::{Api, Reply, Settings, anthropic, bedrock, openai};
-use frameaudit_core::words::{printable, shortened, single_spaced};
+use super::settings::merge;
+use super::{Api, Settings, anthropic, bedrock, openai};
 use serde_json::Value;
+
+/// How a model is held to a question's schema.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Format {
+    /// By the API's structured output.
+    Schema,
+    /// By the prompt alone, for a model or a server that refuses that.
+    Prompt,
+}
 
 /// A reply with status 200.
 pub(super) struct Completion {
-    /// Input and output, if the server reported them.
-    pub tokens: Option<(u64, u64)>,
+    pub tokens: Tokens,
     /// Why the model stopped, if not because it had finished.
     pub stopped: Option<String>,
     pub text: String,
 }
 
-/// The URL and the body.
-pub(super) fn request(settings: &Settings, question: &Question) -> (String, Vec<u8>) {
-    let (url, mut body) = match settings.api {
-        Api::Anthropic => anthropic::request(settings, question),
-        Api::OpenAi => openai::request(settings, question),
-        Api::Bedrock => bedrock::request(settings, question),
-    };
-    for (name, value) in &settings.options {
-        body[name] = value.clone();
+/// As the server reported them, and zero where it did not.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) struct Tokens {
+    pub input: u64,
+    /// Of `input`.
+    pub cache_writes: u64,
+    /// Thinking included.
+    pub output: u64,
+}
+
+impl Tokens {
+    /// Every call has input, and every answer output. Servers that do not count say zero.
+    pub fn are_reported(self, has_answer: bool) -> bool {
+        self.input > 0 && (self.output > 0 || !has_answer)
     }
+
+    /// Writing to a provider's cache costs a quarter more than plain input.
+    pub fn billed_input(self) -> u64 {
+        self.input.saturating_add(self.cache_writes.div_ceil(4))
+    }
+}
+
+/// The URL and the body.
+pub(super) fn request(settings: &Settings, question: &Question, format: Format) -> (String, Vec<u8>) {
+    let (url, mut body) = match settings.api {
+        Api::Anthropic => anthropic::request(settings, question, format),
+        Api::OpenAi => openai::request(settings, question, format),
+        Api::Bedrock => bedrock::request(settings, question, format),
+    };
+    merge(&mut body, &settings.options);
     (url, body.to_string().into_bytes())
 }
 
@@ -35,57 +63,7 @@ pub(super) fn completion(api: Api, body: &Value) -> Completion {
     }
 }
 
-/// `required` plus whichever of `optional` are there.
-pub(super) fn token_sum(usage: &Value, required: &str, optional: &[&str]) -> Option<u64> {
-    Some(optional.iter().filter_map(|name| usage[name].as_u64()).fold(usage[required].as_u64()?, u64::saturating_add))
-}
-
-#[derive(Clone, Copy, PartialEq)]
-pub(super) enum Trouble {
-    /// Every call will fail this way. The text says what to check.
-    Lasting(&'static str),
-    /// The provider is shedding load, and did no work.
-    Busy,
-    /// It may pass, and the model may have run.
-    Passing,
-    /// This request is at fault.
-    Rejected,
-}
-
-/// The kind of an error reply, and the provider's own words for it.
-pub(super) fn trouble(reply: &Reply) -> (Trouble, String) {
-    const OUT_OF_MONEY: [&str; 6] = [
-        "spend_limit",
-        "usage limits",
-        "credit balance",
-        "insufficient_quota",
-        "billing_hard_limit",
-        "servicequotaexceeded",
-    ];
-    const NO_SUCH_MODEL: [&str; 6] = [
-        "model_not_found",
-        "model identifier is invalid",
-        "invalid model",
-        "unknown model",
-        "on-demand throughput",
-        "does not support image",
-    ];
-    let marks = format!("{} {}", reply.error_type, reply.body).to_ascii_lowercase();
-    let has_any = |phrases: &[&str]| phrases.iter().any(|phrase| marks.contains(phrase));
-    let trouble = match reply.status {
-        402 => Trouble::Lasting("the account's spend limit or credit is used up"),
-        400 | 403 | 429 if has_any(&OUT_OF_MONEY) => Trouble::Lasting("the account's spend limit or credit is used up"),
-        401 | 403 => Trouble::Lasting("the key was refused, or may not use this model"),
-        300..=399 | 404 | 405 => Trouble::Lasting("the model or the base URL is not known there"),
-        400 if has_any(&NO_SUCH_MODEL) => Trouble::Lasting("the model is not known there, or takes no images"),
-        409 | 429 | 503 | 529 => Trouble::Busy,
-        408 | 424 | 500.. => Trouble::Passing,
-        _ => Trouble::Rejected,
-    };
-    let json: Value = serde_json::from_str(&reply.body).unwrap_or_default();
-    let message = [&json["error"]["message"], &json["error"], &json["message"], &json["Message"]]
-        .into_iter()
-        .find_map(Value::as_str);
-    let message = message.map(|message| format!(": {}", shortened(&single_spaced(&printable(message)), 300)));
-    (trouble, format!("HTTP {}{}", reply.status, message.unwrap_or_default()))
+/// The sum of whichever of `fields` are there.
+pub(super) fn count(usage: &Value, fields: &[&str]) -> u64 {
+    fields.iter().filter_map(|name| usage[name].as_u64()).fold(0, u64::saturating_add)
 }

@@ -5,7 +5,7 @@ use frameaudit_core::words::{printable, shortened};
 use std::ffi::OsString;
 use std::io::{BufRead, BufReader, Read};
 use std::path::{Path, PathBuf};
-use std::process::{Child, Command, Stdio};
+use std::process::{Child, Command, ExitStatus, Stdio};
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, mpsc};
 use std::thread::{self, JoinHandle};
@@ -17,6 +17,8 @@ pub struct Tools {
     /// `None` searches the `PATH`.
     folder: Option<PathBuf>,
     cancelled: Arc<AtomicBool>,
+    /// ffmpeg has turned out to be older than 5.1, and to lack `-fps_mode`.
+    pub(super) lacks_fps_mode: Arc<AtomicBool>,
 }
 
 /// Stops the children of its [`Tools`] when dropped.
@@ -30,12 +32,12 @@ impl Drop for CancelOnDrop {
 
 impl Tools {
     pub fn new(folder: Option<PathBuf>) -> Tools {
-        Tools { folder, cancelled: Arc::default() }
+        Tools { folder, ..Tools::default() }
     }
 
     /// The same tools with a switch of their own.
     pub(crate) fn cancellable(&self) -> (Tools, CancelOnDrop) {
-        let tools = Tools::new(self.folder.clone());
+        let tools = Tools { cancelled: Arc::default(), ..self.clone() };
         let guard = CancelOnDrop(tools.cancelled.clone());
         (tools, guard)
     }
@@ -44,12 +46,16 @@ impl Tools {
         if self.cancelled.load(Ordering::Relaxed) { Err(MediaError::Cancelled) } else { Ok(()) }
     }
 
+    pub(super) fn bare_command(&self, tool: &str) -> Command {
+        Command::new(self.folder.as_ref().map_or(tool.into(), |folder| folder.join(tool)))
+    }
+
     /// A command that reads `film`. It may open nothing but local files in ordinary containers, so a playlist
     /// named `.mp4` cannot send it anywhere else.
     pub(super) fn command(&self, tool: &str, input_options: &[&str], film: &Path) -> Command {
         let mut input = OsString::from("file:");
         input.push(film);
-        let mut command = Command::new(self.folder.as_ref().map_or(tool.into(), |folder| folder.join(tool)));
+        let mut command = self.bare_command(tool);
         command.args(["-v", "error", "-protocol_whitelist", "file", "-format_whitelist", "mov,matroska,avi,mpegts"]);
         command.args(input_options).arg("-i").arg(input).env("AV_LOG_FORCE_NOCOLOR", "1");
         command
@@ -81,8 +87,9 @@ impl Tools {
         });
         let (orders, received) = mpsc::channel();
         let cancelled = self.cancelled.clone();
-        let watchdog = thread::spawn(move || watch(child, tool, limit, &cancelled, &received));
-        Ok((Running { orders: Some(orders), threads: Some((watchdog, complaints)) }, stdout))
+        let watched = tool.clone();
+        let watchdog = thread::spawn(move || watch(child, watched, limit, &cancelled, &received));
+        Ok((Running { tool, orders: Some(orders), threads: Some((watchdog, complaints)) }, stdout))
     }
 
     /// Runs a short command, and returns at most `most_bytes` of its output.
@@ -128,7 +135,7 @@ fn watch(
     limit: Duration,
     cancelled: &AtomicBool,
     orders: &mpsc::Receiver<()>,
-) -> Result<bool, MediaError> {
+) -> Result<ExitStatus, MediaError> {
     let started = Instant::now();
     let mut pause = Duration::from_millis(50);
     let error = loop {
@@ -141,7 +148,7 @@ fn watch(
             break MediaError::Cancelled;
         }
         match child.try_wait() {
-            Ok(Some(status)) => return Ok(status.success()),
+            Ok(Some(status)) => return Ok(status),
             Ok(None) if started.elapsed() < limit => {}
             _ => break MediaError::TimedOut { tool, seconds: limit.as_secs() },
         }
@@ -152,10 +159,11 @@ fn watch(
     Err(error)
 }
 
-type Threads = (JoinHandle<Result<bool, MediaError>>, JoinHandle<Vec<String>>);
+type Threads = (JoinHandle<Result<ExitStatus, MediaError>>, JoinHandle<Vec<String>>);
 
 /// Kills its child when dropped.
 pub(super) struct Running {
+    tool: String,
     orders: Option<mpsc::Sender<()>>,
     threads: Option<Threads>,
 }
@@ -167,14 +175,27 @@ impl Running {
             let _ = orders.send(());
         }
         let (watchdog, complaints) = self.threads.take().ok_or(MediaError::Cancelled)?;
-        let succeeded = watchdog.join().map_err(|_| MediaError::Cancelled)??;
+        let status = watchdog.join().map_err(|_| MediaError::Cancelled)??;
         let complaints = complaints.join().unwrap_or_default();
-        match succeeded {
-            true => Ok(complaints.into_iter().next()),
-            false if complaints.is_empty() => Err(MediaError::Damaged("ffmpeg stopped and gave no reason".into())),
-            false => Err(MediaError::Damaged(format!("ffmpeg: {}", complaints.join("; ")))),
+        if status.success() {
+            return Ok(complaints.into_iter().next());
         }
+        if is_about_input(status, &complaints) {
+            return Err(MediaError::Damaged(format!("ffmpeg: {}", complaints.join("; "))));
+        }
+        let cause = [vec![status.to_string()], complaints].concat().join("; ");
+        Err(MediaError::ToolDied { tool: self.tool.clone(), cause })
     }
+}
+
+/// Whether a tool that failed gave up on its input, and was not stopped by a signal or by the machine.
+fn is_about_input(status: ExitStatus, complaints: &[String]) -> bool {
+    // ffmpeg exits with 255 on a signal that it catches, and with 123 on the third. A shell adds 128 to the signal.
+    let was_signalled = matches!(status.code(), None | Some(123 | 129..=159 | 255));
+    // The system's own words, for a full disk, no memory, and a library that the loader cannot find.
+    let machine_faults = ["No space left", "Cannot allocate memory", "shared libraries"];
+    let is_machines = |complaint: &String| machine_faults.iter().any(|fault| complaint.contains(fault));
+    !was_signalled && !complaints.is_empty() && !complaints.iter().any(is_machines)
 }
 
 impl Drop for Running {

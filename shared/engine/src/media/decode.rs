@@ -3,28 +3,59 @@
 use super::child::{Output, Running};
 use super::miniatures::Miniatures;
 use super::{MediaError, Probe, Recording, Tools};
+use frameaudit_core::film::damage::DecodeLog;
 use frameaudit_core::film::flashes::FlashWatch;
 use frameaudit_core::film::scan::TICK;
 use frameaudit_core::limits::LONGEST_FILM;
 use frameaudit_core::picture::yuv::Yuv;
-use frameaudit_core::time::Time;
+use frameaudit_core::time::{Span, Time};
 use std::io::{BufRead, BufReader, Read};
+use std::sync::atomic::Ordering;
 use std::sync::{Arc, Mutex, PoisonError, mpsc};
 use std::time::Duration;
 
 /// Pixels on the long side of a stored frame.
 const LARGEST_FRAME: u32 = 1920;
 
-/// For an output that gets each frame as it is, whatever its timestamp.
-pub(super) const EVERY_FRAME: [&str; 8] =
-    ["-fps_mode", "passthrough", "-enc_time_base", "1:90000", "-flush_packets", "0", "-f", "yuv4mpegpipe"];
+impl Tools {
+    /// For an output that gets each frame as it is, whatever its timestamp.
+    pub(super) fn every_frame(&self) -> [&'static str; 8] {
+        let option = if self.lacks_fps_mode.load(Ordering::Relaxed) { "-vsync" } else { "-fps_mode" };
+        [option, "passthrough", "-enc_time_base", "1:90000", "-flush_packets", "0", "-f", "yuv4mpegpipe"]
+    }
+
+    /// Whether a decode failed for an option that this ffmpeg lacks. Later ones then use its older name.
+    pub(crate) fn adapt_to(&self, complaint: &str) -> bool {
+        let lacks_it = complaint.contains("fps_mode");
+        self.lacks_fps_mode.fetch_or(lacks_it, Ordering::Relaxed);
+        lacks_it
+    }
+}
+
+/// What ffmpeg has printed.
+#[derive(Default)]
+struct Printed {
+    /// Of all frames, passed on or not, in microseconds.
+    timestamps: Vec<i64>,
+    /// How many frames there were at each error.
+    errors_after: Vec<usize>,
+}
+
+impl Printed {
+    fn note_error(&mut self, line: &str) {
+        // The first comes late, and the second is about an output of our own.
+        let is_about_input = !line.contains("Last message repeated") && !line.contains("monoton");
+        if is_about_input && self.errors_after.last() != Some(&self.timestamps.len()) {
+            self.errors_after.push(self.timestamps.len());
+        }
+    }
+}
 
 pub(crate) struct Decoder {
     running: Running,
     frames: BufReader<Output>,
     passed: mpsc::Receiver<i64>,
-    /// The timestamps of all frames, passed on or not, in microseconds.
-    all: Arc<Mutex<Vec<i64>>>,
+    printed: Arc<Mutex<Printed>>,
     size: Option<(usize, usize)>,
     first: Option<i64>,
     expected_length: Option<Time>,
@@ -46,6 +77,8 @@ pub(crate) struct Ending {
     pub picture_end: Time,
     /// Damage that ffmpeg met and got past.
     pub complaint: Option<String>,
+    /// The stretches that it cost.
+    pub lost: Vec<Span>,
     pub recording: Option<Recording>,
     pub flashes: FlashWatch,
 }
@@ -57,27 +90,29 @@ impl Decoder {
         let options = ["-nostdin", "-nostats", "-filter_threads", "1", "-threads", &threads.to_string()];
         let mut command = tools.command("ffmpeg", &options, &probe.path);
         command.args(["-map", &format!("0:{}", probe.video_stream), "-vf", &filters(wanted, probe.constant_rate)]);
-        command.args(EVERY_FRAME).arg("pipe:1");
+        command.args(tools.every_frame()).arg("pipe:1");
 
         let (mut miniatures, mut recording) = (None, None);
         if let Wanted::Ticks { sound_stream } = wanted {
-            miniatures = Some(Miniatures::start(&mut command, probe.video_stream).map_err(MediaError::Scratch)?);
+            miniatures = Some(Miniatures::start(&mut command, probe.video_stream, tools).map_err(MediaError::Scratch)?);
             let started = sound_stream.map(|stream| Recording::start(&mut command, stream, probe.picture_delay));
             recording = started.transpose().map_err(MediaError::Scratch)?;
         }
 
         let (pass, passed) = mpsc::channel();
-        let all = Arc::<Mutex<Vec<i64>>>::default();
-        let (shared, mut printed) = (all.clone(), 0_i64);
+        let printed = Arc::<Mutex<Printed>>::default();
+        let (shared, mut timestamp) = (printed.clone(), 0_i64);
         // The `metadata` filter prints two lines a frame: `frame:0 pts:0 pts_time:0`, then `key=value`.
         let take_line = move |line: &str| {
+            let mut printed = shared.lock().unwrap_or_else(PoisonError::into_inner);
             if let Some((_, rest)) = line.split_once(" pts:").filter(|_| line.contains("frame:")) {
-                printed = rest.split(' ').next().and_then(|micros| micros.parse().ok()).unwrap_or(printed);
+                timestamp = rest.split(' ').next().and_then(|micros| micros.parse().ok()).unwrap_or(timestamp);
             } else if line.ends_with("passed=1") {
-                let _ = pass.send(printed);
+                let _ = pass.send(timestamp);
             } else if line.ends_with("decoded=1") {
-                shared.lock().unwrap_or_else(PoisonError::into_inner).push(printed);
+                printed.timestamps.push(timestamp);
             } else {
+                printed.note_error(line);
                 return false;
             }
             true
@@ -87,7 +122,7 @@ impl Decoder {
             running,
             frames: BufReader::new(stdout),
             passed,
-            all,
+            printed,
             size: None,
             first: None,
             expected_length: probe.expected_length,
@@ -99,8 +134,8 @@ impl Decoder {
     /// The next frame and its time from the first; `None` when ffmpeg has no more, for whatever reason.
     pub fn next(&mut self) -> Result<Option<(Time, Yuv)>, MediaError> {
         let Some(frame) = self.read_frame() else { return Ok(None) };
-        let micros = self.passed.recv_timeout(Duration::from_secs(10));
-        let micros = micros.map_err(|_| MediaError::Damaged("ffmpeg gave a frame without a timestamp".into()))?;
+        let silent = || MediaError::ToolDied { tool: "ffmpeg".into(), cause: "a frame has no timestamp".into() };
+        let micros = self.passed.recv_timeout(Duration::from_secs(10)).map_err(|_| silent())?;
         let time = since(*self.first.get_or_insert(micros), micros);
         if time > LONGEST_FILM {
             return Err(MediaError::TooLong);
@@ -127,7 +162,8 @@ impl Decoder {
     pub fn finish(self) -> Result<Ending, MediaError> {
         drop(self.frames);
         let complaint = self.running.finish()?;
-        let all = std::mem::take(&mut *self.all.lock().unwrap_or_else(PoisonError::into_inner));
+        let printed = std::mem::take(&mut *self.printed.lock().unwrap_or_else(PoisonError::into_inner));
+        let all = &printed.timestamps;
         let Some((first, &last)) = self.first.zip(all.last()) else {
             return Err(MediaError::Damaged(
                 complaint.map_or("no frame could be decoded".into(), |cause| format!("ffmpeg: {cause}")),
@@ -137,17 +173,19 @@ impl Decoder {
         let longest_gap = gaps().max().unwrap_or_default();
         let decoded = since(first, last) + gaps().next_back().unwrap_or_default().clamp(Time::from_millis(1), TICK);
         let expected = self.expected_length.unwrap_or(decoded);
+        let times: Vec<Time> = all.iter().map(|&micros| since(first, micros)).collect();
+        let log = DecodeLog { times: &times, errors_after: &printed.errors_after };
+        let mut lost = log.gaps();
         if complaint.is_some() && expected - decoded > Time::from_millis(500).max(longest_gap * 2) {
-            return Err(MediaError::Truncated { expected, decoded });
+            lost.push(log.closed_gap(expected - decoded).ok_or(MediaError::Truncated { expected, decoded })?);
         }
         // No timestamp tells how long the last frame is held. The container does, and is believed where frames are
         // held at all.
         let holds_frames = first == last || longest_gap > TICK * 2;
         let picture_end = if holds_frames && expected > decoded { expected } else { decoded };
-        let times = all.iter().map(|&micros| since(first, micros));
-        let flashes = self.miniatures.map(|miniatures| miniatures.watch(times)).transpose();
+        let flashes = self.miniatures.map(|miniatures| miniatures.watch(times.into_iter())).transpose();
         let flashes = flashes.map_err(MediaError::Scratch)?.unwrap_or_default();
-        Ok(Ending { picture_end, complaint, recording: self.recording, flashes })
+        Ok(Ending { picture_end, complaint, lost, recording: self.recording, flashes })
     }
 }
 

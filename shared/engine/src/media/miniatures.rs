@@ -1,5 +1,6 @@
 //! A tiny picture of every frame, as a further output of a film's one decode.
 
+use super::Tools;
 use frameaudit_core::film::flashes::{FlashWatch, Miniature, SIDE};
 use frameaudit_core::time::Time;
 use std::ffi::OsString;
@@ -11,15 +12,12 @@ pub(super) struct Miniatures(NamedTempFile);
 
 impl Miniatures {
     /// Adds the output to ffmpeg's command. It takes single pixels, since averaging would cost half as much as decoding.
-    pub fn start(command: &mut Command, stream: usize) -> io::Result<Miniatures> {
+    pub fn start(command: &mut Command, stream: usize, tools: &Tools) -> io::Result<Miniatures> {
         let file = NamedTempFile::with_prefix("frameaudit-")?;
         let mut output = OsString::from("file:");
         output.push(file.path());
         let scale = format!("scale={SIDE}:{SIDE}:flags=neighbor:out_range=tv,format=yuv420p");
-        command
-            .args(["-y", "-map", &format!("0:{stream}"), "-vf", &scale])
-            .args(super::decode::EVERY_FRAME)
-            .arg(output);
+        command.args(["-y", "-map", &format!("0:{stream}"), "-vf", &scale]).args(tools.every_frame()).arg(output);
         Ok(Miniatures(file))
     }
 

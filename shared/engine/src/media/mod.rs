@@ -6,6 +6,7 @@ mod miniatures;
 mod probe;
 mod recording;
 mod spool;
+mod version;
 
 pub use child::Tools;
 pub use probe::Probe;
@@ -17,6 +18,7 @@ pub(crate) use spool::Spool;
 use frameaudit_core::judging::sampling::TooManyFrames;
 use frameaudit_core::limits::{LARGEST_SIDE, LONGEST_FILM, SMALLEST_SIDE};
 use frameaudit_core::time::Time;
+use version::{OLDEST, Version};
 
 /// Why a film gives no frames. Callers put the film's name in front.
 #[derive(Debug, thiserror::Error)]
@@ -45,8 +47,14 @@ pub enum MediaError {
     TooManyFrames(#[from] TooManyFrames),
     #[error("{tool} did not finish within its time limit of {seconds} s")]
     TimedOut { tool: String, seconds: u64 },
-    #[error("{tool} cannot be run ({cause}). Install ffmpeg 5.1 or later, or name its folder in FRAMEAUDIT_FFMPEG")]
+    #[error(
+        "{tool} cannot be run ({cause}). Install ffmpeg {OLDEST} or later, or name its folder in FRAMEAUDIT_FFMPEG"
+    )]
     NoTool { tool: String, cause: std::io::Error },
+    #[error("ffmpeg {0} is too old. Install ffmpeg {OLDEST} or later, or name its folder in FRAMEAUDIT_FFMPEG")]
+    OldTool(Version),
+    #[error("{tool} was stopped ({cause}). That says nothing about the film: try again")]
+    ToolDied { tool: String, cause: String },
     #[error("cannot write temporary files: {0}")]
     Scratch(std::io::Error),
     #[error("a model failed: {0}")]
@@ -62,6 +70,8 @@ impl MediaError {
             self,
             MediaError::Unreadable(_)
                 | MediaError::NoTool { .. }
+                | MediaError::OldTool(_)
+                | MediaError::ToolDied { .. }
                 | MediaError::Scratch(_)
                 | MediaError::Model(_)
                 | MediaError::Cancelled

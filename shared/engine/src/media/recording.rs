@@ -32,6 +32,10 @@ impl Recording {
         Ok(Recording { file, picture_delay })
     }
 
+    pub fn is_empty(&self) -> bool {
+        self.file.as_file().metadata().is_ok_and(|about| about.len() == 0)
+    }
+
     fn from(&self, start: Time) -> io::Result<BufReader<File>> {
         let mut file = self.file.reopen()?;
         file.seek(SeekFrom::Start(bytes_in(self.picture_delay + start)))?;

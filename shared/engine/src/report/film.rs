@@ -121,5 +121,5 @@ fn placed(area: Rect, within: Rect) -> String {
 
 /// `film_link` is a URL, relative to the page or absolute.
 pub fn html(verdict: &Verdict, film_link: Option<&str>) -> String {
-    Page { verdict, film_link, language: verdict.language }.to_string()
+    super::page(&Page { verdict, film_link, language: verdict.language })
 }

@@ -12,6 +12,7 @@ use askama::Template;
 use frameaudit_core::language::Language;
 use frameaudit_core::time::Time;
 use frameaudit_core::verdict::Verdict;
+use frameaudit_core::words::is_obeyed;
 use serde::Serialize;
 
 pub const MOTTO: &str = "A score is a lead. Open the frames before you believe it.";
@@ -65,5 +66,15 @@ struct Index<'a> {
 }
 
 pub fn index(entries: &[Entry], language: Language) -> String {
-    Index { entries: worst_first(entries), language }.to_string()
+    page(&Index { entries: worst_first(entries), language })
+}
+
+/// The templates escape markup. What would reorder the text around it, or act on a terminal, is taken out here.
+pub(crate) fn page(template: &impl Template) -> String {
+    template.to_string().replace(|character| character != '\n' && is_obeyed(character), " ")
+}
+
+/// Whether a frameaudit wrote this file.
+pub fn is_own_page(html: &[u8]) -> bool {
+    String::from_utf8_lossy(html).contains(" · frameaudit</title>")
 }

@@ -30,7 +30,7 @@ impl Service {
             return Ok(jobs);
         }
         for source in self.sources_around(key).await? {
-            let uploads = source.script.iter().chain([&source.film]).map(|object| object.modified.millis());
+            let uploads = source.scripts().chain([&source.film]).map(|object| object.modified.millis());
             let id = keys::id(&[&source.content(), &format!("{:?}", uploads.collect::<Vec<_>>())]);
             if self.store.get(&keys::done(&id)).await?.is_some() {
                 continue;
@@ -55,7 +55,7 @@ impl Service {
     }
 
     /// Why the script may be another render's. It is dropped if the script names the film by its hash.
-    async fn doubt_about(&self, Source { film, script }: &Source) -> Result<Option<String>, StageError> {
+    async fn doubt_about(&self, Source { film, script, .. }: &Source) -> Result<Option<String>, StageError> {
         let Some(script) = script else { return Ok(None) };
         let key = keys::pairing(&keys::id(&[&film.key, &script.tag, &script.modified.millis().to_string()]));
         let now = Pairing { version: Pairing::VERSION, film_tag: film.tag.clone(), film_modified: film.modified };

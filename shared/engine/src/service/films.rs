@@ -4,7 +4,8 @@ use super::{Service, keys};
 use crate::store::StoreError;
 use async_trait::async_trait;
 use bytes::Bytes;
-use frameaudit_core::file_names::{is_film, script_rank, split};
+use frameaudit_core::file_names::{is_film, split};
+use frameaudit_core::script::sidecars::Sidecars;
 use frameaudit_core::time::Time;
 use serde::{Deserialize, Serialize};
 
@@ -38,35 +39,61 @@ pub trait Films: Send + Sync {
     async fn read(&self, object: &Listed) -> Result<Option<Bytes>, StoreError>;
 }
 
-/// A film with the script that stood beside it.
+/// A film with the scripts that stood beside it.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Source {
     pub film: Listed,
+    /// The file that comes first by its name. It may yet turn out to be no script.
     pub script: Option<Listed>,
+    /// The other files that are named like its script. `None` in what the first release stored.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub other_scripts: Option<Vec<Listed>>,
 }
 
 impl Source {
+    /// `siblings` are at least the files whose keys begin with the film's stem.
+    fn of(film: &Listed, siblings: &[Listed]) -> Source {
+        let keys: Vec<&str> = siblings.iter().map(|sibling| sibling.key.as_str()).collect();
+        let Sidecars { candidates, unclaimed } = Sidecars::of(&film.key, &keys);
+        let listed = |key: &&str| siblings.iter().find(|sibling| sibling.key == *key).cloned();
+        Source {
+            film: film.clone(),
+            script: candidates.first().and_then(listed),
+            other_scripts: Some(candidates.iter().skip(1).chain(&unclaimed).filter_map(listed).collect()),
+        }
+    }
+
+    pub(super) fn scripts(&self) -> impl Iterator<Item = &Listed> {
+        self.script.iter().chain(self.other_scripts.iter().flatten())
+    }
+
     /// The same for the same bytes, whenever they were uploaded.
     pub(super) fn content(&self) -> String {
         let script = self.script.as_ref().map_or(["", ""], |script| [&script.key, &script.tag]);
-        keys::id(&[&self.film.key, &self.film.tag, script[0], script[1]])
+        let mut parts = vec![self.film.key.as_str(), &self.film.tag, script[0], script[1]];
+        parts.extend(self.other_scripts.iter().flatten().flat_map(|other| [other.key.as_str(), &other.tag]));
+        keys::id(&parts)
     }
 
     pub(super) fn last_upload(&self) -> Time {
-        self.script.iter().map(|script| script.modified).fold(self.film.modified, Time::max)
+        self.scripts().map(|script| script.modified).fold(self.film.modified, Time::max)
+    }
+
+    pub(super) fn is_still(&self, now: &Source) -> bool {
+        let has_same_others = self.other_scripts.is_none() || self.other_scripts == now.other_scripts;
+        self.film == now.film && self.script == now.script && has_same_others
     }
 }
 
 impl Service {
-    /// Every film that has the stem of `key`, as it is now.
+    /// Every film that has the stem of `key`, or whose script `key` may be, as it is now.
     pub(super) async fn sources_around(&self, key: &str) -> Result<Vec<Source>, StoreError> {
         let stem = split(key).0;
-        let mut siblings = self.films.all(&format!("{stem}.")).await?;
-        siblings.retain(|sibling| split(&sibling.key).0 == stem);
-        let scripts = siblings.iter().filter_map(|sibling| Some((script_rank(&sibling.key)?, sibling)));
-        let script = scripts.min_by_key(|(rank, _)| *rank).map(|(_, script)| script.clone());
-        let films = siblings.into_iter().filter(|sibling| is_film(&sibling.key));
-        Ok(films.map(|film| Source { film, script: script.clone() }).collect())
+        // A script may have a language, or the film's own extension, before its extension.
+        let shortest_stem = if is_film(key) { stem } else { split(stem).0 };
+        let siblings = self.films.all(&format!("{shortest_stem}.")).await?;
+        let is_near = |film: &&Listed| is_film(&film.key) && [stem, shortest_stem].contains(&split(&film.key).0);
+        Ok(siblings.iter().filter(is_near).map(|film| Source::of(film, &siblings)).collect())
     }
 
     pub(super) async fn source_of(&self, film: &str) -> Result<Option<Source>, StoreError> {
@@ -74,6 +101,6 @@ impl Service {
     }
 
     pub(super) async fn is_current(&self, source: &Source) -> Result<bool, StoreError> {
-        Ok(self.source_of(&source.film.key).await?.as_ref() == Some(source))
+        Ok(self.source_of(&source.film.key).await?.is_some_and(|now| source.is_still(&now)))
     }
 }

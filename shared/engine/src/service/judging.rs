@@ -1,10 +1,11 @@
 //! The scorer's and the collector's steps.
 
+use super::plan::Origin;
 use super::preparing::{Prepared, REPLACED};
 use super::{Job, JudgeChoice, Lane, Plan, Service, Worker, keys};
 use crate::judge::{Judge, NoJudge};
 use crate::meter::Account;
-use crate::stages::{Run, Sharing, StageError};
+use crate::stages::{Run, Sharing, StageError, outcome_key};
 use frameaudit_core::judging::manifest::Manifest;
 use frameaudit_core::time::Time;
 use frameaudit_core::verdict::Status;
@@ -27,16 +28,25 @@ impl Service {
         if self.store.get(&keys::done(&plan.id)).await?.is_some() || self.must_pause(plan).await? {
             return Ok(Vec::new());
         }
-        let prepared: Prepared = self.store.load_required(&keys::prepared(&plan.id)).await?;
-        let manifest = self.manifest(&prepared).await?;
+        let opened = self.opened(&plan.id).await?;
+        let (prepared, manifest) = (&opened.prepared, &opened.manifest);
         let Some(frame) = manifest.frames.iter().find(|known| known.id == frame) else { return Ok(Vec::new()) };
         let judge = match plan.judge {
             JudgeChoice::Embedded => worker.embedded_judge().await.map_err(StageError::JudgeStopped)?,
             _ => self.light_judge(plan)?,
         };
-        self.run(plan, &prepared, &manifest, judge.as_ref(), lease_until).score(frame).await?;
-        let is_last = self.judged_frames(&plan.id).await?.len() >= prepared.frames;
-        Ok(is_last.then(|| plan.collect()).into_iter().collect())
+        self.run(plan, prepared, manifest, judge.as_ref(), lease_until).score(frame).await?;
+        Ok(self.is_all_judged(&plan.id, manifest).await?.then(|| plan.collect()).into_iter().collect())
+    }
+
+    /// Frames are judged roughly in order, so a look at both ends spares nearly all of them the listing of the rest.
+    async fn is_all_judged(&self, audit: &str, manifest: &Manifest) -> Result<bool, StageError> {
+        for frame in manifest.frames.last().into_iter().chain(manifest.frames.first()) {
+            if self.store.get(&outcome_key(&keys::audit(audit), &frame.id)).await?.is_none() {
+                return Ok(false);
+            }
+        }
+        Ok(self.judged_frames(audit).await?.len() >= manifest.frames.len())
     }
 
     pub(super) async fn collect(&self, plan: &Plan, lease_until: Option<Time>) -> Result<Vec<Job>, StageError> {
@@ -76,8 +86,15 @@ impl Service {
         })
     }
 
-    pub(super) fn account(&self, audit: &str) -> Account {
-        Account { store: self.store.clone(), key: keys::purse(audit), clock: self.clock.clone() }
+    /// Only a bulk job has a cap.
+    fn account(&self, plan: &Plan) -> Option<Account> {
+        let Origin::Rescore { id: rescore, .. } = &plan.origin else { return None };
+        Some(Account {
+            store: self.store.clone(),
+            key: keys::purse(&plan.id),
+            least_hold_key: keys::least_hold(rescore),
+            clock: self.clock.clone(),
+        })
     }
 
     fn run<'a>(
@@ -88,8 +105,7 @@ impl Service {
         judge: &'a dyn Judge,
         lease_until: Option<Time>,
     ) -> Run<'a> {
-        let is_bulk = plan.lane() == Lane::Bulk;
-        let patience = if is_bulk { BULK_PATIENCE } else { LIVE_PATIENCE };
+        let patience = if plan.lane() == Lane::Bulk { BULK_PATIENCE } else { LIVE_PATIENCE };
         Run {
             store: self.store.as_ref(),
             judge,
@@ -101,7 +117,8 @@ impl Service {
             started: plan.created,
             concurrency: REPEAT_QUESTIONS_AT_ONCE,
             sharing: lease_until.map(|lease_until| Sharing { lease_until, patience }),
-            account: is_bulk.then(|| self.account(&plan.id)),
+            account: self.account(plan),
+            earmarks: &prepared.earmarks,
         }
     }
 }

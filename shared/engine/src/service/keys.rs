@@ -77,6 +77,10 @@ pub fn rescore(id: &str, name: &str) -> String {
     format!("rescores/{id}/{name}")
 }
 
+pub(crate) fn least_hold(job: &str) -> String {
+    rescore(job, "least-hold.json")
+}
+
 /// Each resumption has a marker of its own, so that the end of one run cannot remove the next one's.
 pub fn active(rescore: &str, run: u32) -> String {
     format!("{ACTIVE}{rescore}-{run}")

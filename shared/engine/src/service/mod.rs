@@ -8,6 +8,7 @@ pub mod bulk;
 mod films;
 mod judging;
 mod keys;
+mod opened;
 mod pause;
 mod plan;
 mod preparing;
@@ -38,6 +39,7 @@ pub struct Service {
     pub host: Arc<dyn Host>,
     pub clock: Clock,
     pub defaults: Defaults,
+    opened: opened::Recent,
 }
 
 /// What the deployment decides.
@@ -110,6 +112,16 @@ pub enum Unextracted {
 }
 
 impl Service {
+    pub fn new(
+        store: Arc<dyn Store>,
+        films: Arc<dyn Films>,
+        host: Arc<dyn Host>,
+        clock: Clock,
+        defaults: Defaults,
+    ) -> Service {
+        Service { store, films, host, clock, defaults, opened: Default::default() }
+    }
+
     /// Does one job. `lease_until` is when the caller will be over, or `None` to take no claims.
     pub async fn handle(
         &self,

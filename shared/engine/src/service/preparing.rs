@@ -1,7 +1,7 @@
 //! The extractor's step: get an audit's frames, by decoding the film only if no audit has, and hand out the work.
 
 use super::arrival::SETTLING;
-use super::{Job, JudgeChoice, Lane, Listed, Order, Plan, Service, Step, Unextracted, Worker, keys};
+use super::{Job, JudgeChoice, Lane, Order, Plan, Service, Source, Step, Unextracted, Worker, keys};
 use crate::stages::{StageError, question_about};
 use crate::stills::Stills;
 use frameaudit_core::cost::budget::{CallQuote, Quote};
@@ -9,7 +9,8 @@ use frameaudit_core::cost::money::Money;
 use frameaudit_core::document::Document;
 use frameaudit_core::judging::manifest::Manifest;
 use frameaudit_core::limits::LARGEST_SCRIPT_BYTES;
-use frameaudit_core::script::{self, ReadScript, ScriptError};
+use frameaudit_core::script::sidecars::{Chosen, Sidecars};
+use frameaudit_core::script::{ReadScript, ScriptError};
 use frameaudit_core::time::Time;
 use frameaudit_core::verdict::Status;
 use serde::{Deserialize, Serialize};
@@ -106,14 +107,15 @@ impl Service {
         if !self.is_current(&plan.source).await? {
             return Err(Halt::Ends(Status::Superseded, REPLACED.into()));
         }
-        let script = match &plan.source.script {
-            Some(listed) => Some(self.read_script(listed).await),
-            None => None,
-        };
-        let names_its_film = matches!(&script, Some(Ok((_, read))) if read.script.film_sha256.is_some());
+        let chosen = self.choose_script(&plan.source).await;
+        let names_its_film =
+            matches!(&chosen, Ok(Chosen { script: Some((_, read)), .. }) if read.script.film_sha256.is_some());
         self.wait(plan, if names_its_film { SETTLING } else { self.defaults.grace.max(SETTLING) })?;
-        let mut warnings = if names_its_film { Vec::new() } else { plan.warnings.clone() };
-        let (stills, manifest) = match self.stills(plan, script.transpose()?, worker).await? {
+        let Chosen { script, mut warnings } = chosen?;
+        if !names_its_film {
+            warnings.extend(plan.warnings.iter().cloned());
+        }
+        let (stills, manifest) = match self.stills(plan, script, worker).await? {
             Some(stored) => stored,
             None => {
                 self.wait(plan, self.defaults.grace)?;
@@ -152,13 +154,17 @@ impl Service {
         Ok(plan.is_upload() && latest.is_some_and(|latest| latest.source.film == plan.source.film))
     }
 
-    async fn read_script(&self, listed: &Listed) -> Result<(String, ReadScript), Halt> {
-        let unusable = |error: ScriptError| Halt::Ends(Status::Failed, format!("{}: {error}", listed.key));
-        if listed.bytes > LARGEST_SCRIPT_BYTES as u64 {
-            return Err(unusable(ScriptError::TooLarge));
+    async fn choose_script(&self, source: &Source) -> Result<Chosen, Halt> {
+        let keys: Vec<&str> = source.scripts().map(|script| script.key.as_str()).collect();
+        let sidecars = Sidecars::of(&source.film.key, &keys);
+        let mut contents = Vec::new();
+        for listed in source.scripts().take(sidecars.candidates.len()) {
+            if listed.bytes > LARGEST_SCRIPT_BYTES as u64 {
+                return Err(Halt::Ends(Status::Failed, format!("{}: {}", listed.key, ScriptError::TooLarge)));
+            }
+            contents.push(self.films.read(listed).await?.ok_or(Halt::Ends(Status::Superseded, REPLACED.into()))?);
         }
-        let bytes = self.films.read(listed).await?.ok_or(Halt::Ends(Status::Superseded, REPLACED.into()))?;
-        Ok((listed.key.clone(), script::read(&bytes).map_err(unusable)?))
+        sidecars.choose(&contents).map_err(|broken| Halt::Ends(Status::Failed, broken.to_string()))
     }
 
     /// The folder of the stored frames, and their manifest. `None` if the script is another render's.

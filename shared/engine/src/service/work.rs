@@ -74,9 +74,10 @@ impl Job {
         format!("{}{stage}", if self.lane == Lane::Bulk { "bulk-" } else { "" })
     }
 
-    /// Whether the job is to be dropped after this error, because the ledger sends it again when the pause is over.
+    /// Whether the job is to be dropped after this error, because the ledger sends it again when the work can go on.
     pub fn waits_for_ledger(&self, error: &StageError) -> bool {
-        self.lane == Lane::Bulk && matches!(error, StageError::JudgeBusy(_) | StageError::JudgeStopped(_))
+        self.lane == Lane::Bulk
+            && matches!(error, StageError::JudgeBusy(_) | StageError::JudgeStopped(_) | StageError::AwaitsFunds)
     }
 
     pub fn audit(&self) -> Option<String> {

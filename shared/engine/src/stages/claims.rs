@@ -78,9 +78,14 @@ impl Run<'_> {
         error: JudgeError,
     ) -> Result<String, StageError> {
         let may_wait = self.sharing.zip(claim).is_some_and(|(sharing, claim)| claim.put_off < sharing.patience);
+        let is_first_try = claim.is_some_and(|claim| claim.put_off == 0);
         let error = match error {
             JudgeError::Busy(cause) if may_wait => StageError::JudgeBusy(cause),
-            JudgeError::Unanswered(reason) | JudgeError::Busy(reason) => return Ok(reason),
+            JudgeError::Failed { may_pass: true, words, .. } if is_first_try => StageError::JudgeBusy(words),
+            JudgeError::AwaitsFunds if claim.is_some() => StageError::AwaitsFunds,
+            JudgeError::Unanswered(_) | JudgeError::Busy(_) | JudgeError::Failed { .. } | JudgeError::AwaitsFunds => {
+                return Ok(error.to_string());
+            }
             JudgeError::Stopped(cause) => StageError::JudgeStopped(cause),
             JudgeError::Store(error) => return Err(error.into()),
         };

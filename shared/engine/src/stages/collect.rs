@@ -1,6 +1,6 @@
 //! The last stage: the repeat pass, then the verdict.
 
-use super::{Run, StageError};
+use super::{Run, StageError, outcome_key};
 use frameaudit_core::judging::manifest::Frame;
 use frameaudit_core::judging::observation::Outcome;
 use frameaudit_core::rules::Evidence;
@@ -29,7 +29,7 @@ impl Run<'_> {
     }
 
     async fn outcome(&self, frame: &Frame) -> Result<Outcome, StageError> {
-        let stored = self.store.load(&self.outcome_key(&frame.id)).await?;
+        let stored = self.store.load(&outcome_key(&self.folder, &frame.id)).await?;
         Ok(stored.unwrap_or_else(|| Outcome::unjudged(&frame.id, "no answer came in time")))
     }
 }

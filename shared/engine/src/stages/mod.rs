@@ -12,9 +12,11 @@ use crate::clock::Clock;
 use crate::judge::Judge;
 use crate::meter::Account;
 use crate::store::{Store, StoreError};
+use frameaudit_core::cost::money::Money;
 use frameaudit_core::judging::manifest::Manifest;
 use frameaudit_core::policy::Policy;
 use frameaudit_core::time::Time;
+use std::collections::BTreeMap;
 
 #[derive(Debug, thiserror::Error)]
 pub enum StageError {
@@ -26,6 +28,9 @@ pub enum StageError {
     /// The provider is shedding load, and the work is put off.
     #[error("{0}")]
     JudgeBusy(String),
+    /// The job's ledger must reserve for the film again, and then sends the work again.
+    #[error("calls cost more than was reserved for them")]
+    AwaitsFunds,
     #[error("another process is doing this work")]
     Deferred,
     /// Something that the work needs is missing for now.
@@ -54,13 +59,15 @@ pub struct Run<'a> {
     pub sharing: Option<Sharing>,
     /// What its calls draw on, under a cost cap.
     pub account: Option<Account>,
+    /// What that account keeps for each frame's first call.
+    pub earmarks: &'a BTreeMap<String, Money>,
+}
+
+pub(crate) fn outcome_key(folder: &str, frame: &str) -> String {
+    format!("{folder}outcomes/{frame}.json")
 }
 
 impl Run<'_> {
-    fn outcome_key(&self, frame: &str) -> String {
-        format!("{}outcomes/{frame}.json", self.folder)
-    }
-
     async fn image(&self, image: &str) -> Result<bytes::Bytes, StoreError> {
         self.store.require(&format!("{}{image}", self.frames_folder)).await
     }

@@ -77,7 +77,7 @@ impl Run<'_> {
     }
 
     async fn ask_about(&self, pass: &mut RepeatPass, claim: Option<&Claim>) -> Result<(), StageError> {
-        let meter = Meter::new(self.account.as_ref(), UNIT);
+        let meter = Meter::new(self.account.as_ref(), UNIT, None);
         // Where the pixels are least sure, an answer is worth most.
         let mut order: Vec<usize> = (0..pass.pairs.len()).collect();
         order.sort_by_key(|&at| std::cmp::Reverse(pass.pairs[at].likeness));

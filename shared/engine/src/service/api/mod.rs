@@ -10,9 +10,13 @@ use crate::stages::StageError;
 use crate::store::StoreError;
 use async_trait::async_trait;
 use frameaudit_core::cost::money::Price;
+use frameaudit_core::time::Time;
 use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
 use std::collections::BTreeMap;
+
+/// A scorer's invocation lasts 300 s.
+const LONGEST_CALL: Time = Time::from_millis(280_000);
 
 #[derive(Default)]
 pub struct Request {
@@ -99,7 +103,9 @@ impl Request {
     /// The id of what this request creates, and a digest of what it asks for.
     fn identity(&self) -> Result<(String, String), Refusal> {
         let key = self.idempotency_key.clone().filter(|key| !key.is_empty()).unwrap_or_else(token);
-        Ok((keys::id(&[&self.path, &key]), keys::id(&[&self.parse::<Value>()?.to_string()])))
+        let mut body: Value = self.parse()?;
+        body.sort_all_objects();
+        Ok((keys::id(&[&self.path, &key]), keys::id(&[&body.to_string()])))
     }
 }
 
@@ -135,11 +141,13 @@ impl JudgeRequest {
             JudgeChoice::Hosted(usual) if usual.api == api => Settings::new(api, model, &usual.base_url)?,
             _ => Settings::new(api, model, &api.default_base_url(region))?,
         };
+        settings.is_model_assumed &= model.is_none();
         for (name, text) in self.prompts {
             settings.prompts.replace(&name, text).map_err(|cause| format!("{name}: {cause}"))?;
         }
         if self.flex {
             settings.use_flex_tier()?;
+            settings.timeout = LONGEST_CALL;
         }
         (settings.price, settings.fresh) = (self.price.or(settings.price), self.fresh);
         Ok(JudgeChoice::Hosted(Box::new(settings)))

@@ -1,5 +1,6 @@
 //! A job's money and place. It names only the films in work, so its size does not depend on the job's.
 
+use super::Row;
 use crate::service::Listed;
 use frameaudit_core::cost::budget::Quote;
 use frameaudit_core::cost::money::Money;
@@ -86,6 +87,18 @@ pub(super) struct Listing {
 pub(super) struct Slot {
     pub film: Listed,
     pub stage: Stage,
+    /// The job's least hold when the film's sum was worked out.
+    #[serde(default, skip_serializing_if = "Money::is_zero")]
+    pub least_hold: Money,
+    /// What it had cost when its calls turned out dearer and it had to wait again. The job has counted that as spent.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub counted: Option<Money>,
+}
+
+impl Slot {
+    pub fn new(film: Listed) -> Slot {
+        Slot { film, stage: Stage::Preparing, least_hold: Money::ZERO, counted: None }
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -123,6 +136,21 @@ pub struct Progress {
 impl Ledger {
     pub(super) fn new(cap: Money, now: Time) -> Ledger {
         Ledger { version: Ledger::VERSION, cap, run_began: (now, 0), stirred: now, ..Ledger::default() }
+    }
+
+    /// For a job that goes on from this one, with `films` to score again, and these that it keeps.
+    pub(super) fn followed(&self, films: u64, kept: &[Row], cap: Money, now: Time) -> Ledger {
+        let settled = kept.len() as u64;
+        let unusable = kept.iter().filter(|row| row.error.is_some()).count() as u64;
+        Ledger {
+            spent: self.spent,
+            listing: Listing { pages: 1, films: films + settled, is_whole: true, ..Listing::default() },
+            quoted: self.quoted,
+            audited: settled - unusable,
+            unusable,
+            settled,
+            ..Ledger::new(cap, now)
+        }
     }
 
     pub fn reserved(&self) -> Money {

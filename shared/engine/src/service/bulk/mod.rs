@@ -1,7 +1,9 @@
 //! Re-scoring many films under a cost cap. The scheduler admits and settles whole films on one ledger.
 
 mod ledger;
+mod news;
 mod results;
+mod sequel;
 mod waves;
 
 pub use ledger::{Ledger, Progress, State};
@@ -17,6 +19,8 @@ use frameaudit_core::document::Document;
 use frameaudit_core::policy::Policy;
 use frameaudit_core::verdict::changes::Baseline;
 use serde::{Deserialize, Serialize};
+
+const FILMS_AT_ONCE: usize = 32;
 
 /// What a job does. It never changes; the cap, which may, is in the ledger.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -58,7 +62,7 @@ impl Service {
         Ok(stored)
     }
 
-    pub(super) async fn rescore(&self, id: &str) -> Result<Rescore, StageError> {
+    pub async fn rescore(&self, id: &str) -> Result<Rescore, StageError> {
         Ok(self.store.load_required(&keys::rescore(id, "job.json")).await?)
     }
 
@@ -105,7 +109,8 @@ impl Service {
             None => self.host.outside_verdict(&film.key),
         };
         let origin = Origin::Rescore { id: rescore.to_owned(), publish, baseline: earlier.as_ref().map(Baseline::of) };
-        let source = self.source_of(&film.key).await?.unwrap_or(Source { film: film.clone(), script: None });
+        let gone = Source { film: film.clone(), script: None, other_scripts: None };
+        let source = self.source_of(&film.key).await?.unwrap_or(gone);
         let plan = Plan { judge, policy, ..self.plan(id, origin, source).await? };
         Ok(self.store.create_or_adopt(&keys::plan(&plan.id), plan).await?)
     }

@@ -1,6 +1,7 @@
 //! What a job changed, film by film, as JSON, CSV and HTML.
 
 use super::{Ledger, Progress};
+use crate::report;
 use crate::service::plan::Origin;
 use crate::service::{Plan, Service, keys};
 use crate::stages::StageError;
@@ -10,6 +11,7 @@ use frameaudit_core::cost::money::Money;
 use frameaudit_core::document::Document;
 use frameaudit_core::verdict::changes::{Baseline, Defect};
 use frameaudit_core::verdict::{Status, Verdict};
+use frameaudit_core::words::printable;
 use futures::{StreamExt, TryStreamExt, stream};
 use serde::{Deserialize, Serialize};
 
@@ -99,6 +101,9 @@ pub struct Results {
     pub progress: Progress,
     /// Largest change first.
     pub results: Vec<Row>,
+    /// Films that have changed since their rows were made.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub changed: Vec<String>,
 }
 
 impl Document for Results {
@@ -110,28 +115,30 @@ impl Document for Results {
 struct Page<'a> {
     job: &'a Progress,
     rows: &'a [Row],
+    changed: &'a [String],
     links_reports: bool,
 }
 
+/// A spreadsheet runs a cell that begins like a formula.
+fn csv_cell(cell: &str) -> String {
+    if cell.parse::<f64>().is_ok() {
+        return cell.to_owned();
+    }
+    let text = printable(cell).replace('"', "\"\"");
+    if text.trim_start().starts_with(['=', '+', '-', '@']) { format!("\"'{text}\"") } else { format!("\"{text}\"") }
+}
+
 impl Results {
+    pub const CSV_HEADER: &str = "film,status,old_score,new_score,change,gained,lost,not_checked,cost_usd,error";
+
     pub fn csv(&self) -> String {
-        // A spreadsheet runs a cell that begins like a formula.
-        let quoted = |cell: &String| match cell.parse::<f64>() {
-            Ok(_) => cell.clone(),
-            Err(_) if cell.starts_with(['=', '+', '-', '@', '\t', '\r']) => {
-                format!("\"'{}\"", cell.replace('"', "\"\""))
-            }
-            Err(_) => format!("\"{}\"", cell.replace('"', "\"\"")),
-        };
-        let lines =
-            self.results.iter().map(|row| row.cells().iter().map(quoted).collect::<Vec<_>>().join(",") + "\r\n");
-        "film,status,old_score,new_score,change,gained,lost,not_checked,cost_usd,error\r\n".to_owned()
-            + &lines.collect::<String>()
+        let lines = self.results.iter().map(|row| row.cells().map(|cell| csv_cell(&cell)).join(","));
+        std::iter::once(Results::CSV_HEADER.to_owned()).chain(lines).map(|line| line + "\r\n").collect()
     }
 
     /// `links_reports` is for a page that will stand at the root of the store.
     pub fn html(&self, links_reports: bool) -> String {
-        Page { job: &self.progress, rows: &self.results, links_reports }.to_string()
+        report::page(&Page { job: &self.progress, rows: &self.results, changed: &self.changed, links_reports })
     }
 }
 
@@ -154,8 +161,8 @@ impl Service {
         let mut rows: Vec<Row> = stream::iter(reads).buffer_unordered(ROWS_AT_ONCE).try_collect().await?;
         let size = |row: &Row| (row.change().map_or(0, i64::abs), row.gained.len() + row.lost.len());
         rows.sort_by(|a, b| size(b).cmp(&size(a)).then_with(|| a.film.cmp(&b.film)));
-        let results =
-            Results { version: Results::VERSION, progress: ledger.progress(id, None, self.now()), results: rows };
+        let progress = ledger.progress(id, None, self.now());
+        let results = Results { version: Results::VERSION, progress, results: rows, changed: Vec::new() };
         // Named by their content: a wave that loses the ledger leaves files that nothing points to.
         let json = results.to_json();
         let stem = keys::rescore(id, &format!("results-{}", keys::id(&[&String::from_utf8_lossy(&json)])));

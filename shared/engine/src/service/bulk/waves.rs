@@ -4,40 +4,30 @@
 //! alike, and only the wave that wins hands out work. So schedulers may overlap, or die anywhere.
 
 use super::ledger::{Ledger, Slot, Stage, State, WINDOW};
-use super::{Rescore, Row, audit_id, ledger_key};
+use super::{FILMS_AT_ONCE, Rescore, audit_id, ledger_key};
 use crate::service::preparing::Prepared;
-use crate::service::schedule::{PATIENCE, REMINDERS, RESENDS};
-use crate::service::{Job, Lane, Listed, Plan, Service, Step, keys};
+use crate::service::schedule::{PATIENCE, RESENDS};
+use crate::service::{Job, Lane, Listed, Service, Step, keys};
 use crate::stages::StageError;
-use frameaudit_core::cost::budget::{Purse, Quote};
-use frameaudit_core::cost::money::Money;
+use frameaudit_core::cost::budget::{Funds, Purse};
 use frameaudit_core::document::Document;
 use frameaudit_core::file_names::is_film;
-use frameaudit_core::verdict::{Status, Verdict};
 use futures::{StreamExt, stream};
 use serde::{Deserialize, Serialize};
 
-const FILMS_AT_ONCE: usize = 32;
 /// Pages of up to 1,000 keys listed in one wave.
 const PAGES_A_WAVE: usize = 50;
 
 #[derive(Serialize, Deserialize)]
-struct Page {
-    version: u32,
-    films: Vec<Listed>,
-    last_key: String,
-    more: bool,
+pub(super) struct Page {
+    pub version: u32,
+    pub films: Vec<Listed>,
+    pub last_key: String,
+    pub more: bool,
 }
 
 impl Document for Page {
     const KIND: &'static str = "page of films";
-}
-
-/// What has become of a film since the last wave.
-enum News {
-    None,
-    Priced(Quote),
-    Ended { usable: bool, charged: Money },
 }
 
 #[derive(Clone, Copy, Default)]
@@ -71,7 +61,7 @@ impl Service {
         };
         let (rescore, now) = (self.rescore(id).await?, self.now());
         self.list_more(&rescore, &mut ledger).await?;
-        let moved = self.take_news(&rescore, &mut ledger).await;
+        let moved = self.take_news(&rescore, &mut ledger).await?;
 
         let pause_end = self.last_pause(&rescore.judge).await?.map(|pause| pause.until);
         let is_paused = pause_end.is_some_and(|end| end > now);
@@ -106,7 +96,7 @@ impl Service {
         Ok(jobs.into_iter().filter_map(|jobs| self.despite(jobs)).flatten().collect())
     }
 
-    fn page_key(id: &str, number: u32) -> String {
+    pub(super) fn page_key(id: &str, number: u32) -> String {
         keys::rescore(id, &format!("films/{number}.json"))
     }
 
@@ -132,76 +122,10 @@ impl Service {
             let (number, from) = listing.next;
             let Page { films, .. } = self.store.load_required(&Self::page_key(id, number)).await?;
             let to = films.len().min(from + WINDOW - slots.len());
-            slots.extend(films[from..to].iter().map(|film| Slot { film: film.clone(), stage: Stage::Preparing }));
+            slots.extend(films[from..to].iter().cloned().map(Slot::new));
             listing.next = if to == films.len() { (number + 1, 0) } else { (number, to) };
         }
         Ok(())
-    }
-
-    /// Whether any film has moved on.
-    async fn take_news(&self, rescore: &Rescore, ledger: &mut Ledger) -> bool {
-        let gives_up = ledger.reminders > REMINDERS;
-        let mut slots = std::mem::take(&mut ledger.slots);
-        if ledger.state == State::Cancelling {
-            slots.retain(|slot| matches!(slot.stage, Stage::Admitted(_)));
-        }
-        let asks: Vec<_> = slots.iter().map(|slot| self.news_of(rescore, slot, gives_up)).collect();
-        let news: Vec<_> = stream::iter(asks).buffered(FILMS_AT_ONCE).collect().await;
-        let mut moved = false;
-        for (slot, news) in slots.into_iter().zip(news) {
-            let news = self.despite(news).unwrap_or(News::None);
-            moved |= !matches!(news, News::None);
-            match news {
-                News::None => ledger.slots.push(slot),
-                News::Priced(quote) => {
-                    ledger.quoted += quote;
-                    match rescore.dry_run {
-                        true => ledger.settled += 1,
-                        false => ledger.slots.push(Slot { stage: Stage::Waiting(quote.worst_usd), ..slot }),
-                    }
-                }
-                News::Ended { usable, charged } => {
-                    ledger.spent += charged;
-                    ledger.settled += 1;
-                    *(if usable { &mut ledger.audited } else { &mut ledger.unusable }) += 1;
-                }
-            }
-        }
-        moved
-    }
-
-    async fn news_of(&self, rescore: &Rescore, slot: &Slot, gives_up: bool) -> Result<News, StageError> {
-        let audit = audit_id(&rescore.id, &slot.film.key);
-        match slot.stage {
-            Stage::Waiting(_) => return Ok(News::None),
-            Stage::Preparing => {
-                if let Some(Prepared { quote, .. }) = self.store.load(&keys::prepared(&audit)).await? {
-                    if rescore.dry_run {
-                        self.store_row(&rescore.id, &Row::priced(&audit, &slot.film.key, quote)).await?;
-                    }
-                    return Ok(News::Priced(quote));
-                }
-            }
-            Stage::Admitted(_) => {}
-        }
-        if self.store.get(&keys::done(&audit)).await?.is_none() {
-            if !gives_up {
-                return Ok(News::None);
-            }
-            let plan = self.enrol(&rescore.id, &slot.film).await?;
-            self.end_unjudged(&plan, Status::Failed, "the audit did not finish in time").await?;
-        }
-        // A purse that was never opened is stored closed, so that a slower wave cannot open it afterwards.
-        let close = |stored: &mut Option<Purse>| {
-            let purse = stored.get_or_insert_with(|| Purse::new(Money::ZERO, Default::default()));
-            purse.close();
-            purse.charged()
-        };
-        let charged = self.store.update(&keys::purse(&audit), close).await?;
-        let plan: Plan = self.store.load_required(&keys::plan(&audit)).await?;
-        let verdict: Verdict = self.store.load_required(&keys::verdict(&audit)).await?;
-        self.store_row(&rescore.id, &Row::ended(&plan, &verdict, charged)).await?;
-        Ok(News::Ended { usable: verdict.error.is_none(), charged })
     }
 
     async fn jobs_for(&self, rescore: &str, slot: &Slot, closing: bool) -> Result<Vec<Job>, StageError> {
@@ -211,8 +135,17 @@ impl Service {
             Stage::Preparing => Step::Enrol { rescore: rescore.to_owned(), film: slot.film.clone() },
             Stage::Admitted(reserved) => {
                 let prepared: Prepared = self.store.load_required(&keys::prepared(&audit)).await?;
-                let purse = Purse::new(reserved, prepared.earmarks.clone());
-                let is_new = self.store.create(&keys::purse(&audit), purse.to_json().into()).await?;
+                let funds = Funds {
+                    limit: slot.counted.unwrap_or_default() + reserved,
+                    earmarked: self.first_calls_left(&audit, &prepared, slot.least_hold).await?.into_iter().sum(),
+                    least_hold: slot.least_hold,
+                };
+                let fund = |stored: &mut Option<Purse>| {
+                    let is_new = stored.is_none();
+                    stored.get_or_insert_with(|| Purse::new(funds)).refund(funds);
+                    is_new
+                };
+                let is_new = self.store.update(&keys::purse(&audit), fund).await?;
                 if is_new || !closing {
                     return self.work_left(&audit, Lane::Bulk, &prepared).await;
                 }
