@@ -54,9 +54,16 @@ lint: test-packages $(TOOLS)/python/installed
 zips: $(TOOLS)/sam/installed $(TOOLS)/ffmpeg/ffmpeg
 	PATH="$(TOOLS)/sam/bin:$$PATH" infra/package.sh $(TOOLS)/ffmpeg
 
+# A deployment keeps every parameter that it is not given. Naming the judge clears those that belong to the last one.
+JUDGES_OWN := BaseUrl BaseUrlJudge Model Price
+CLEARED := $(if $(filter Judge=%,$(PARAMETERS)),$(foreach name,$(JUDGES_OWN),$(if $(filter $(name)=%,$(PARAMETERS)),,'$(name)=""')))
+
 deploy: zips
+	cargo build --release --locked --features aws
 	$(TOOLS)/sam/bin/sam deploy --template-file infra/template.yaml --stack-name $(STACK) --resolve-s3 \
-		--capabilities CAPABILITY_IAM --no-fail-on-empty-changeset $(if $(PARAMETERS),--parameter-overrides $(PARAMETERS))
+		--capabilities CAPABILITY_IAM --no-fail-on-empty-changeset $(if $(PARAMETERS),--parameter-overrides $(PARAMETERS) $(CLEARED))
+	$(FRAMEAUDIT) stack --stack $(STACK) push-models --needed
+	$(FRAMEAUDIT) stack --stack $(STACK) check
 
 weights: test-packages $(TOOLS)/python/installed
 	cargo build $(EVERYTHING) --bins --tests

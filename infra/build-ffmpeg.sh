@@ -1,7 +1,7 @@
 #!/usr/bin/env bash
 # Builds a static, decode-only ffmpeg and ffprobe for the extractor's zip, into the folder given.
 # The source is this machine's distribution's, so it carries the distribution's security fixes. No GPL part and no
-# network code is built. Needs x86-64 Debian or Ubuntu, with ffmpeg 5.1 or later in its archive.
+# network code is built. Needs x86-64 Debian or Ubuntu, with ffmpeg 4.4 or later in its archive.
 set -euo pipefail
 
 mkdir -p "$1"
@@ -22,6 +22,10 @@ apt=(apt-get -qq -o Dir::Etc::sourcelist=/dev/null -o "Dir::Etc::sourceparts=$wo
 "${apt[@]}" update
 "${apt[@]}" source ffmpeg >/dev/null
 cd ffmpeg-*/
+if dpkg --compare-versions "$(cat RELEASE)" lt 4.4; then
+  echo "This distribution has ffmpeg $(cat RELEASE), and the extractor needs 4.4. Build on Debian 12, Ubuntu 22.04 or later." >&2
+  exit 1
+fi
 
 video=h264,hevc,vp8,vp9,libaom_av1,mpeg4,mpeg2video,msmpeg4v3,prores,mjpeg,png
 sound=aac,mp3float,mp2float,opus,vorbis,flac,alac,ac3,eac3,pcm_s16le,pcm_s16be,pcm_s24le,pcm_f32le

@@ -5,9 +5,9 @@ Description: frameaudit, which audits each film that is uploaded
 Parameters:
   Judge:
     Type: String
-    Default: bedrock
+    Default: embedded
     AllowedValues: [embedded, anthropic, openai, bedrock, none]
-    Description: Who looks at the frames. For embedded, run `frameaudit stack push-models` after deploying
+    Description: Who looks at the frames. All but none need weights, which `make deploy` puts in place
   Model:
     Type: String
     Default: ""
@@ -16,6 +16,11 @@ Parameters:
     Type: String
     Default: ""
     Description: A hosted judge's address. Empty for its vendor's
+  BaseUrlJudge:
+    Type: String
+    Default: ""
+    AllowedValues: ["", anthropic, openai, bedrock]
+    Description: The judge that BaseUrl is for. Needed only if another judge has had the same address
   Price:
     Type: String
     Default: ""
@@ -55,12 +60,12 @@ Parameters:
     Type: String
     Default: "90"
     AllowedValues: ["30", "90", "365", "3650"]
-    Description: How long verdicts are kept
+    Description: How long audits are kept. Each film's latest is kept for good
   Concurrency:
     Type: String
-    Default: "20"
+    Default: "2"
     AllowedValues: ["2", "5", "10", "20", "50", "100", "200", "500", "1000"]
-    Description: Invocations at once in each stage, for uploads. A scorer judges up to 4 frames
+    Description: Invocations at once in each stage, for uploads. A scorer judges up to 4 frames. 2 fits a new account
   BulkConcurrency:
     Type: String
     Default: "2"
@@ -69,7 +74,7 @@ Parameters:
   ScorerMemory:
     Type: Number
     Default: 0
-    Description: In MB. 0 gives 4096 under the embedded judge, which needs 3008 or more, and otherwise 512
+    Description: In MB. 0 gives 3008 under the embedded judge, which is the most that a new account may have, and otherwise 512
   WebhookUrl:
     Type: String
     Default: ""
@@ -123,6 +128,7 @@ Conditions:
   HasWebhookSecret: !Not [!Equals [!Ref WebhookSecretArn, ""]]
   HasAlarmTopic: !Not [!Equals [!Ref AlarmTopicArn, ""]]
   HasScorerMemory: !Not [!Equals [!Ref ScorerMemory, "0"]]
+  IsBedrock: !Equals [!Ref Judge, bedrock]
   IsEmbedded: !Equals [!Ref Judge, embedded]
 
 Globals:
@@ -138,6 +144,7 @@ Globals:
         FRAMEAUDIT_JUDGE: !Ref Judge
         FRAMEAUDIT_MODEL: !Ref Model
         FRAMEAUDIT_BASE_URL: !Ref BaseUrl
+        FRAMEAUDIT_BASE_URL_JUDGE: !Ref BaseUrlJudge
         FRAMEAUDIT_PRICE: !Ref Price
         FRAMEAUDIT_ANTHROPIC_KEY_ARN: !Ref AnthropicKeyArn
         FRAMEAUDIT_OPENAI_KEY_ARN: !Ref OpenAiKeyArn
@@ -179,10 +186,36 @@ Resources:
           - {Status: Enabled, Prefix: decoded/, ExpirationInDays: !FindInMap [Days, !Ref KeepDays, Verdicts]}
           - {Status: Enabled, Prefix: answers/, ExpirationInDays: !FindInMap [Days, !Ref KeepDays, Verdicts]}
           - {Status: Enabled, Prefix: stills/, ExpirationInDays: !FindInMap [Days, !Ref KeepDays, Frames]}
+          - {Status: Enabled, Prefix: history/, ExpirationInDays: !FindInMap [Days, !Ref KeepDays, Frames]}
           - {Status: Enabled, Prefix: rescores/, ExpirationInDays: 30}
           - {Status: Enabled, Prefix: active/, ExpirationInDays: 30}
           - {Status: Enabled, Prefix: pairings/, ExpirationInDays: 7}
           - {Status: Enabled, Prefix: views/, ExpirationInDays: 1}
+  FilmsNeedsTls:
+    Type: AWS::S3::BucketPolicy
+    Condition: HasOwnBucket
+    Properties:
+      Bucket: !Ref Films
+      PolicyDocument:
+        Version: "2012-10-17"
+        Statement:
+          - Effect: Deny
+            Principal: "*"
+            Action: s3:*
+            Resource: [!GetAtt Films.Arn, !Sub "${Films.Arn}/*"]
+            Condition: {Bool: {aws:SecureTransport: "false"}}
+  StateNeedsTls:
+    Type: AWS::S3::BucketPolicy
+    Properties:
+      Bucket: !Ref State
+      PolicyDocument:
+        Version: "2012-10-17"
+        Statement:
+          - Effect: Deny
+            Principal: "*"
+            Action: s3:*
+            Resource: [!GetAtt State.Arn, !Sub "${State.Arn}/*"]
+            Condition: {Bool: {aws:SecureTransport: "false"}}
   Addresses:
     Type: AWS::SSM::Parameter
     Properties:
@@ -190,7 +223,7 @@ Resources:
       Description: Where the functions and `frameaudit stack` find this stack's parts
       Type: String
       Value: !Sub
-        - '{"films_bucket": "${Bucket}", "state_bucket": "${State}", "dead_letters_url": "${DeadLetters}", "api_url": "${HttpApi.ApiEndpoint}"}'
+        - '{"films_bucket": "${Bucket}", "state_bucket": "${State}", "dead_letters_url": "${DeadLetters}", "api_url": "${HttpApi.ApiEndpoint}", "judge": "${Judge}", "concurrency": ${Concurrency}, "bulk_concurrency": ${BulkConcurrency}}'
         - Bucket: !If [HasOwnBucket, !Ref Films, !Ref ExistingFilmsBucket]
 
   # Queues. The code finds each by its name. A message is hidden for six times its function's timeout.
@@ -330,6 +363,7 @@ Resources:
           - {Effect: Allow, Action: [logs:CreateLogStream, logs:PutLogEvents], Resource: !GetAtt Logs.Arn}
           # Without this, S3 answers 403 for a key that is absent.
           - {Effect: Allow, Action: s3:ListBucket, Resource: !GetAtt State.Arn}
+          - {Effect: Allow, Action: [s3:GetObject, s3:PutObject], Resource: !Sub "${State.Arn}/base-urls/*"}
   MayListFilms:
     Type: AWS::IAM::ManagedPolicy
     Properties:
@@ -352,6 +386,19 @@ Resources:
             Resource: !Sub
               - arn:${AWS::Partition}:s3:::${Bucket}/*
               - Bucket: !If [HasOwnBucket, !Ref Films, !Ref ExistingFilmsBucket]
+          # For a bucket under a customer's KMS key. The key's own policy must let the account's roles use it.
+          - !If
+            - HasExistingBucket
+            - Effect: Allow
+              Action: kms:Decrypt
+              Resource: "*"
+              Condition:
+                StringEquals: {kms:ViaService: !Sub "s3.${AWS::Region}.${AWS::URLSuffix}"}
+                StringLike:
+                  kms:EncryptionContext:aws:s3:arn:
+                    - !Sub arn:${AWS::Partition}:s3:::${ExistingFilmsBucket}
+                    - !Sub arn:${AWS::Partition}:s3:::${ExistingFilmsBucket}/*
+            - !Ref AWS::NoValue
   MayCallModels:
     Type: AWS::IAM::ManagedPolicy
     Properties:
@@ -363,6 +410,14 @@ Resources:
             Resource:
               - !Sub arn:${AWS::Partition}:bedrock:*::foundation-model/*
               - !Sub arn:${AWS::Partition}:bedrock:${AWS::Region}:${AWS::AccountId}:*inference-profile/*
+          # Anthropic's models are Marketplace products, to which an account's first call subscribes.
+          - !If
+            - IsBedrock
+            - Effect: Allow
+              Action: [aws-marketplace:Subscribe, aws-marketplace:ViewSubscriptions]
+              Resource: "*"
+              Condition: {StringEquals: {aws:CalledViaLast: bedrock.amazonaws.com}}
+            - !Ref AWS::NoValue
           - !If
             - HasAnthropicKey
             - {Effect: Allow, Action: [secretsmanager:GetSecretValue, ssm:GetParameter], Resource: !Ref AnthropicKeyArn}
@@ -379,6 +434,11 @@ Resources:
         Statement:
           - {Effect: Allow, Action: [s3:GetObject, s3:PutObject], Resource: !Sub "${State.Arn}/latest/*"}
           - {Effect: Allow, Action: s3:DeleteObject, Resource: !Sub "${State.Arn}/open/*"}
+          - {Effect: Allow, Action: s3:PutObject, Resource: !Sub "${State.Arn}/history/*"}
+          - Effect: Allow
+            Action: [s3:GetObject, s3:PutObject, s3:DeleteObject]
+            Resource: [!Sub "${State.Arn}/kept/*", !Sub "${State.Arn}/index/*"]
+          - {Effect: Allow, Action: sqs:SendMessage*, Resource: !GetAtt CollectQueue.Arn}
           - Effect: Allow
             Action: events:PutEvents
             Resource: !Sub arn:${AWS::Partition}:events:${AWS::Region}:${AWS::AccountId}:event-bus/default
@@ -436,6 +496,7 @@ Resources:
                   - !GetAtt ExtractQueue.Arn
                   - !GetAtt ScoreQueue.Arn
                   - !GetAtt CollectQueue.Arn
+                  - !GetAtt BulkExtractQueue.Arn
                   - !GetAtt BulkScoreQueue.Arn
                   - !GetAtt BulkCollectQueue.Arn
 
@@ -444,7 +505,7 @@ Resources:
     Properties:
       Description: Judges one frame for each message
       CodeUri: ../target/zips/scorer.zip
-      MemorySize: !If [HasScorerMemory, !Ref ScorerMemory, !If [IsEmbedded, 4096, 512]]
+      MemorySize: !If [HasScorerMemory, !Ref ScorerMemory, !If [IsEmbedded, 3008, 512]]
       Timeout: 300
       EphemeralStorage: {Size: 2048}
       Role: !GetAtt ScorerRole.Arn
@@ -536,7 +597,7 @@ Resources:
       AssumeRolePolicyDocument:
         Version: "2012-10-17"
         Statement: [{Effect: Allow, Action: sts:AssumeRole, Principal: {Service: lambda.amazonaws.com}}]
-      ManagedPolicyArns: [!Ref MayRun, !Ref MayListFilms, !Ref MayPublish]
+      ManagedPolicyArns: [!Ref MayRun, !Ref MayListFilms, !Ref MayReadFilms, !Ref MayPublish]
       Policies:
         - PolicyName: work
           PolicyDocument:
@@ -595,16 +656,33 @@ Resources:
                   - !Sub ${State.Arn}/rescores/*
                   - !Sub ${State.Arn}/active/*
                   - !Sub ${State.Arn}/views/*
+                  - !Sub ${State.Arn}/history/*
+                  - !Sub ${State.Arn}/index/*
               - Effect: Allow
                 Action: s3:GetObject
                 Resource:
                   - !Sub ${State.Arn}/stills/*
                   - !Sub ${State.Arn}/latest/*
+                  - !Sub ${State.Arn}/kept/*
                   - !Sub ${State.Arn}/pauses/*
+              # For forgetting a film.
+              - Effect: Allow
+                Action: s3:DeleteObject
+                Resource:
+                  - !Sub ${State.Arn}/audits/*
+                  - !Sub ${State.Arn}/open/*
+                  - !Sub ${State.Arn}/views/*
+                  - !Sub ${State.Arn}/history/*
+                  - !Sub ${State.Arn}/index/*
+                  - !Sub ${State.Arn}/stills/*
+                  - !Sub ${State.Arn}/latest/*
+                  - !Sub ${State.Arn}/kept/*
               - Effect: Allow
                 Action: sqs:SendMessage*
                 Resource:
                   - !GetAtt ExtractQueue.Arn
+                  - !GetAtt CollectQueue.Arn
+                  - !GetAtt BulkCollectQueue.Arn
 
   # The HTTP API. Every route needs a signature.
   HttpApi:
@@ -654,6 +732,34 @@ Resources:
       RouteKey: GET /audits/{id}
       AuthorizationType: AWS_IAM
       Target: !Sub integrations/${Integration}
+  DeleteAudit:
+    Type: AWS::ApiGatewayV2::Route
+    Properties:
+      ApiId: !Ref HttpApi
+      RouteKey: DELETE /audits/{id}
+      AuthorizationType: AWS_IAM
+      Target: !Sub integrations/${Integration}
+  GetVerdicts:
+    Type: AWS::ApiGatewayV2::Route
+    Properties:
+      ApiId: !Ref HttpApi
+      RouteKey: GET /verdicts
+      AuthorizationType: AWS_IAM
+      Target: !Sub integrations/${Integration}
+  DeleteVerdictByQuery:
+    Type: AWS::ApiGatewayV2::Route
+    Properties:
+      ApiId: !Ref HttpApi
+      RouteKey: DELETE /verdicts
+      AuthorizationType: AWS_IAM
+      Target: !Sub integrations/${Integration}
+  DeleteVerdict:
+    Type: AWS::ApiGatewayV2::Route
+    Properties:
+      ApiId: !Ref HttpApi
+      RouteKey: DELETE /verdicts/{key+}
+      AuthorizationType: AWS_IAM
+      Target: !Sub integrations/${Integration}
   GetVerdict:
     Type: AWS::ApiGatewayV2::Route
     Properties:
@@ -666,6 +772,13 @@ Resources:
     Properties:
       ApiId: !Ref HttpApi
       RouteKey: POST /rescores
+      AuthorizationType: AWS_IAM
+      Target: !Sub integrations/${Integration}
+  GetRescores:
+    Type: AWS::ApiGatewayV2::Route
+    Properties:
+      ApiId: !Ref HttpApi
+      RouteKey: GET /rescores
       AuthorizationType: AWS_IAM
       Target: !Sub integrations/${Integration}
   GetRescore:
@@ -694,7 +807,7 @@ Resources:
   DeadLettersAlarm:
     Type: AWS::CloudWatch::Alarm
     Properties:
-      AlarmDescription: Messages failed too often. See `frameaudit stack stuck`
+      AlarmDescription: Messages or webhooks failed too often. See `frameaudit stack stuck`
       Namespace: AWS/SQS
       MetricName: ApproximateNumberOfMessagesVisible
       Dimensions: [{Name: QueueName, Value: !GetAtt DeadLetters.QueueName}]
@@ -759,6 +872,47 @@ Resources:
       EvaluationPeriods: 1
       ComparisonOperator: GreaterThanThreshold
       Threshold: 2
+      TreatMissingData: notBreaching
+      AlarmActions: !If [HasAlarmTopic, [!Ref AlarmTopicArn], []]
+  ThrottlesAlarm:
+    Type: AWS::CloudWatch::Alarm
+    Properties:
+      AlarmDescription: The account runs too many functions at once, so audits wait. See `frameaudit stack check`
+      Metrics:
+        - {Id: throttles, Expression: SUM(METRICS())}
+        - Id: extractor
+          ReturnData: false
+          MetricStat:
+            Metric: {Namespace: AWS/Lambda, MetricName: Throttles, Dimensions: [{Name: FunctionName, Value: !Ref Extractor}]}
+            Period: 300
+            Stat: Sum
+        - Id: scorer
+          ReturnData: false
+          MetricStat:
+            Metric: {Namespace: AWS/Lambda, MetricName: Throttles, Dimensions: [{Name: FunctionName, Value: !Ref Scorer}]}
+            Period: 300
+            Stat: Sum
+        - Id: collector
+          ReturnData: false
+          MetricStat:
+            Metric: {Namespace: AWS/Lambda, MetricName: Throttles, Dimensions: [{Name: FunctionName, Value: !Ref Collector}]}
+            Period: 300
+            Stat: Sum
+        - Id: scheduler
+          ReturnData: false
+          MetricStat:
+            Metric: {Namespace: AWS/Lambda, MetricName: Throttles, Dimensions: [{Name: FunctionName, Value: !Ref Scheduler}]}
+            Period: 300
+            Stat: Sum
+        - Id: api
+          ReturnData: false
+          MetricStat:
+            Metric: {Namespace: AWS/Lambda, MetricName: Throttles, Dimensions: [{Name: FunctionName, Value: !Ref Api}]}
+            Period: 300
+            Stat: Sum
+      EvaluationPeriods: 1
+      ComparisonOperator: GreaterThanThreshold
+      Threshold: 0
       TreatMissingData: notBreaching
       AlarmActions: !If [HasAlarmTopic, [!Ref AlarmTopicArn], []]
 

@@ -117,7 +117,7 @@ async fn an_audit_that_cannot_be_written_whole_leaves_the_last_one_whole() {
     // Only the first frame can be copied, as on a disk that is then full.
     scratch.write("images/frames/f01.jpg", "another picture");
     let out = OutFolder::open(&scratch.path("out"), || ()).await.unwrap();
-    assert!(out.publish(&verdict, None, &scratch.path("images"), &scratch.path("film.mp4")).is_err());
+    assert!(out.publish(&verdict, None, &scratch.path("images"), &Default::default()).is_err());
     assert_eq!(stored(), before);
 }
 

@@ -96,7 +96,8 @@ fn declared_subtitles_and_safe_zone_are_held_to() {
 #[test]
 fn every_phrase_of_the_rules_and_reports_is_translated() {
     let root = std::path::Path::new(env!("CARGO_MANIFEST_DIR"));
-    let folders = ["shared/core/src/rules", "shared/engine/templates", "shared/engine/src/report"];
+    let folders =
+        ["shared/core/src/rules", "shared/core/src/verdict", "shared/engine/templates", "shared/engine/src/report"];
     let files = folders.iter().flat_map(|folder| std::fs::read_dir(root.join(folder)).unwrap());
     let source: String = files.map(|file| std::fs::read_to_string(file.unwrap().path()).unwrap()).collect();
     let after = |call: &'static str| {

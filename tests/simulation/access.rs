@@ -60,10 +60,16 @@ impl Access {
 
     /// A client that repeats its request, under one idempotency key, until it has an answer.
     pub async fn request(world: &Arc<World>, method: &str, path: &str, body: Value) -> Value {
+        let (path, query) = path.split_once('?').unwrap_or((path, ""));
         let request = Request {
             method: method.into(),
             path: path.into(),
-            idempotency_key: Some("key".into()),
+            query: query
+                .split('&')
+                .filter_map(|pair| pair.split_once('='))
+                .map(|(name, value)| (name.into(), value.into()))
+                .collect(),
+            idempotency_key: Some(body.to_string()),
             body: body.to_string(),
         };
         loop {

@@ -20,6 +20,9 @@ pub async fn check(store: &dyn Store) {
         assert!(store.create(other, Bytes::new()).await.unwrap());
     }
     assert_eq!(store.list("contract/").await.unwrap(), ["contract/a", "contract/b", key]);
+    assert_eq!(store.list_from("contract/", "", 2).await.unwrap(), ["contract/a", "contract/b"]);
+    assert_eq!(store.list_from("contract/", "contract/a", 5).await.unwrap(), ["contract/b", key]);
+    assert_eq!(store.list_from("contract/é", "", 5).await.unwrap(), [key]);
     assert_eq!(store.list("nowhere/").await.unwrap(), [""; 0]);
 
     store.delete(key).await.unwrap();

@@ -6,7 +6,6 @@ use frameaudit_core::document::json_text;
 use frameaudit_engine::service::api::{Request, Response};
 use frameaudit_engine::stages::StageError;
 use lambda_runtime::{Error, LambdaEvent, service_fn};
-use percent_encoding::percent_decode_str;
 use serde_json::{Value, json};
 
 /// From an event in payload format 2.0.
@@ -16,9 +15,12 @@ fn request_in(event: &Value) -> Request {
     if event["isBase64Encoded"] == true {
         body = String::from_utf8_lossy(&STANDARD.decode(body).unwrap_or_default()).into_owned();
     }
+    let parameters = event["queryStringParameters"].as_object().into_iter().flatten();
     Request {
         method: text(&event["requestContext"]["http"]["method"]),
-        path: percent_decode_str(&text(&event["rawPath"])).decode_utf8_lossy().into_owned(),
+        // The gateway has decoded every escape but this one.
+        path: text(&event["rawPath"]).replace("%25", "%"),
+        query: parameters.map(|(name, value)| (name.clone(), text(value))).collect(),
         idempotency_key: event["headers"]["idempotency-key"].as_str().map(str::to_owned),
         body,
     }

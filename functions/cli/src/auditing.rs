@@ -1,12 +1,13 @@
 //! One film through every stage on this machine.
 
 use crate::judges::ReadyJudge;
-use crate::review::Review;
+use crate::review::{Destination, Review};
 use crate::{progress, scripts, settings, terminal};
 use anyhow::Context;
 use frameaudit_core::script::sidecars::Chosen;
 use frameaudit_core::time::Time;
 use frameaudit_core::verdict::Verdict;
+use frameaudit_engine::config::Film;
 use frameaudit_engine::extraction::{self, Extraction, Request, Words};
 use frameaudit_engine::media::Probe;
 use frameaudit_engine::out_folder::OutFolder;
@@ -37,6 +38,10 @@ impl Subject {
         Ok(Subject { path: film.to_owned(), probe, words, warnings: chosen.warnings, started })
     }
 
+    pub fn words(&self) -> &Words {
+        &self.words
+    }
+
     pub async fn extract(self, name: &str, ready: &ReadyJudge) -> anyhow::Result<Extraction> {
         let bar = progress::share(&format!("Reading {name}"));
         let show = move |done: Time, expected: Option<Time>| {
@@ -53,9 +58,16 @@ impl Subject {
         extraction::extract(request, &settings::tools(), show).await.with_context(|| self.path.display().to_string())
     }
 
-    /// The results go to `folder`, which may be empty, within `out`.
-    pub async fn audit(self, ready: &ReadyJudge, review: &Review, out: &Path, folder: &str) -> anyhow::Result<Verdict> {
-        let (film, started, results) = (self.path.clone(), self.started, out.join(folder));
+    /// `entry` is the config's for this film, where the caller knows it.
+    pub async fn audit(
+        self,
+        ready: &ReadyJudge,
+        review: &Review,
+        entry: Option<&Film>,
+        to: Destination<'_>,
+    ) -> anyhow::Result<Verdict> {
+        let (film, started, results) = (self.path.clone(), self.started, to.path());
+        let terms = review.terms(&film, entry);
         OutFolder::check(&results)?;
         let extraction = self.extract(&scripts::file_name(&film), ready).await?;
         // Before judging, which may cost money.
@@ -63,14 +75,19 @@ impl Subject {
 
         let judging = local::Judging {
             judge: ready.judge.as_ref(),
-            policy: &review.policy,
+            policy: &terms.policy,
             concurrency: ready.concurrency,
             started,
         };
         let bar = progress::count("Judging frames", extraction.manifest.frames.len());
         let mut verdict = judging.judge(&extraction, || bar.inc(1)).await?;
-        review.apply(&mut verdict, out, folder);
-        out_folder.publish(&verdict, Some(&extraction.manifest), extraction.images(), &film)?;
+        review.apply(&mut verdict, &terms, to);
+        out_folder.publish(
+            &verdict,
+            Some(&extraction.manifest),
+            extraction.images(),
+            &review.surroundings(&film, to),
+        )?;
         Ok(verdict)
     }
 }

@@ -1,6 +1,5 @@
 //! The options that choose a judge, and making that judge ready.
 
-use crate::config::Config;
 use crate::request_extras::RequestExtras;
 use crate::{progress, settings, terminal};
 use anyhow::{Context, bail};
@@ -10,13 +9,12 @@ use frameaudit_core::cost::money::Price;
 use frameaudit_core::time::Time;
 use frameaudit_embedded::weights::{FOR_PICTURES, FOR_TEXT, FOR_VOICE, Models, Weights, WeightsError};
 use frameaudit_embedded::{EmbeddedJudge, Memo, load_senses};
+use frameaudit_engine::config::{Config, JudgeName};
 use frameaudit_engine::hosted::{Api, HostedJudge, HttpTransport, Prompts, Settings, key_authoriser};
 use frameaudit_engine::judge::{Judge, NoJudge};
 use frameaudit_engine::senses::Senses;
 use frameaudit_engine::store::FileStore;
-use schemars::JsonSchema;
 use secrecy::SecretString;
-use serde::Deserialize;
 use std::fs;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -62,10 +60,9 @@ pub fn seconds(text: &str) -> Result<Time, String> {
         .ok_or("give a positive number of seconds".into())
 }
 
-#[derive(Clone, Copy, Default, PartialEq, ValueEnum, Deserialize, JsonSchema)]
-#[serde(rename_all = "lowercase")]
+#[derive(Clone, Copy, Default, PartialEq, ValueEnum)]
 pub enum Kind {
-    /// Two small models on this machine; no key
+    /// Small models on this machine; no key
     #[default]
     Embedded,
     /// Anthropic's Messages API, with ANTHROPIC_API_KEY
@@ -76,6 +73,18 @@ pub enum Kind {
     Bedrock,
     /// Only the rules that need no model
     None,
+}
+
+impl From<JudgeName> for Kind {
+    fn from(name: JudgeName) -> Kind {
+        match name {
+            JudgeName::Embedded => Kind::Embedded,
+            JudgeName::Anthropic => Kind::Anthropic,
+            JudgeName::Openai => Kind::Openai,
+            JudgeName::Bedrock => Kind::Bedrock,
+            JudgeName::None => Kind::None,
+        }
+    }
 }
 
 pub struct ReadyJudge {
@@ -90,7 +99,8 @@ pub struct ReadyJudge {
 impl JudgeOptions {
     /// The config's settings fill in what the command line leaves out, unless they are for another judge.
     pub fn over(self, config: &Config) -> anyhow::Result<JudgeOptions> {
-        if self.judge.is_some_and(|chosen| chosen != config.judge.unwrap_or_default()) {
+        let configured = config.judge.map(Kind::from);
+        if self.judge.is_some_and(|chosen| chosen != configured.unwrap_or_default()) {
             return Ok(self);
         }
         let price = config
@@ -100,7 +110,7 @@ impl JudgeOptions {
             .transpose()
             .map_err(|cause| anyhow::anyhow!("the config's price: {cause}"))?;
         Ok(JudgeOptions {
-            judge: config.judge,
+            judge: configured,
             price: self.price.or(price.filter(|_| self.model.is_none())),
             model: self.model.or(config.model.clone()),
             base_url: self.base_url.or(config.base_url.clone()),

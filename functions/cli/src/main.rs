@@ -16,6 +16,9 @@ mod request_extras;
 mod review;
 mod scripts;
 mod settings;
+mod site;
+#[cfg(feature = "aws")]
+mod stack_setup;
 mod table;
 mod terminal;
 
@@ -58,6 +61,13 @@ enum Command {
     /// Use a stack that is deployed on AWS
     #[cfg(feature = "aws")]
     Stack(commands::stack::Arguments),
+    /// Use a stack that is deployed on AWS (this build lacks it)
+    #[cfg(not(feature = "aws"))]
+    #[command(disable_help_flag = true)]
+    Stack {
+        #[arg(trailing_var_arg = true, allow_hyphen_values = true)]
+        arguments: Vec<String>,
+    },
     /// Print a script as it was understood, as script JSON
     Script(commands::script::Arguments),
     /// Say what a rule finds, how, and what usually causes it
@@ -79,6 +89,8 @@ impl Command {
             Command::Rescore(arguments) => commands::rescore::run(arguments).await,
             #[cfg(feature = "aws")]
             Command::Stack(arguments) => commands::stack::run(arguments).await,
+            #[cfg(not(feature = "aws"))]
+            Command::Stack { .. } => anyhow::bail!(place::NEEDS_AWS),
             Command::Script(arguments) => commands::script::run(arguments).await,
             Command::Run(arguments) => commands::run::run(arguments).await,
             Command::Accept(arguments) => commands::accept::run(&arguments),

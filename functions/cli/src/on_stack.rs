@@ -3,29 +3,29 @@
 use crate::auditing::open_out_folder;
 use crate::place::Place;
 use crate::remote::{Audited, Remote, download};
-use crate::review::Review;
+use crate::review::{Destination, Review};
 use crate::scripts;
 use anyhow::{Context, bail};
 use frameaudit_core::file_names::split;
 use frameaudit_core::policy::Policy;
 use frameaudit_core::time::Time;
 use frameaudit_core::verdict::Verdict;
+use frameaudit_engine::config::Film;
 use frameaudit_engine::out_folder::OutFolder;
 use frameaudit_engine::store::write_atomically;
 use serde_json::json;
-use std::path::Path;
 
 const WAIT: Time = Time::from_millis(1_800_000);
 
 pub async fn audit(
     remote: &Remote,
-    name: &str,
+    entry: &Film,
     film: &Place,
     script: Option<&Place>,
     review: &Review,
-    out: &Path,
+    to: Destination<'_>,
 ) -> anyhow::Result<Verdict> {
-    let results = out.join(name);
+    let (name, results) = (to.folder.unwrap_or_default(), to.path());
     OutFolder::check(&results)?;
     let path = match script {
         Some(_) => film.on_this_machine(&results).await?,
@@ -55,10 +55,10 @@ pub async fn audit(
         }
     };
     let Audited { mut verdict, .. } = remote.verdict_on(&key, WAIT).await?;
-    // The stack knows nothing of this config. Its frames and answers are stored, so asking again costs little.
-    if verdict.error.is_none() && (review.policy != Policy::default() || verdict.fail_under != review.policy.fail_under)
-    {
-        let started = remote.call("POST", "/audits", Some(&json!({"film": key, "policy": review.policy}))).await?;
+    let terms = review.terms(&path, Some(entry));
+    // The stack may know nothing of this config. Its frames and answers are stored, so asking again costs little.
+    if verdict.error.is_none() && (terms.policy != Policy::default() || verdict.fail_under != terms.policy.fail_under) {
+        let started = remote.call("POST", "/audits", Some(&json!({"film": key, "policy": terms.policy}))).await?;
         verdict = remote
             .wait(&format!("/audits/{}", started["id"].as_str().unwrap_or_default()), WAIT, |_| true)
             .await?
@@ -76,7 +76,9 @@ pub async fn audit(
         write_atomically(&image, &download(&link).await?).with_context(|| image.display().to_string())?;
     }
     let out_folder = open_out_folder(&results).await?;
-    review.apply(&mut verdict, out, name);
-    out_folder.publish(&verdict, None, images.path(), &path)?;
+    // What counts here is the last verdict in this folder, and not the stack's.
+    verdict.forget_changes();
+    review.apply(&mut verdict, &terms, to);
+    out_folder.publish(&verdict, None, images.path(), &review.surroundings(&path, to))?;
     Ok(verdict)
 }

@@ -11,7 +11,8 @@ use frameaudit_engine::service::Films;
 use std::path::{Path, PathBuf};
 
 #[cfg(not(feature = "aws"))]
-pub const NEEDS_AWS: &str = "S3 and stacks need a frameaudit that was built with `--features aws`";
+pub const NEEDS_AWS: &str =
+    "S3 and stacks need the `aws` feature: in the source folder, run `cargo install --locked --path . --features aws`";
 
 #[cfg(feature = "aws")]
 const DOWNLOADS: &str = "source";

@@ -100,8 +100,10 @@ impl Remote {
 
     /// The verdict on the film as it is in the bucket now.
     pub async fn verdict_on(&self, key: &str, limit: Time) -> anyhow::Result<Audited> {
-        let path: Vec<String> = key.split('/').map(|part| http::url_segment(part.as_bytes())).collect();
-        self.wait(&format!("/verdicts/{}", path.join("/")), limit, |audit| audit["stale"] == false).await
+        self.wait(&format!("/verdicts?film={}", http::url_segment(key.as_bytes())), limit, |audit| {
+            audit["stale"] == false
+        })
+        .await
     }
 
     pub async fn wait(&self, path: &str, limit: Time, wanted: impl Fn(&Value) -> bool) -> anyhow::Result<Audited> {

@@ -1,10 +1,10 @@
 //! Has a film rendered again, and waits until it is there.
 
-use crate::config::{Film, RenderRequest};
 use crate::place::Place;
 use crate::{settings, terminal};
 use anyhow::{Context, bail, ensure};
 use frameaudit_core::words::{printable, shortened, single_spaced};
+use frameaudit_engine::config::{Film, RenderRequest};
 use frameaudit_engine::{extraction, http};
 use std::io::{Read, Seek, SeekFrom};
 use std::path::Path;
@@ -17,13 +17,13 @@ const QUIET: Duration = Duration::from_secs(2);
 /// Of a failed command's output.
 const TAIL_BYTES: i64 = 600;
 
-/// Fails unless the film was written anew: a stale file is never audited as new.
-pub async fn render(film: &Film, place: &Place, folder: &Path) -> anyhow::Result<()> {
-    if film.render.is_none() && film.request.is_none() {
-        return Ok(());
-    }
-    terminal::message(&format!("Rendering {}", film.name));
-    let before = place.stamp().await?;
+/// Runs the entry's command or request. `place` is where its one film appears, unless it is a glob.
+pub async fn render(film: &Film, place: Option<&Place>, folder: &Path) -> anyhow::Result<()> {
+    terminal::message(&format!("Rendering {}", film.label()));
+    let before = match place {
+        Some(place) => place.stamp().await?,
+        None => None,
+    };
     let work = async {
         if let Some(command) = &film.render {
             run(command, folder).await?;
@@ -31,19 +31,21 @@ pub async fn render(film: &Film, place: &Place, folder: &Path) -> anyhow::Result
         if let Some(request) = &film.request {
             send(request).await?;
         }
-        if film.request.is_some() || !matches!(place, Place::File(_)) {
-            appears(place, &before).await?;
+        match place {
+            Some(place) if film.request.is_some() || !matches!(place, Place::File(_)) => appears(place, &before).await,
+            _ => Ok(()),
         }
-        anyhow::Ok(())
     };
     let seconds = film.timeout.map_or(USUAL_LIMIT_SECONDS, |limit| limit.seconds());
     let limited = tokio::time::timeout(Duration::from_secs_f64(seconds), work).await;
-    limited
-        .ok()
-        .with_context(|| format!("the render gave no new {} within its timeout of {seconds} s", film.path))??;
+    limited.ok().with_context(|| format!("the render gave no new {} within its timeout of {seconds} s", film.path))?
+}
+
+/// Fails unless the film at `path` was written anew since it had the stamp `before`: a stale file is never audited as new.
+pub async fn require_new(place: &Place, path: &str, before: Option<&String>) -> anyhow::Result<()> {
     let after = place.stamp().await?;
-    ensure!(after.is_some(), "the render ended well, but there is no {}", film.path);
-    ensure!(after != before, "the render ended well, but left {} as it was, so it was not audited", film.path);
+    ensure!(after.is_some(), "the render ended well, but there is no {path}");
+    ensure!(after.as_ref() != before, "the render ended well, but left {path} as it was, so it was not audited");
     Ok(())
 }
 

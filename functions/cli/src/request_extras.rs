@@ -1,9 +1,9 @@
 //! The options and headers that a user adds to a hosted judge's requests.
 
-use crate::config::Config;
 use crate::settings;
 use anyhow::Context;
 use clap::Args;
+use frameaudit_engine::config::Config;
 use secrecy::SecretString;
 use serde_json::{Map, Value};
 

@@ -1,42 +1,21 @@
 //! What a team holds a verdict against: its pass mark, the findings that it has accepted, and the last render.
 
-use crate::config::{Config, read_toml};
+use crate::{config, scripts};
 use anyhow::Context;
 use clap::Args;
 use frameaudit_core::document::Document;
 use frameaudit_core::language::Language;
 use frameaudit_core::policy::Policy;
 use frameaudit_core::rule::Rule;
-use frameaudit_core::verdict::Verdict;
-use frameaudit_core::verdict::acceptance::{self, Acceptance};
 use frameaudit_core::verdict::changes::Baseline;
-use frameaudit_engine::report::{self, Entry};
+use frameaudit_core::verdict::{Verdict, acceptance};
+use frameaudit_engine::config::{Accepted, Config, Film, Terms};
+use frameaudit_engine::local::film_link;
+use frameaudit_engine::report::{self, AcceptCommand, Entry, Surroundings};
 use frameaudit_engine::store::write_atomically;
-use serde::{Deserialize, Serialize};
 use std::path::{Path, PathBuf};
 
-/// Beside the config, or else in the current folder.
-pub const ACCEPTED: &str = "frameaudit-accepted.toml";
-
-#[derive(Default, Deserialize, Serialize)]
-#[serde(default, deny_unknown_fields)]
-pub struct Accepted {
-    #[serde(skip_serializing)]
-    version: u32,
-    pub accept: Vec<Acceptance>,
-}
-
-impl Accepted {
-    pub fn read(config: &Config) -> anyhow::Result<Accepted> {
-        let path = config.folder.join(ACCEPTED);
-        let accepted: Accepted = if path.exists() { read_toml(&path)? } else { Accepted::default() };
-        let has_reasons = accepted.accept.iter().all(|acceptance| !acceptance.reason.trim().is_empty());
-        anyhow::ensure!(has_reasons, "{}: every accepted finding needs a reason", path.display());
-        Ok(accepted)
-    }
-}
-
-#[derive(Args)]
+#[derive(Args, Default)]
 #[command(next_help_heading = "Verdict")]
 pub struct ReviewOptions {
     /// Fail a film that scores less than this [default: 80]
@@ -63,49 +42,108 @@ pub struct ReviewOptions {
 }
 
 pub struct Review {
-    pub policy: Policy,
-    accepted: Vec<Acceptance>,
+    config: Config,
+    accepted: Accepted,
     options: ReviewOptions,
 }
 
+/// Where one film's results go: into `out` itself, or into a folder of its own under an index there.
+#[derive(Clone, Copy)]
+pub struct Destination<'a> {
+    pub out: &'a Path,
+    pub folder: Option<&'a str>,
+}
+
+impl Destination<'_> {
+    fn within(&self, root: &Path) -> PathBuf {
+        self.folder.map_or(root.to_owned(), |folder| root.join(folder))
+    }
+
+    pub fn path(&self) -> PathBuf {
+        self.within(self.out)
+    }
+}
+
+/// With `/` between its parts, as a config writes a path.
+fn whole_path(path: &Path) -> String {
+    let path = Path::new(".").join(path);
+    // A film may be a link, and goes by its own name.
+    let whole = match path.parent().zip(path.file_name()).filter(|_| !path.is_dir()) {
+        Some((folder, name)) => folder.canonicalize().map(|folder| folder.join(name)),
+        None => path.canonicalize(),
+    };
+    whole.unwrap_or(path).to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/")
+}
+
 impl ReviewOptions {
-    pub fn over(mut self, config: &Config) -> anyhow::Result<Review> {
-        let usual = config.policy();
-        self.fail_on_new |= config.fail_on_new;
+    pub fn over(self, config: &Config) -> anyhow::Result<Review> {
         if let Some(folder) = &self.baseline {
             folder.metadata().with_context(|| folder.display().to_string())?;
         }
-        let policy = Policy {
-            fail_under: self.fail_under.unwrap_or(usual.fail_under),
-            language: self.language.unwrap_or(usual.language),
-            require: usual.require.iter().chain(&self.require).copied().collect(),
-            ..usual
-        };
-        Ok(Review { policy, accepted: Accepted::read(config)?.accept, options: self })
+        Ok(Review { accepted: config::read_accepted(&config.folder)?, config: config.clone(), options: self })
     }
 }
 
 impl Review {
-    /// `folder` is the film's own within `out`, or empty.
-    pub fn apply(&self, verdict: &mut Verdict, out: &Path, folder: &str) {
-        acceptance::apply(verdict, &self.accepted);
+    fn policy(&self, entry: Option<&Film>) -> Policy {
+        let mut policy = self.config.policy(entry);
+        policy.fail_under = self.options.fail_under.unwrap_or(policy.fail_under);
+        policy.language = self.options.language.unwrap_or(policy.language);
+        policy.require.extend(&self.options.require);
+        policy
+    }
+
+    pub fn language(&self) -> Language {
+        self.policy(None).language
+    }
+
+    /// For the film at `path`, whose verdict calls it `name`. Without `entry`, the config's entry for that path counts.
+    pub fn terms_as(&self, path: &Path, name: &str, entry: Option<&Film>) -> Terms {
+        let (path, root) = (whole_path(path), whole_path(&self.config.folder) + "/");
+        let entry = entry.or_else(|| self.config.film_at(path.strip_prefix(&root).unwrap_or(&path)));
+        Terms {
+            policy: self.policy(entry),
+            accepted: self.accepted.of_film(&path, name),
+            fail_on_new: self.options.fail_on_new || self.config.fail_on_new,
+        }
+    }
+
+    pub fn terms(&self, path: &Path, entry: Option<&Film>) -> Terms {
+        self.terms_as(path, &scripts::file_name(path), entry)
+    }
+
+    pub fn apply(&self, verdict: &mut Verdict, terms: &Terms, to: Destination) {
+        acceptance::apply(verdict, &terms.accepted);
+        verdict.fail_on_new = terms.fail_on_new;
         let named = self.options.baseline.as_deref();
-        let path = named
-            .filter(|path| path.is_file())
-            .map_or_else(|| named.unwrap_or(out).join(folder).join("verdict.json"), Path::to_owned);
-        match std::fs::read(&path).map(|json| Verdict::from_json(&json)) {
+        let path = match named {
+            Some(file) if file.is_file() => file.to_owned(),
+            _ => to.within(named.unwrap_or(to.out)).join("verdict.json"),
+        };
+        let baseline = match std::fs::read(&path).map(|json| Verdict::from_json(&json)) {
+            Ok(Ok(last)) if named.is_some() => Baseline::carried_on_from(&last),
             // One folder may be used for one film after another.
-            Ok(Ok(last)) if named.is_some() || last.film.name == verdict.film.name => {
-                Baseline::carried_on_from(&last).mark(verdict, self.options.fail_on_new);
+            Ok(Ok(last)) if last.film.name == verdict.film.name => Baseline::after(&last, verdict),
+            Ok(Err(error)) => {
+                return verdict.warnings.push(format!("the last verdict could not be compared with: {error}"));
             }
-            Ok(Err(error)) => verdict.warnings.push(format!("the last verdict could not be compared with: {error}")),
-            _ => {}
+            _ => return,
+        };
+        baseline.mark(verdict, terms.fail_on_new);
+    }
+
+    /// The folder of results must exist.
+    pub fn surroundings(&self, film: &Path, to: Destination) -> Surroundings {
+        Surroundings {
+            film: film_link(film, &to.path()),
+            index: to.folder.map(|_| "../index.html".into()),
+            accept: Some(AcceptCommand { audit: whole_path(&to.path()), config: whole_path(&self.config.folder) }),
         }
     }
 
     pub fn write_for_ci(&self, entries: &[Entry]) -> anyhow::Result<()> {
         let junit = self.options.junit.iter().map(|path| (path, report::junit(entries)));
-        let markdown = self.options.markdown.iter().map(|path| (path, report::markdown(entries, self.policy.language)));
+        let markdown = self.options.markdown.iter().map(|path| (path, report::markdown(entries, self.language())));
         for (path, text) in junit.chain(markdown) {
             // A CI system may name a file that it has open, or a device.
             let written =

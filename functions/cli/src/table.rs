@@ -2,7 +2,7 @@
 
 use crate::terminal::BOLD;
 use frameaudit_core::words::{printable, shortened, single_spaced};
-use frameaudit_engine::service::bulk::{Results, State};
+use frameaudit_engine::service::bulk::{Results, State, listed};
 
 /// Characters.
 const WIDEST_CELL: usize = 60;
@@ -20,14 +20,27 @@ pub fn table<const N: usize>(heads: [&str; N], rows: &[[String; N]]) -> String {
     format!("{BOLD}{}{BOLD:#}\n{}", line(&rows[0]), rows[1..].iter().map(|row| line(row) + "\n").collect::<String>())
 }
 
-pub fn rescore(Results { progress: job, results, .. }: &Results) -> String {
+pub fn rescore(whole: &Results) -> String {
+    let Results { progress: job, results, not_reached, .. } = whole;
     let rows = results.iter().take(MOST_ROWS).map(|row| {
-        let [film, status, old, new, change, gained, lost, _, _, error] = row.cells();
-        [film, status, old, new, change, if error.is_empty() { gained } else { error }, lost]
+        let checked = row.coverage.map(|coverage| format!("{} of {}", coverage.rules_checked, coverage.rules));
+        let gained = row.error.clone().unwrap_or_else(|| listed(&row.gained));
+        [
+            row.film.clone(),
+            row.results_in_words(),
+            row.scores_in_words(),
+            checked.unwrap_or_default(),
+            gained,
+            listed(&row.lost),
+        ]
     });
-    let mut text = table(["Film", "Status", "Old", "New", "Change", "Gained", "Lost"], &rows.collect::<Vec<_>>());
+    let mut text = table(["Film", "Result", "Score", "Rules checked", "Gained", "Lost"], &rows.collect::<Vec<_>>());
     if results.len() > MOST_ROWS {
         text += &format!("… and {} films that changed less\n", results.len() - MOST_ROWS);
+    }
+    if !not_reached.is_empty() {
+        text +=
+            &format!("Not reached ({}): {}\n", not_reached.len(), printable(&shortened(&not_reached.join(", "), 500)));
     }
     let summary = match job.status {
         State::DryRun => format!(
@@ -35,8 +48,13 @@ pub fn rescore(Results { progress: job, results, .. }: &Results) -> String {
             job.films, job.frames, job.estimated_usd, job.worst_case_usd, job.max_cost_usd
         ),
         _ => format!(
-            "{} of {} films audited, {} unusable. Spent {} of {}.",
-            job.audited, job.films, job.unusable, job.spent_usd, job.max_cost_usd
+            "{} of {} films audited, {} unusable. Spent {} of {}. {}",
+            job.audited,
+            job.films,
+            job.unusable,
+            job.spent_usd,
+            job.max_cost_usd,
+            whole.flips_in_words()
         ),
     };
     let advice = if job.status == State::CapReached { " Give a higher --max-cost to go on." } else { "" };

@@ -55,8 +55,13 @@ pub fn verdict(verdict: &Verdict, out: Option<&Path>) -> String {
     let (name, result) = (printable(&verdict.film.name), verdict.result().to_uppercase());
     let mut lines = vec![
         format!("{BOLD}{name}{BOLD:#}: {colour}{result}, {score}{colour:#}"),
-        format!("{DIM}{}{DIM:#}", printable(&summary(verdict))),
+        printable(&verdict.reason_in(Language::En)),
     ];
+    if let Some(coverage) = verdict.coverage {
+        let style = if coverage.is_thin() { YELLOW } else { Style::new() };
+        lines.push(format!("{style}{}{style:#}", coverage.in_words(Language::En)));
+    }
+    lines.push(format!("{DIM}{}{DIM:#}", printable(&summary(verdict))));
     for (finding, number) in verdict.findings.iter().zip(1..) {
         let colour = match finding.severity {
             Severity::Error => RED,
@@ -75,7 +80,7 @@ pub fn verdict(verdict: &Verdict, out: Option<&Path>) -> String {
             finding.marks().map(|mark| format!(" ({mark})")).collect::<String>()
         ));
         lines.push(format!("    {}", printable(&finding.message)));
-        lines.push(format!("    {DIM}{}; see {}{DIM:#}", finding.basis.name(), images.join(", ")));
+        lines.push(format!("    {DIM}{}; {}; see {}{DIM:#}", finding.id, finding.basis.name(), images.join(", ")));
     }
     lines.push(String::new());
     if let Some(changes) =
@@ -91,7 +96,7 @@ pub fn verdict(verdict: &Verdict, out: Option<&Path>) -> String {
             format!("  {YELLOW}unjudged{YELLOW:#} {} at {}: {}", frame.id, frame.time, printable(reason))
         }));
     }
-    lines.extend(verdict.warnings.iter().map(|warning| format!("  {YELLOW}warning{YELLOW:#} {}", printable(warning))));
+    lines.extend(verdict.warnings.iter().map(|warning| format!("  {YELLOW}remark{YELLOW:#} {}", printable(warning))));
     for group in Unchecked::of(verdict) {
         let rules: Vec<&str> = group.rules.iter().map(|rule| rule.name()).collect();
         lines.push(format!(
@@ -120,14 +125,10 @@ fn summary(verdict: &Verdict) -> String {
     let judged = verdict.frames.iter().filter(|frame| frame.score.is_some()).count();
     let mut parts = vec![
         format!("{} long", verdict.duration),
-        format!("{judged} of {} frames judged in {:.1} s", verdict.frames.len(), verdict.elapsed.seconds()),
+        format!("{judged} of {} sampled frames judged in {:.1} s", verdict.frames.len(), verdict.elapsed.seconds()),
         format!("judge: {}", verdict.provenance.judge),
         format!("script: {}", verdict.script.as_ref().map_or("none", |script| &script.name)),
     ];
-    if let Some(coverage) = verdict.coverage {
-        parts.push(format!("{} of {} rules checked", coverage.rules_checked, coverage.rules));
-        parts.extend((coverage.cues > 0).then(|| format!("{} of {} cues read", coverage.cues_checked, coverage.cues)));
-    }
     if verdict.usage.calls + verdict.usage.cached > 0 {
         parts.push(format!(
             "{} for {} tokens",

@@ -2,26 +2,33 @@
 
 use async_trait::async_trait;
 use frameaudit_aws::stack::{Function, serve_queue};
+use frameaudit_core::document::digest;
+use frameaudit_core::judging::manifest::Manifest;
 use frameaudit_embedded::weights::{FOR_TEXT, FOR_VOICE, Models};
-use frameaudit_embedded::{Memo, load_senses};
+use frameaudit_embedded::{Memo, Rounds, load_senses};
 use frameaudit_engine::extraction;
 use frameaudit_engine::judge::blocking;
 use frameaudit_engine::media::Tools;
 use frameaudit_engine::senses::Senses;
 use frameaudit_engine::service::{Order, Unextracted, Worker};
 use frameaudit_engine::stills::Stills;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 use tokio::sync::OnceCell;
 
 /// The function has 10 GB of disk, and frames need some of it.
 const LARGEST_FILM_GB: u64 = 7;
 
-/// For each of reading and listening. The function has 900 s, and must also fetch, decode and store.
-const PERCEIVING_TIME: Duration = Duration::from_secs(300);
+/// The function has 900 s, and must also store what it has.
+const ROUND: Duration = Duration::from_secs(800);
+/// With the last, four fit the hour after which the scheduler closes an audit.
+const UNFINISHED_ROUNDS: u32 = 3;
+/// For each of reading and listening in the last round, which must end with whatever it has by then.
+const LAST_PERCEIVING_TIME: Duration = Duration::from_secs(360);
 
 struct Extractor<'a> {
     function: &'a Function,
     tools: Tools,
+    memo: Memo,
     /// Set once the state bucket has had all their weights. Until then, each film looks for them again.
     senses: OnceCell<Senses>,
 }
@@ -33,10 +40,10 @@ impl Extractor<'_> {
         }
         let names: Vec<String> = FOR_TEXT.iter().chain(&FOR_VOICE).map(|weights| weights.name()).collect();
         let models = Models { folder: self.function.fetch_weights(&names).await.map_err(unavailable)? };
-        let load = move || {
-            load_senses(&models, &Memo::default(), "frameaudit stack push-models").map_err(|error| error.to_string())
-        };
-        let senses = Senses { time_limit: Some(PERCEIVING_TIME), ..blocking(load).await.map_err(unavailable)? };
+        let memo = self.memo.clone();
+        let load =
+            move || load_senses(&models, &memo, "frameaudit stack push-models").map_err(|error| error.to_string());
+        let senses = blocking(load).await.map_err(unavailable)?;
         if senses.warnings.is_empty() {
             // Another film may have loaded them meanwhile, and either will do.
             let _ = self.senses.set(senses.clone());
@@ -55,20 +62,31 @@ impl Worker for Extractor<'_> {
         if order.film.bytes > LARGEST_FILM_GB * 1_000_000_000 {
             return Err(Unextracted::Unusable(format!("it is larger than the limit of {LARGEST_FILM_GB} GB")));
         }
-        let folder = tempfile::tempdir().map_err(unavailable)?;
-        let path = folder.path().join("film");
-        match self
-            .function
-            .stack
-            .films
-            .download(&order.film.key, Some(&order.film.tag), &path)
-            .await
-            .map_err(unavailable)?
-        {
-            true if order.perceives => extraction::fulfil(order, &path, self.senses().await?, &self.tools).await,
-            true => extraction::fulfil(order, &path, Senses::default(), &self.tools).await,
-            false => Err(Unextracted::Replaced),
+        let (began, folder) = (Instant::now(), tempfile::tempdir().map_err(unavailable)?);
+        let (path, stack) = (folder.path().join("film"), &self.function.stack);
+        if !stack.films.download(&order.film.key, Some(&order.film.tag), &path).await.map_err(unavailable)? {
+            return Err(Unextracted::Replaced);
         }
+        if !order.perceives {
+            return extraction::fulfil(order, &path, Senses::default(), &self.tools).await;
+        }
+        let senses = self.senses().await?;
+        let rounds = Rounds {
+            store: &stack.state,
+            key: format!("decoded/unfinished-{}.json", digest(&[order.film.key.as_bytes(), order.film.tag.as_bytes()])),
+            memo: &self.memo,
+            length: ROUND.saturating_sub(began.elapsed()),
+            most: UNFINISHED_ROUNDS,
+        };
+        let round = |is_last: bool| {
+            let senses = Senses { time_limit: is_last.then_some(LAST_PERCEIVING_TIME), ..senses };
+            extraction::fulfil(order, &path, senses, &self.tools)
+        };
+        rounds.next(round).await.map_err(unavailable)?.unwrap_or(Err(Unextracted::Unfinished))
+    }
+
+    async fn perceives_more_than(&self, manifest: &Manifest) -> bool {
+        self.senses().await.is_ok_and(|senses| senses.perceive_more_than(manifest))
     }
 }
 
@@ -77,5 +95,7 @@ async fn main() -> Result<(), lambda_runtime::Error> {
     let function = Function::start().await?;
     // The ffmpeg in this function's zip, and never another.
     let tools = Tools::new(Some(std::env::var("LAMBDA_TASK_ROOT")?.into()));
-    serve_queue(&function, &Extractor { function: &function, tools, senses: OnceCell::new() }).await
+    let answers = tempfile::tempdir()?;
+    let memo = Memo { folder: Some(answers.path().into()), fresh: false };
+    serve_queue(&function, &Extractor { function: &function, tools, memo, senses: OnceCell::new() }).await
 }

@@ -7,6 +7,7 @@ use serde_json::{Value, json};
 async fn tick(function: &Function) -> Result<Value, Error> {
     let jobs = function.service.tick().await?;
     function.stack.queues.send(&jobs).await?;
+    function.record_base_url().await?;
     Ok(json!({"sent": jobs.len()}))
 }
 

@@ -6,7 +6,7 @@ use aws_credential_types::Credentials;
 use aws_credential_types::provider::ProvideCredentials;
 use aws_sigv4::http_request::{SignableBody, SignableRequest, SigningSettings, sign};
 use aws_sigv4::sign::v4::SigningParams;
-use frameaudit_engine::hosted::Authoriser;
+use frameaudit_engine::hosted::{Authoriser, TransportError};
 use frameaudit_engine::http;
 use secrecy::{ExposeSecret, SecretString};
 use std::time::{Duration, SystemTime};
@@ -79,7 +79,7 @@ impl Signer {
 
 #[async_trait]
 impl Authoriser for Signer {
-    async fn headers(&self, url: &str, json: &[u8]) -> Result<Vec<(String, SecretString)>, String> {
-        self.sign("POST", url, &[], json).await
+    async fn headers(&self, url: &str, json: &[u8]) -> Result<Vec<(String, SecretString)>, TransportError> {
+        self.sign("POST", url, &[], json).await.map_err(TransportError::Unauthorised)
     }
 }

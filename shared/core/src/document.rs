@@ -2,6 +2,7 @@
 
 use crate::words::is_obeyed;
 use serde::{Deserialize, Serialize, de::DeserializeOwned};
+use serde_json::{Map, Value};
 use sha2::{Digest, Sha256};
 
 #[derive(Debug, thiserror::Error)]
@@ -49,6 +50,21 @@ pub fn json_text(value: &impl Serialize) -> String {
         }
     }
     json + "\n"
+}
+
+/// A JSON merge patch: objects are merged, and a null removes its field.
+pub fn merge(target: &mut Value, patch: &Map<String, Value>) {
+    if !target.is_object() {
+        *target = Map::new().into();
+    }
+    let Some(fields) = target.as_object_mut() else { return };
+    for (name, value) in patch {
+        match value {
+            Value::Null => drop(fields.shift_remove(name)),
+            Value::Object(inner) => merge(fields.entry(name).or_insert(Value::Null), inner),
+            _ => drop(fields.insert(name.clone(), value.clone())),
+        }
+    }
 }
 
 /// SHA-256 in hex of several parts, each with its length, so that no two lists of parts run together.

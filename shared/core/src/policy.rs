@@ -3,6 +3,7 @@
 use crate::language::Language;
 use crate::rule::{Rule, Severity};
 use crate::time::{Span, Time};
+use crate::words::letters;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use std::collections::{BTreeMap, BTreeSet};
@@ -30,22 +31,63 @@ pub struct Policy {
     /// A film does not pass unless these were checked for the whole of it.
     #[serde(skip_serializing_if = "BTreeSet::is_empty")]
     pub require: BTreeSet<Rule>,
+    /// Text that must not be on screen.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub forbid: Vec<String>,
 }
 
 /// What the renderer draws on purpose.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub struct Renderer {
-    /// Without this, the film itself decides.
     pub subtitles: Option<Subtitles>,
-    /// The text of a watermark that subtitles may cover.
     pub watermark: Option<String>,
-    /// Seconds of opening card, which may be flat, still, repeated or unrelated to the voice.
     pub intro: Time,
-    /// Seconds of closing card, likewise.
     pub outro: Time,
-    /// Percent of the frame, on each side, that subtitles must keep out of.
     pub safe_margin: Option<f32>,
+    /// It wins over `safe_margin`.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub safe_zone: Option<SafeZone>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(
+    untagged,
+    expecting = "expected \"tiktok\", \"reels\", \"shorts\", or percentages for top, right, bottom and left"
+)]
+pub enum SafeZone {
+    Of(App),
+    Inside(Margins),
+}
+
+/// An app that draws its buttons and the post's text over a vertical film.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "lowercase")]
+pub enum App {
+    Tiktok,
+    Reels,
+    Shorts,
+}
+
+/// Percent of the frame's height or width.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(default, deny_unknown_fields)]
+pub struct Margins {
+    pub top: f32,
+    pub right: f32,
+    pub bottom: f32,
+    pub left: f32,
+}
+
+impl App {
+    /// What the app covers on an ordinary post, rounded down. Advertisements lose more.
+    fn margins(self) -> Margins {
+        match self {
+            App::Tiktok => Margins { top: 6.0, right: 11.0, bottom: 16.0, left: 4.0 },
+            App::Reels => Margins { top: 10.0, right: 9.0, bottom: 18.0, left: 4.0 },
+            App::Shorts => Margins { top: 7.0, right: 11.0, bottom: 16.0, left: 4.0 },
+        }
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
@@ -56,6 +98,15 @@ pub enum Subtitles {
 }
 
 impl Renderer {
+    /// What subtitles must keep out of. An app covers only a vertical film, since it shows any other between bars.
+    pub(crate) fn margins(&self, is_vertical: bool) -> Option<Margins> {
+        match self.safe_zone {
+            Some(SafeZone::Inside(margins)) => Some(margins),
+            Some(SafeZone::Of(app)) if is_vertical => Some(app.margins()),
+            _ => self.safe_margin.map(|all| Margins { top: all, right: all, bottom: all, left: all }),
+        }
+    }
+
     /// Whether a finding is about no more than the declared cards of a film of this length.
     pub(crate) fn excuses(&self, rule: Rule, span: Span, length: Time) -> bool {
         let on_cards =
@@ -77,6 +128,7 @@ impl Default for Policy {
             language: Language::En,
             renderer: Renderer::default(),
             require: BTreeSet::new(),
+            forbid: Vec::new(),
         }
     }
 }
@@ -85,16 +137,19 @@ impl Policy {
     /// Refuses figures that make no sense.
     pub fn check(&self) -> Result<(), &'static str> {
         let Renderer { intro, outro, safe_margin, .. } = self.renderer;
-        match () {
-            _ if self.fail_under > 100 => Err("fail_under must be from 0 to 100"),
-            _ if self.points.values().chain([&self.repeat_penalty]).any(|&points| points > 100) => {
-                Err("points must be from 0 to 100")
-            }
-            _ if intro.min(outro) < Time::ZERO => Err("intro and outro must not be negative"),
-            _ if safe_margin.is_some_and(|percent| !(0.0..50.0).contains(&percent)) => {
-                Err("safe_margin must be a percentage under 50")
-            }
-            _ => Ok(()),
+        let sides = self.renderer.margins(true).map(|Margins { top, right, bottom, left }| [top, right, bottom, left]);
+        if self.fail_under > 100 {
+            Err("fail_under must be from 0 to 100")
+        } else if self.points.values().chain([&self.repeat_penalty]).any(|&points| points > 100) {
+            Err("points must be from 0 to 100")
+        } else if intro.min(outro) < Time::ZERO {
+            Err("intro and outro must not be negative")
+        } else if sides.into_iter().flatten().chain(safe_margin).any(|percent| !(0.0..50.0).contains(&percent)) {
+            Err("safe_margin, and each side of safe_zone, must be a percentage under 50")
+        } else if self.forbid.iter().any(|text| letters(text).is_empty()) {
+            Err("each text in forbid must have a letter or a digit")
+        } else {
+            Ok(())
         }
     }
 

@@ -3,7 +3,8 @@
 use frameaudit_core::document::digest;
 use frameaudit_engine::store::write_atomically;
 use serde::{Serialize, de::DeserializeOwned};
-use std::path::PathBuf;
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
 
 #[derive(Clone, Default)]
 pub struct Memo {
@@ -13,7 +14,39 @@ pub struct Memo {
     pub fresh: bool,
 }
 
+fn answers_in(folder: &Path) -> PathBuf {
+    folder.join("embedded").join(env!("CARGO_PKG_VERSION"))
+}
+
+fn path_of(folder: &Path, hash: &str) -> PathBuf {
+    answers_in(folder).join(&hash[..2]).join(hash).with_extension("json")
+}
+
+fn is_hash(name: &str) -> bool {
+    name.len() == 64 && name.bytes().all(|byte| byte.is_ascii_hexdigit())
+}
+
+fn paths_in(folder: PathBuf) -> impl Iterator<Item = PathBuf> {
+    std::fs::read_dir(folder).into_iter().flatten().flatten().map(|entry| entry.path())
+}
+
 impl Memo {
+    /// Every answer, by its hash.
+    pub(crate) fn all(&self) -> BTreeMap<String, String> {
+        let paths = self.folder.iter().flat_map(|folder| paths_in(answers_in(folder))).flat_map(paths_in);
+        let entry =
+            |path: PathBuf| Some((path.file_stem()?.to_str()?.to_owned(), std::fs::read_to_string(&path).ok()?));
+        paths.filter_map(entry).filter(|(name, _)| is_hash(name)).collect()
+    }
+
+    pub(crate) fn replace_all(&self, answers: &BTreeMap<String, String>) {
+        let Some(folder) = &self.folder else { return };
+        let _ = std::fs::remove_dir_all(answers_in(folder));
+        for (hash, json) in answers.iter().filter(|(name, _)| is_hash(name)) {
+            let _ = write_atomically(&path_of(folder, hash), json.as_bytes());
+        }
+    }
+
     pub(crate) fn even_if_fresh(&self) -> Memo {
         Memo { folder: self.folder.clone(), fresh: false }
     }
@@ -25,8 +58,7 @@ impl Memo {
         work: impl FnOnce() -> Result<T, E>,
     ) -> Result<T, E> {
         let Some(folder) = &self.folder else { return work() };
-        let hash = digest(key);
-        let path = folder.join(format!("embedded/{}/{}/{hash}.json", env!("CARGO_PKG_VERSION"), &hash[..2]));
+        let path = path_of(folder, &digest(key));
         let stored = if self.fresh { None } else { std::fs::read(&path).ok() };
         if let Some(known) = stored.and_then(|json| serde_json::from_slice(&json).ok()) {
             return Ok(known);

@@ -80,6 +80,11 @@ impl Weights {
     pub fn name(&self) -> String {
         format!("{}/{}", self.repository, self.file)
     }
+
+    /// `has` says whether a file is there, by its name.
+    pub fn is_lacking(&self, has: impl Fn(&str) -> bool) -> bool {
+        !(has(&self.name()) || (self.name() == ALPHABET.name() && has(&RECOGNISER.name())))
+    }
 }
 
 #[derive(Debug, thiserror::Error)]
@@ -101,8 +106,7 @@ impl Models {
     }
 
     pub fn lacks(&self, weights: &Weights) -> bool {
-        let has = |weights| self.path(weights).is_file();
-        !(has(weights) || (weights.name() == ALPHABET.name() && has(&RECOGNISER)))
+        weights.is_lacking(|name| self.folder.join(name).is_file())
     }
 
     pub fn error(&self, weights: &Weights, cause: impl ToString) -> WeightsError {

@@ -1,8 +1,10 @@
 //! A bulk job over a folder on this machine: the same service as on AWS, with a loop in place of its queues.
 
+use crate::config::Terms;
 use crate::hosted::{HostedJudge, Settings};
 use crate::judge::Judge;
 use crate::media::Tools;
+use crate::report::Surroundings;
 use crate::senses::Senses;
 use crate::service::bulk::{Progress, Wave};
 use crate::service::{Films, Host, Job, Listed, Order, Service, Step, Unextracted, Worker};
@@ -39,6 +41,8 @@ pub struct Folder {
     pub hosted: Option<HostedJudge>,
     pub embedded: Option<Arc<dyn Judge>>,
     pub senses: Senses,
+    /// By the film's key.
+    pub terms: BTreeMap<String, Terms>,
 }
 
 fn listed(key: String, path: &Path) -> io::Result<Listed> {
@@ -79,6 +83,7 @@ impl Folder {
             hosted: None,
             embedded: None,
             senses: Senses::default(),
+            terms: BTreeMap::new(),
         })
     }
 
@@ -86,8 +91,9 @@ impl Folder {
         &self.root
     }
 
-    pub fn has_films(&self) -> bool {
-        self.files.keys().any(|key| is_film(key))
+    /// Their keys, which are their paths under the root.
+    pub fn films(&self) -> impl Iterator<Item = &String> {
+        self.files.keys().filter(|key| is_film(key))
     }
 
     fn audit_beside(&self, film: &str) -> PathBuf {
@@ -101,11 +107,9 @@ impl Folder {
         let script = order.script.as_ref().map(|(_, read)| digest(&[&read.script.to_json()]));
         // An audit may have been given a script from elsewhere, and that one is better than none.
         let same_words = script.is_none() || script.as_ref() == manifest.script.as_ref().map(|script| &script.digest);
-        // An audit with no judge, with fewer weights or by the first release perceived less than this job does.
-        let perceives_as_much = self.senses.weights().keys().all(|name| manifest.weights.contains_key(name));
         let is_whole = manifest.images().all(|image| folder.join(image).is_file());
         if !(same_words
-            && perceives_as_much
+            && !self.senses.perceive_more_than(&manifest)
             && is_whole
             && file_sha256(&self.root.join(&order.film.key)).ok()? == manifest.film.sha256)
         {
@@ -214,6 +218,10 @@ impl Worker for Folder {
         extraction::fulfil(order, &path, self.senses.clone(), &self.tools).await
     }
 
+    async fn perceives_more_than(&self, manifest: &Manifest) -> bool {
+        self.senses.perceive_more_than(manifest)
+    }
+
     async fn embedded_judge(&self) -> Result<Arc<dyn Judge>, String> {
         self.embedded.clone().ok_or("the embedded judge is not loaded".into())
     }
@@ -225,8 +233,13 @@ impl Host for Folder {
         self.hosted.clone().ok_or("no hosted judge was chosen".into())
     }
 
-    fn lasting_link(&self, film: &str, from_folder: &str) -> Option<String> {
-        local::film_link(&self.root.join(film), &self.out.join(from_folder))
+    fn surroundings(&self, film: &str, from_folder: &str) -> Surroundings {
+        let film = local::film_link(&self.root.join(film), &self.out.join(from_folder));
+        Surroundings { film, index: Some("../../rescore.html".into()), accept: None }
+    }
+
+    fn outside_terms(&self, film: &str) -> Option<Terms> {
+        self.terms.get(film).cloned()
     }
 
     fn outside_verdict(&self, film: &str) -> Option<Verdict> {

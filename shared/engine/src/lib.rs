@@ -6,6 +6,7 @@
 pub mod calibration;
 pub mod clock;
 pub mod colour;
+pub mod config;
 #[cfg(feature = "media")]
 pub mod extraction;
 #[cfg(feature = "media")]

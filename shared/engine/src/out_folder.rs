@@ -1,7 +1,6 @@
 //! The folder of one film's results. An audit replaces the one before it whole or not at all, and no other file.
 
-use crate::local::film_link;
-use crate::report;
+use crate::report::{self, Surroundings};
 use crate::store::StoreError;
 use frameaudit_core::document::Document;
 use frameaudit_core::judging::manifest::Manifest;
@@ -78,7 +77,7 @@ impl OutFolder {
         verdict: &Verdict,
         manifest: Option<&Manifest>,
         images: &Path,
-        film: &Path,
+        around: &Surroundings,
     ) -> Result<(), StoreError> {
         let frames = frames_of(Some(verdict), manifest);
         let earlier = frames_of(self.stored(VERDICT).as_ref(), self.stored(MANIFEST).as_ref());
@@ -86,7 +85,7 @@ impl OutFolder {
         if !self.path.join(REPORT).is_file() {
             frames.difference(&earlier).try_for_each(|frame| refuse_foreign(&self.path.join(frame), |_| false))?;
         }
-        let mut documents = vec![(REPORT, report::html(verdict, film_link(film, &self.path).as_deref()).into_bytes())];
+        let mut documents = vec![(REPORT, report::html(verdict, around).into_bytes())];
         documents.extend(manifest.map(|manifest| (MANIFEST, manifest.to_json())));
         documents.push((VERDICT, verdict.to_json()));
 

@@ -1,5 +1,6 @@
 //! The models that make a film's text and voice tracks. They block.
 
+use frameaudit_core::judging::manifest::Manifest;
 use frameaudit_core::text::Eyes;
 use frameaudit_core::voice::Passage;
 use std::collections::BTreeMap;
@@ -21,6 +22,11 @@ impl Senses {
     /// For work that begins now.
     pub fn deadline(&self) -> Option<Instant> {
         self.time_limit.map(|limit| Instant::now() + limit)
+    }
+
+    /// Whether they have weights that `manifest` was made without: under no judge, or by the first release.
+    pub fn perceive_more_than(&self, manifest: &Manifest) -> bool {
+        self.weights().keys().any(|name| !manifest.weights.contains_key(name))
     }
 
     /// The SHA-256 of each file of weights, by its name.

@@ -8,14 +8,14 @@
       {%- endif %}
       {%- if let Some(verdict) = entry.verdict %}
       {%- if entry.exit_code() == 1 %}
-      <failure message="score {{ self::score(verdict) }}">{% for finding in verdict.defects() %}{{ self::in_xml(&self::describe(finding)) }}
+      <failure message="{{ self::summary(entry, verdict) }}">{% for finding in verdict.defects() %}{{ self::in_xml(&self::describe(finding)) }}
 {% endfor %}</failure>
       {%- else if entry.exit_code() == 3 %}
-      <skipped message="{{ verdict.result() }}"/>
+      <skipped message="{{ verdict.result() }}, {{ self::summary(entry, verdict) }}"/>
       {%- endif %}
-      <system-out>score {{ self::score(verdict) }}
+      <system-out>{{ self::summary(entry, verdict) }}
 {% for finding in verdict.findings %}{{ self::in_xml(&self::describe(finding)) }}
-{% endfor %}{% for warning in verdict.warnings %}{{ self::in_xml(warning) }}
+{% endfor %}{% for warning in verdict.warnings %}remark: {{ self::in_xml(warning) }}
 {% endfor %}</system-out>
       {%- endif %}
     </testcase>

@@ -1,58 +1,87 @@
-use crate::config::Config;
-use crate::review::{ACCEPTED, Accepted};
-use crate::terminal;
-use anyhow::Context;
+use crate::{config, terminal};
+use anyhow::{Context, ensure};
 use clap::Args;
 use frameaudit_core::document::Document;
 use frameaudit_core::script::decode_text;
-use frameaudit_core::verdict::Verdict;
 use frameaudit_core::verdict::acceptance::Acceptance;
-use frameaudit_core::words::printable;
+use frameaudit_core::verdict::{Finding, Verdict};
+use frameaudit_core::words::{letters, printable};
+use frameaudit_engine::config::{ACCEPTED_NAME, Accepted, CONFIG_NAME};
 use frameaudit_engine::store::write_atomically;
 use std::fs;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
+
+/// By their letters alone. The first is a reason with none, such as `…`.
+const PLACEHOLDERS: [&str; 9] = ["", "reason", "yourreason", "yourreasonhere", "why", "todo", "tbd", "fixme", "xxx"];
 
 #[derive(Args)]
 #[command(after_help = "Example:
-  frameaudit accept film.audit 1 --reason \"The logo opens and closes every film\"")]
+  frameaudit accept film.audit repeated_shot-3f9a2c --reason \"The logo opens and closes every film\"")]
 pub struct Arguments {
     /// The folder that holds verdict.json
     audit: PathBuf,
-    /// The finding's number in that verdict, from 1
-    finding: usize,
-    /// Why it may stay
+    /// The finding's id, or its number in that verdict from 1
+    finding: String,
+    /// Why it may stay [default: it is asked for]
     #[arg(long)]
-    reason: String,
-    /// The accepted findings are kept beside this file [default: in the current folder]
+    reason: Option<String>,
+    /// The config, or its folder, where the accepted findings are kept [default: the nearest one above]
     #[arg(long, value_name = "FILE")]
     config: Option<PathBuf>,
 }
 
 pub fn run(arguments: &Arguments) -> anyhow::Result<u8> {
-    anyhow::ensure!(!arguments.reason.trim().is_empty(), "--reason is empty");
     let source = if arguments.audit.is_file() { arguments.audit.clone() } else { arguments.audit.join("verdict.json") };
     let about_verdict = || source.display().to_string();
     let verdict = Verdict::from_json(&fs::read(&source).with_context(about_verdict)?).with_context(about_verdict)?;
-    let finding = verdict.findings.get(arguments.finding.wrapping_sub(1));
-    let finding =
-        finding.with_context(|| format!("{}: it has {} findings", about_verdict(), verdict.findings.len()))?;
-    let acceptance = Acceptance::of(finding, &verdict, &arguments.reason)
+    let finding = named(&arguments.finding, &verdict).with_context(about_verdict)?;
+    let folder = match &arguments.config {
+        Some(folder) if folder.is_dir() => folder.clone(),
+        Some(file) => config::read(file)?.folder,
+        None => nearest_folder(&source)?,
+    };
+    let reason = arguments.reason.clone().map_or_else(|| ask_reason(finding), Ok)?;
+    let is_placeholder = PLACEHOLDERS.contains(&String::from_iter(letters(&reason)).as_str());
+    ensure!(!is_placeholder, "`{reason}` is no reason: give --reason, and say why the finding may stay");
+    let acceptance = Acceptance::of(finding, &verdict, reason.trim())
         .with_context(|| format!("{}: the finding has no frame", about_verdict()))?;
 
-    let config = Config::find(arguments.config.as_deref())?;
-    let path = config.folder.join(ACCEPTED);
-    if finding.accepted.is_none() && !Accepted::read(&config)?.accept.contains(&acceptance) {
+    let path = folder.join(ACCEPTED_NAME);
+    if finding.accepted.is_none() && !config::read_accepted(&folder)?.accept.contains(&acceptance) {
         // Added as text, so that the file's comments stay.
         let before = if path.exists() { decode_text(&fs::read(&path)?).text } else { "version = 1\n".into() };
-        let mut one = Accepted::default();
-        one.accept.push(acceptance);
-        write_atomically(&path, format!("{before}\n{}", toml::to_string(&one)?).as_bytes())
+        write_atomically(&path, format!("{before}\n{}", Accepted::entry(acceptance)).as_bytes())
             .with_context(|| path.display().to_string())?;
     }
+    let (message, path) = (printable(&finding.message), printable(&path.display().to_string()));
     terminal::print(format!(
-        "Accepted: {}\nCommit {}.\n",
-        printable(&finding.message),
-        printable(&path.display().to_string())
+        "Accepted: {message}\nCommit {path}. It counts from the next audit that is run beside it.\n"
     ))?;
     Ok(0)
+}
+
+fn named<'a>(name: &str, verdict: &'a Verdict) -> anyhow::Result<&'a Finding> {
+    let findings = &verdict.findings;
+    if let Ok(number) = name.parse::<usize>() {
+        return findings.get(number.wrapping_sub(1)).with_context(|| format!("it has {} findings", findings.len()));
+    }
+    let ids = findings.iter().map(|finding| finding.id.as_str()).collect::<Vec<_>>().join(", ");
+    let found = findings.iter().find(|finding| finding.id == name && !name.is_empty());
+    found.with_context(|| format!("it has no finding {name}; the film may have been audited again. It has: {ids}"))
+}
+
+fn ask_reason(finding: &Finding) -> anyhow::Result<String> {
+    terminal::message(&format!("{} Why may it stay?", finding.message));
+    Ok(std::io::stdin().lines().next().transpose()?.unwrap_or_default())
+}
+
+/// The nearest folder that has a config or accepted findings: the current one, one above the audit, or one above this.
+fn nearest_folder(verdict: &Path) -> anyhow::Result<PathBuf> {
+    let (here, verdict) = (Path::new(".").canonicalize()?, verdict.canonicalize()?);
+    let audit = verdict.parent().unwrap_or(&verdict);
+    let mut folders = std::iter::once(here.as_path()).chain(audit.ancestors()).chain(here.ancestors());
+    let found = folders.find(|folder| [CONFIG_NAME, ACCEPTED_NAME].iter().any(|name| folder.join(name).is_file()));
+    // No audit is run from inside its own results.
+    let usual = if here.starts_with(audit) { audit.parent().unwrap_or(audit) } else { &here };
+    Ok(found.unwrap_or(usual).to_owned())
 }

@@ -1,7 +1,7 @@
 use crate::auditing::Subject;
-use crate::config::Config;
+use crate::config;
 use crate::judges::JudgeOptions;
-use crate::review::ReviewOptions;
+use crate::review::{Destination, ReviewOptions};
 use crate::terminal;
 use clap::Args;
 use frameaudit_core::document::Document;
@@ -39,12 +39,12 @@ pub struct Arguments {
 }
 
 pub async fn run(arguments: Arguments) -> anyhow::Result<u8> {
-    let config = Config::find(arguments.config.as_deref())?;
+    let config = config::find(arguments.config.as_deref())?;
     let review = arguments.review.over(&config)?;
     let subject = Subject::open(&arguments.film, arguments.script.as_deref(), arguments.no_script).await?;
     let ready = arguments.judge.over(&config)?.prepare().await?;
     let out = arguments.out.unwrap_or_else(|| arguments.film.with_extension("audit"));
-    let verdict = subject.audit(&ready, &review, &out, "").await?;
+    let verdict = subject.audit(&ready, &review, None, Destination { out: &out, folder: None }).await?;
 
     let (name, elapsed) = (verdict.film.name.clone(), verdict.elapsed);
     review.write_for_ci(&[Entry {

@@ -1,15 +1,18 @@
 use crate::auditing::Subject;
-use crate::config::Config;
+use crate::config;
 use crate::judges::JudgeOptions;
 use crate::table::table;
-use crate::{scripts, terminal};
+use crate::{scripts, settings, terminal};
+use anyhow::Context;
 use clap::Args;
 use frameaudit_core::cost::money::Money;
-use frameaudit_core::document::json_text;
+use frameaudit_core::document::{digest, json_text};
 use frameaudit_core::words::printable;
-use frameaudit_engine::calibration::{Calibration, Tally};
+use frameaudit_engine::calibration::{Calibration, Exhibit, Tally, WholeFilm};
+use frameaudit_engine::store::write_atomically;
+use serde::Serialize;
 use serde_json::json;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 #[derive(Args)]
 #[command(after_help = "Example:
@@ -21,6 +24,9 @@ pub struct Arguments {
     /// The most that it may cost
     #[arg(long, value_name = "USD", default_value = "1")]
     max_cost: Money,
+    /// Where the frames that were missed or accused go
+    #[arg(long, value_name = "DIR", default_value = "calibration.audit")]
+    out: PathBuf,
     /// Print the figures as JSON
     #[arg(long)]
     json: bool,
@@ -32,12 +38,12 @@ pub struct Arguments {
 }
 
 pub async fn run(arguments: Arguments) -> anyhow::Result<u8> {
-    let config = Config::find(arguments.config.as_deref())?;
+    let config = config::find(arguments.config.as_deref())?;
     let mut subjects = Vec::new();
     for film in &arguments.films {
-        subjects.push((scripts::file_name(film), Subject::open(film, None, false).await?));
+        subjects.push((film, Subject::open(film, None, false).await?));
     }
-    let (ready, policy) = (arguments.judge.over(&config)?.prepare().await?, config.policy());
+    let (ready, policy) = (arguments.judge.over(&config)?.prepare().await?, config.policy(None));
     ready.hosted.as_ref().map_or(Ok(()), |hosted| hosted.settings.require_price()).map_err(anyhow::Error::msg)?;
     let mut calibration = Calibration::new(
         ready.judge.as_ref(),
@@ -47,15 +53,20 @@ pub async fn run(arguments: Arguments) -> anyhow::Result<u8> {
         arguments.max_cost,
     )
     .await?;
-    for (name, subject) in subjects {
-        calibration.try_film(&subject.extract(&name, &ready).await?.into()).await?;
+    for (path, subject) in subjects {
+        let words = subject.words().clone();
+        let extraction = subject.extract(&scripts::file_name(path), &ready).await?;
+        let film = WholeFilm { path, words: &words, senses: &ready.senses, tools: &settings::tools() };
+        calibration.try_whole_film(&film, &extraction).await.with_context(|| path.display().to_string())?;
+        calibration.try_film(&extraction.into()).await?;
     }
 
-    let (spent, Calibration { tallies, unjudged, .. }) = (calibration.spent().await?, calibration);
+    let (spent, Calibration { tallies, exhibits, unjudged, .. }) = (calibration.spent().await?, calibration);
+    let shown = save(&exhibits, &arguments.out)?;
     let suspect: Vec<&str> =
         tallies.iter().filter(|tally| tally.accuses_nearly_all()).map(|tally| tally.rule.name()).collect();
     if arguments.json {
-        let figures = json!({"version": 1, "judge": ready.judge.provenance(), "rules": tallies, "accuses_nearly_all": suspect, "unjudged": unjudged.len(), "spent_usd": spent});
+        let figures = json!({"version": 1, "judge": ready.judge.provenance(), "rules": tallies, "frames": shown, "accuses_nearly_all": suspect, "unjudged": unjudged.len(), "spent_usd": spent});
         terminal::print_json(json_text(&figures).as_bytes())?;
     } else {
         let row = |tally: &Tally| {
@@ -77,6 +88,17 @@ pub async fn run(arguments: Arguments) -> anyhow::Result<u8> {
             table(heads, &tallies.iter().map(row).collect::<Vec<_>>()),
             arguments.max_cost
         );
+        for Shown { exhibit, image } in &shown {
+            let line = format!(
+                "{} {}: {} at {}, see {}",
+                exhibit.kind.name(),
+                exhibit.rule.name(),
+                exhibit.film,
+                exhibit.time,
+                image
+            );
+            text += &(printable(&line) + "\n");
+        }
         text.extend(unjudged.last().map(|reason| {
             format!("{} frames went unjudged and are left out: {}\n", unjudged.len(), printable(reason))
         }));
@@ -92,4 +114,23 @@ pub async fn run(arguments: Arguments) -> anyhow::Result<u8> {
     } else {
         3
     })
+}
+
+#[derive(Serialize)]
+struct Shown<'a> {
+    #[serde(flatten)]
+    exhibit: &'a Exhibit,
+    image: String,
+}
+
+/// Each file is named by its content, so it never replaces another picture.
+fn save<'a>(exhibits: &'a [Exhibit], out: &Path) -> anyhow::Result<Vec<Shown<'a>>> {
+    let mut shown = Vec::new();
+    for exhibit in exhibits {
+        let path =
+            out.join(format!("{}-{}-{}.jpg", exhibit.kind.name(), exhibit.rule.name(), &digest(&[&exhibit.jpeg])[..8]));
+        write_atomically(&path, &exhibit.jpeg).with_context(|| path.display().to_string())?;
+        shown.push(Shown { exhibit, image: path.display().to_string() });
+    }
+    Ok(shown)
 }

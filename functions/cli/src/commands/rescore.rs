@@ -1,9 +1,10 @@
-use crate::config::Config;
+use crate::config;
 use crate::judges::JudgeOptions;
+use crate::review::ReviewOptions;
 use crate::{jobs, progress, settings, table, terminal};
 use anyhow::{Context, bail};
 use clap::Args;
-use frameaudit_core::cost::money::Money;
+use frameaudit_core::cost::money::{Money, Price};
 use frameaudit_core::document::Document;
 use frameaudit_core::time::Time;
 use frameaudit_core::words::shortened;
@@ -25,9 +26,9 @@ use std::sync::Arc;
 pub struct Arguments {
     /// Films and their scripts, at any depth
     folder: PathBuf,
-    /// The most that the whole job may cost, earlier runs included
+    /// The most that the whole job may cost, earlier runs included; needed where calls cost money
     #[arg(long, value_name = "USD")]
-    max_cost: Money,
+    max_cost: Option<Money>,
     /// Count films and frames and give the cost, without calling a model
     #[arg(long)]
     dry_run: bool,
@@ -53,19 +54,28 @@ pub async fn run(arguments: Arguments) -> anyhow::Result<u8> {
     let out = arguments.out.clone().unwrap_or_else(|| arguments.folder.join("rescore.audit"));
     let stem = out.join(if arguments.dry_run { "dry-run" } else { "rescore" });
     refuse_foreign(&stem.with_extension("json"), |json| has_fields(json, &["version", "max_cost_usd", "results"]))?;
-    refuse_foreign(&stem.with_extension("csv"), |csv| csv.starts_with(Results::CSV_HEADER.as_bytes()))?;
+    refuse_foreign(&stem.with_extension("csv"), |csv| csv.starts_with(Results::FIRST_COLUMNS.as_bytes()))?;
     refuse_foreign(&stem.with_extension("html"), report::is_own_page)?;
     let _lock = lock(&out)?;
     let mut folder = Folder::open(&arguments.folder, &out, settings::tools()).with_context(about_folder)?;
-    anyhow::ensure!(folder.has_films(), "{}: it holds no film", about_folder());
+    anyhow::ensure!(folder.films().next().is_some(), "{}: it holds no film", about_folder());
 
-    let config = Config::find(arguments.config.as_deref())?;
+    let config = config::find(arguments.config.as_deref())?;
+    let review = ReviewOptions::default().over(&config)?;
+    let terms = |film: &String| (film.clone(), review.terms_as(&folder.root().join(film), film, None));
+    folder.terms = folder.films().map(terms).collect();
     let mut options = arguments.judge.over(&config)?;
     options.flex = arguments.flex;
     let ready = options.prepare().await?;
     for warning in ready.judge.warnings() {
         terminal::message(&format!("warning: {warning}"));
     }
+    let is_free = ready.hosted.as_ref().is_none_or(|hosted| hosted.settings.price.is_some_and(Price::is_free));
+    let cap = match arguments.max_cost {
+        Some(cap) => cap,
+        None if is_free || arguments.dry_run => Money::ZERO,
+        None => bail!("this judge costs money: give --max-cost, or --dry-run to see how much"),
+    };
     let judge = match &ready.hosted {
         Some(hosted) => JudgeChoice::Hosted(Box::new(hosted.settings.clone())),
         None if ready.judge.provenance().judge == "none" => JudgeChoice::None,
@@ -75,7 +85,7 @@ pub async fn run(arguments: Arguments) -> anyhow::Result<u8> {
     folder.senses = ready.senses;
     folder.embedded = Some(ready.judge);
 
-    let (clock, policy, dry_run) = (clock::system(), config.policy(), arguments.dry_run);
+    let (clock, policy, dry_run) = (clock::system(), config.policy(None), arguments.dry_run);
     let wanted = Rescore {
         version: Rescore::VERSION,
         id: jobs::id_of(folder.root(), &judge, &policy, dry_run.then(|| clock())),
@@ -92,11 +102,13 @@ pub async fn run(arguments: Arguments) -> anyhow::Result<u8> {
     service.end_pause(&wanted.judge).await?;
     let earlier = if dry_run { None } else { jobs::find_earlier(&service, &wanted, folder.root(), &out).await? };
     let id = match earlier {
-        Some(id) => service.latest_sequel(&id).await?,
-        None => service.start_rescore(wanted, arguments.max_cost).await?.id,
+        Some(id) => id,
+        None => service.start_rescore(wanted, cap).await?.id,
     };
 
-    let results = run_job(&service, &folder, id, arguments.max_cost, ready.concurrency).await?;
+    let mut results = run_job(&service, &folder, service.latest_sequel(&id).await?, cap, ready.concurrency).await?;
+    // To its user, a job and its sequels are one.
+    results.progress.id = id;
     for (extension, content) in
         [("json", results.to_json()), ("csv", results.csv().into()), ("html", results.html(true).into())]
     {

@@ -1,8 +1,8 @@
-use crate::config::Config;
 use crate::terminal;
 use clap::ValueEnum;
 use frameaudit_core::script::Script;
 use frameaudit_core::verdict::Verdict;
+use frameaudit_engine::config::Config;
 use schemars::schema_for;
 
 #[derive(Clone, Copy, ValueEnum)]

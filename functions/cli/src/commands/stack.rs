@@ -1,15 +1,13 @@
 use crate::judges::{self, seconds};
 use crate::remote::{Audited, POLL, Remote, download};
 use crate::table::table;
-use crate::{progress, scripts, settings, terminal};
+use crate::{progress, scripts, stack_setup, terminal};
 use anyhow::{Context, bail};
 use clap::{Args, Subcommand};
-use frameaudit_aws::stack::MODELS;
 use frameaudit_core::cost::money::{Money, Price};
 use frameaudit_core::document::{Document, json_text};
 use frameaudit_core::time::Time;
 use frameaudit_core::words::printable;
-use frameaudit_embedded::weights::{FOR_PICTURES, FOR_TEXT, FOR_VOICE};
 use frameaudit_engine::http;
 use frameaudit_engine::service::bulk::{Progress, Results};
 use serde_json::{Value, json};
@@ -86,8 +84,14 @@ enum Action {
     Stuck,
     /// Send the messages that failed too often back to their queues
     Redrive,
-    /// Copy the embedded judge's weights to the stack
-    PushModels,
+    /// Copy the models' weights to the stack
+    PushModels {
+        /// Only those that the stack's own judge needs
+        #[arg(long)]
+        needed: bool,
+    },
+    /// Try the account's quotas, the weights, the key and one real call, and say what to mend
+    Check,
 }
 
 #[derive(Args)]
@@ -150,7 +154,8 @@ pub async fn run(Arguments { stack, json, wait, action }: Arguments) -> anyhow::
         }
         Action::Stuck => stuck(&remote, json).await,
         Action::Redrive => redrive(&remote).await,
-        Action::PushModels => push_models(&remote).await,
+        Action::PushModels { needed } => stack_setup::push_models(&remote, needed).await,
+        Action::Check => stack_setup::check(&remote, wait, json).await,
     }
 }
 
@@ -167,7 +172,11 @@ impl Start {
 }
 
 fn text(value: &Value) -> String {
-    value.as_str().map_or_else(|| value.to_string(), str::to_owned)
+    match value {
+        Value::Null => String::new(),
+        Value::String(text) => text.clone(),
+        other => other.to_string(),
+    }
 }
 
 fn show(Audited { verdict, report }: Audited, json: bool) -> anyhow::Result<u8> {
@@ -211,11 +220,11 @@ async fn stuck(remote: &Remote, json: bool) -> anyhow::Result<u8> {
     } else {
         let open = listing["audits"].as_array().into_iter().flatten();
         let rows: Vec<_> =
-            open.map(|audit| ["id", "film", "age", "overdue"].map(|field| text(&audit[field]))).collect();
+            open.map(|audit| ["id", "film", "age", "overdue", "reason"].map(|field| text(&audit[field]))).collect();
         let letters: String = dead.iter().map(|job| format!("  {}\n", printable(&job.to_string()))).collect();
         terminal::print(format!(
             "{}\nDead letters: {}\n{letters}",
-            table(["Open audit", "Film", "Seconds", "Overdue"], &rows),
+            table(["Open audit", "Film", "Seconds", "Overdue", "Held up by"], &rows),
             dead.len()
         ))?;
     }
@@ -231,18 +240,5 @@ async fn redrive(remote: &Remote) -> anyhow::Result<u8> {
         }
     }
     terminal::print(format!("Messages sent again: {sent}\n"))?;
-    Ok(0)
-}
-
-async fn push_models(remote: &Remote) -> anyhow::Result<u8> {
-    let models = settings::models()?;
-    judges::fetch_for_judge(&models).await?;
-    judges::fetch_for_senses(&models).await;
-    for weights in
-        FOR_PICTURES.iter().chain(&FOR_TEXT).chain(&FOR_VOICE).filter(|weights| models.path(weights).is_file())
-    {
-        terminal::message(&format!("Uploading {}", weights.name()));
-        remote.stack.state.upload(&models.path(weights), &format!("{MODELS}{}", weights.name())).await?;
-    }
     Ok(0)
 }

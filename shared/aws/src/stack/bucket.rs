@@ -22,6 +22,8 @@ use tokio::io::AsyncWriteExt;
 const LINK_LIFE: Duration = Duration::from_secs(3600);
 /// S3 answers 409 to a conditional write that met another, and the SDK does not retry it.
 const CONFLICT_RETRIES: u32 = 5;
+/// The most that S3 lists at once.
+const PAGE: usize = 1000;
 
 #[derive(Clone)]
 pub struct Bucket {
@@ -129,6 +131,36 @@ impl Bucket {
         self.client.put_object().bucket(&self.name).key(key).content_type(content_type(key))
     }
 
+    /// At most `most` objects, and whether there are more.
+    async fn objects(&self, prefix: &str, after: &str, most: usize) -> Result<(Vec<Listed>, bool), StoreError> {
+        let after = Some(after.to_owned()).filter(|after| !after.is_empty());
+        let request = self.client.list_objects_v2().bucket(&self.name).prefix(prefix).set_start_after(after);
+        let request = request.max_keys(most.min(PAGE) as i32);
+        let mut token = None;
+        loop {
+            let page = request
+                .clone()
+                .set_continuation_token(token)
+                .send()
+                .await
+                .map_err(|error| self.failure(prefix, &error))?;
+            let listed = page.contents().iter().map(|object| Listed {
+                key: object.key().unwrap_or_default().to_owned(),
+                tag: object.e_tag().unwrap_or_default().to_owned(),
+                bytes: object.size().unwrap_or_default().unsigned_abs(),
+                modified: Time::from_millis(
+                    object.last_modified().and_then(|time| time.to_millis().ok()).unwrap_or_default(),
+                ),
+            });
+            let listed: Vec<Listed> = listed.collect();
+            token = page.next_continuation_token;
+            // A page may be empty and still not the last.
+            if !listed.is_empty() || token.is_none() {
+                return Ok((listed, token.is_some()));
+            }
+        }
+    }
+
     async fn put_if(&self, key: &str, bytes: Bytes, tag: Option<&str>) -> Result<bool, StoreError> {
         let mut conflicts = 0;
         loop {
@@ -163,6 +195,18 @@ impl Store for Bucket {
         Ok(self.all(folder).await?.into_iter().map(|object| object.key).collect())
     }
 
+    async fn list_from(&self, prefix: &str, after: &str, most: usize) -> Result<Vec<String>, StoreError> {
+        let mut keys: Vec<String> = Vec::new();
+        loop {
+            let after = keys.last().map_or(after, String::as_str);
+            let (objects, has_more) = self.objects(prefix, after, most - keys.len()).await?;
+            keys.extend(objects.into_iter().map(|object| object.key));
+            if !has_more || keys.len() >= most {
+                return Ok(keys);
+            }
+        }
+    }
+
     async fn delete(&self, key: &str) -> Result<(), StoreError> {
         let request = self.client.delete_object().bucket(&self.name).key(key);
         request.send().await.map(drop).map_err(|error| self.failure(key, &error))
@@ -172,31 +216,7 @@ impl Store for Bucket {
 #[async_trait]
 impl Films for Bucket {
     async fn page(&self, prefix: &str, after: &str) -> Result<(Vec<Listed>, bool), StoreError> {
-        let after = Some(after.to_owned()).filter(|after| !after.is_empty());
-        let request = self.client.list_objects_v2().bucket(&self.name).prefix(prefix).set_start_after(after);
-        let mut token = None;
-        loop {
-            let page = request
-                .clone()
-                .set_continuation_token(token)
-                .send()
-                .await
-                .map_err(|error| self.failure(prefix, &error))?;
-            let listed = page.contents().iter().map(|object| Listed {
-                key: object.key().unwrap_or_default().to_owned(),
-                tag: object.e_tag().unwrap_or_default().to_owned(),
-                bytes: object.size().unwrap_or_default().unsigned_abs(),
-                modified: Time::from_millis(
-                    object.last_modified().and_then(|time| time.to_millis().ok()).unwrap_or_default(),
-                ),
-            });
-            let listed: Vec<Listed> = listed.collect();
-            token = page.next_continuation_token;
-            // A page may be empty and still not the last.
-            if !listed.is_empty() || token.is_none() {
-                return Ok((listed, token.is_some()));
-            }
-        }
+        self.objects(prefix, after, PAGE).await
     }
 
     async fn read(&self, object: &Listed) -> Result<Option<Bytes>, StoreError> {

@@ -1,8 +1,9 @@
 //! What every function sets up when it starts, from the variables that the template gives it.
 
+use super::base_url::{BaseUrl, Guarded};
 use super::notices::{self, Webhook};
 use super::secrets::{Secret, StoredKey};
-use super::{Bucket, MODELS, Stack};
+use super::{Bucket, MODELS, Queues, Stack};
 use crate::{SdkConfig, Signer};
 use async_trait::async_trait;
 use frameaudit_core::policy::Policy;
@@ -10,7 +11,7 @@ use frameaudit_core::time::Time;
 use frameaudit_engine::clock;
 use frameaudit_engine::hosted::{Api, Authoriser, HostedJudge, HttpTransport, Settings, Transport, key_authoriser};
 use frameaudit_engine::service::api::JudgeRequest;
-use frameaudit_engine::service::{Announcement, Defaults, Host, JudgeChoice, Service};
+use frameaudit_engine::service::{Announcement, Defaults, Host, Job, JudgeChoice, Lane, Service, Step};
 use frameaudit_engine::store::StoreError;
 use futures::future::LocalBoxFuture;
 use serde_json::json;
@@ -21,6 +22,7 @@ use std::sync::{Arc, OnceLock};
 pub struct Function {
     pub service: Service,
     pub stack: Stack,
+    base_url: Option<Arc<BaseUrl>>,
 }
 
 /// The template leaves a parameter that was not given empty.
@@ -73,10 +75,34 @@ impl Function {
         let webhook =
             variable("WEBHOOK_URL").zip(secret("WEBHOOK_SECRET_ARN")).map(|(url, secret)| Webhook { url, secret });
         let defaults = defaults(crate::region(&config))?;
-        let host =
-            Aws { config, name: variable("STACK").unwrap_or_default(), cache: stack.state.clone(), providers, webhook };
         let (store, films) = (Arc::new(stack.state.clone()), Arc::new(stack.films.clone()));
-        Ok(Function { service: Service::new(store, films, Arc::new(host), clock::system(), defaults), stack })
+        let base_url = match &defaults.judge {
+            JudgeChoice::Hosted(settings)
+                if variable("BASE_URL").is_some()
+                    && variable("BASE_URL_JUDGE").as_deref() != Some(settings.api.name()) =>
+            {
+                Some(Arc::new(BaseUrl::new(&settings.base_url, settings.api, store.clone())))
+            }
+            _ => None,
+        };
+        let host = Aws {
+            config,
+            name: variable("STACK").unwrap_or_default(),
+            cache: stack.state.clone(),
+            queues: stack.queues.clone(),
+            providers,
+            base_url: base_url.clone(),
+            webhook,
+        };
+        Ok(Function { service: Service::new(store, films, Arc::new(host), clock::system(), defaults), stack, base_url })
+    }
+
+    /// So that a `BaseUrl` is known as its judge's even if no film is ever audited there.
+    pub async fn record_base_url(&self) -> Result<(), StoreError> {
+        match &self.base_url {
+            Some(base_url) => base_url.first_judge().await.map(drop),
+            None => Ok(()),
+        }
     }
 
     /// Copies those of the named weights that the state bucket has to this function's disk, and gives their folder.
@@ -100,7 +126,9 @@ struct Aws {
     config: SdkConfig,
     name: String,
     cache: Bucket,
+    queues: Queues,
     providers: [Provider; 3],
+    base_url: Option<Arc<BaseUrl>>,
     webhook: Option<Webhook>,
 }
 
@@ -114,7 +142,10 @@ impl Host for Aws {
             self.providers.iter().find(|known| known.api == api && (known.authoriser.is_some() || is_own_server));
         let provider = provider.ok_or_else(|| format!("this stack has no key for the {} judge", api.name()))?;
         let transport = provider.transport.get_or_init(|| {
-            let authoriser = provider.authoriser.clone().unwrap_or_else(|| key_authoriser(api, None));
+            let mut authoriser = provider.authoriser.clone().unwrap_or_else(|| key_authoriser(api, None));
+            if let Some(base_url) = self.base_url.clone() {
+                authoriser = Arc::new(Guarded { api, authoriser, base_url });
+            }
             Ok(Arc::new(HttpTransport::new(api, authoriser)?))
         });
         Ok(HostedJudge::new(settings.clone(), transport.clone()?, Some(Arc::new(self.cache.clone()))))
@@ -122,14 +153,20 @@ impl Host for Aws {
 
     async fn announce(&self, verdict: &Announcement) -> Result<(), String> {
         notices::put_event(&self.config, &self.name, verdict).await?;
-        // Someone else's server must not keep an audit open.
-        if let Some(webhook) = &self.webhook
-            && let Err(error) = webhook.deliver(verdict).await
-        {
-            tracing::error!(audit = verdict.audit, error, "the webhook was not delivered");
+        if self.webhook.is_none() {
+            return Ok(());
+        }
+        // As a message of its own, so that someone else's server neither keeps the audit open nor misses it.
+        self.queues.send(&[Job::new(Lane::Live, Step::Notify { verdict: Box::new(verdict.clone()) })]).await
+    }
+
+    async fn notify(&self, verdict: &Announcement) -> Result<(), String> {
+        let Some(webhook) = &self.webhook else { return Ok(()) };
+        let outcome = webhook.deliver(verdict).await;
+        if outcome.is_err() {
             self.measure("WebhookFailures", 1.0);
         }
-        Ok(())
+        outcome.map_err(|cause| format!("the webhook was not delivered: {cause}"))
     }
 
     /// In CloudWatch's embedded metric format, which needs no call.

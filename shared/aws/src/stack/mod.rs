@@ -1,5 +1,6 @@
 //! A deployed stack: its buckets, its queues, and what its functions run on.
 
+mod base_url;
 mod batch;
 mod bucket;
 mod events;
@@ -29,6 +30,16 @@ struct Addresses {
     dead_letters_url: String,
     #[serde(default)]
     api_url: String,
+    #[serde(flatten)]
+    parameters: Parameters,
+}
+
+/// Those of the template's that the command line needs. A stack of the first release gives none.
+#[derive(Clone, Deserialize)]
+pub struct Parameters {
+    pub judge: Option<String>,
+    pub concurrency: Option<u64>,
+    pub bulk_concurrency: Option<u64>,
 }
 
 #[derive(Clone)]
@@ -37,6 +48,7 @@ pub struct Stack {
     pub state: Bucket,
     pub queues: Queues,
     pub api_url: String,
+    pub parameters: Parameters,
 }
 
 /// Where the embedded judge's weights are in the state bucket.
@@ -52,16 +64,23 @@ impl Stack {
             state: Bucket::new(&s3, addresses.state_bucket),
             queues: Queues::new(config, addresses.dead_letters_url),
             api_url: addresses.api_url,
+            parameters: addresses.parameters,
         })
     }
 
     pub async fn named(config: &SdkConfig, name: &str) -> Result<Stack, String> {
         let request = json!({"Name": format!("/frameaudit/{name}")});
         let reply = json_api::call(config, "ssm", "AmazonSSM.GetParameter", &request).await;
-        let reply =
-            reply.map_err(|cause| format!("the stack {name} was not found in {}: {cause}", crate::region(config)))?;
+        let reply = reply
+            .map_err(|cause| format!("the stack {name} was not found in {}: {}", crate::region(config), cause.words))?;
         Stack::at(config, reply["Parameter"]["Value"].as_str().unwrap_or_default())
     }
+}
+
+/// How many functions the account may run at once in this region, besides those that it has reserved.
+pub async fn lambda_quota(config: &SdkConfig) -> Result<u64, String> {
+    let settings = json_api::get(config, "lambda", "/2016-08-19/account-settings").await?;
+    settings["AccountLimit"]["UnreservedConcurrentExecutions"].as_u64().ok_or("Lambda named no quota".into())
 }
 
 #[async_trait]

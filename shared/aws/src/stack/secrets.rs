@@ -1,9 +1,9 @@
 //! A secret in Secrets Manager or SSM, read on first use.
 
-use super::json_api;
+use super::json_api::{self, Failure};
 use crate::SdkConfig;
 use async_trait::async_trait;
-use frameaudit_engine::hosted::{Api, Authoriser, key_authoriser};
+use frameaudit_engine::hosted::{Api, Authoriser, TransportError, key_authoriser};
 use secrecy::SecretString;
 use serde_json::json;
 use std::time::{Duration, Instant};
@@ -23,28 +23,33 @@ impl Secret {
         Secret { config: config.clone(), arn, known: Mutex::default() }
     }
 
-    pub async fn value(&self) -> Result<SecretString, String> {
+    /// While the service is throttling, the last value is used.
+    pub async fn value(&self) -> Result<SecretString, Failure> {
         let mut known = self.known.lock().await;
         if let Some((value, _)) = known.as_ref().filter(|(_, read)| read.elapsed() < REMEMBERED_FOR) {
             return Ok(value.clone());
         }
-        let (service, target, request, field) =
-            match self.arn.split_once(":parameter").filter(|(head, _)| head.contains(":ssm:")) {
-                Some((_, name)) => {
-                    ("ssm", "AmazonSSM.GetParameter", json!({"Name": name, "WithDecryption": true}), "/Parameter/Value")
-                }
-                None => {
-                    ("secretsmanager", "secretsmanager.GetSecretValue", json!({"SecretId": self.arn}), "/SecretString")
-                }
-            };
-        let reply = json_api::call(&self.config, service, target, &request)
-            .await
-            .map_err(|cause| format!("{}: {cause}", self.arn))?;
-        let text = reply
-            .pointer(field)
-            .and_then(|value| value.as_str())
-            .ok_or_else(|| format!("{} holds no text", self.arn))?;
-        Ok(known.insert((text.trim().into(), Instant::now())).0.clone())
+        match (self.read().await, &*known) {
+            (Ok(value), _) => Ok(known.insert((value, Instant::now())).0.clone()),
+            (Err(failure), Some((last, _))) if failure.may_pass => Ok(last.clone()),
+            (Err(failure), _) => Err(Failure { words: format!("{}: {}", self.arn, failure.words), ..failure }),
+        }
+    }
+
+    async fn read(&self) -> Result<SecretString, Failure> {
+        let text = match self.arn.split_once(":parameter").filter(|(head, _)| head.contains(":ssm:")) {
+            Some((_, name)) => {
+                let request = json!({"Name": name, "WithDecryption": true});
+                json_api::call(&self.config, "ssm", "AmazonSSM.GetParameter", &request).await?["Parameter"]["Value"]
+                    .clone()
+            }
+            None => {
+                let (target, request) = ("secretsmanager.GetSecretValue", json!({"SecretId": self.arn}));
+                json_api::call(&self.config, "secretsmanager", target, &request).await?["SecretString"].clone()
+            }
+        };
+        let text = text.as_str().ok_or(Failure { words: "it holds no text".into(), may_pass: false })?;
+        Ok(text.trim().into())
     }
 }
 
@@ -52,7 +57,11 @@ pub(super) struct StoredKey(pub Api, pub Secret);
 
 #[async_trait]
 impl Authoriser for StoredKey {
-    async fn headers(&self, url: &str, json: &[u8]) -> Result<Vec<(String, SecretString)>, String> {
-        key_authoriser(self.0, Some(self.1.value().await?)).headers(url, json).await
+    async fn headers(&self, url: &str, json: &[u8]) -> Result<Vec<(String, SecretString)>, TransportError> {
+        match self.1.value().await {
+            Ok(key) => key_authoriser(self.0, Some(key)).headers(url, json).await,
+            Err(Failure { words, may_pass: true }) => Err(TransportError::NotSent(words)),
+            Err(Failure { words, .. }) => Err(TransportError::Unauthorised(words)),
+        }
     }
 }

@@ -9,6 +9,9 @@ use crate::words::{joined, letters, likeness, weight};
 
 /// The lines of one caption may be found this far apart in a fade.
 const TOGETHER: Time = Time::from_millis(600);
+/// Two captions that fade into each other are both there for up to this long. A line that the next caption replaces
+/// ends as that begins, and one that it leaves free lingers to its end.
+pub(super) const LONGEST_CROSS_FADE: Time = Time::from_millis(900);
 
 #[derive(Clone, Debug)]
 pub struct Block<'a> {
@@ -101,9 +104,9 @@ fn are_neighbours(a: &Line, b: &Line) -> bool {
 }
 
 fn are_together(a: &Line, b: &Line) -> bool {
-    let slack = TOGETHER.min(a.span.length().min(b.span.length()) * 2 / 3);
-    let end_together = a.span.end.distance(b.span.end) <= slack;
-    let start_together = a.span.start.distance(b.span.start) <= slack;
+    let slack = a.span.length().min(b.span.length()) * 2 / 3;
+    let end_together = a.span.end.distance(b.span.end) <= slack.min(LONGEST_CROSS_FADE);
+    let start_together = a.span.start.distance(b.span.start) <= slack.min(TOGETHER);
     // Words that are revealed one by one fill a row, and then the next.
     let (first, later) = if a.span.start <= b.span.start { (a, b) } else { (b, a) };
     let is_revealed = (later.area.y > first.area.centre().1 || later.area.x > first.area.centre().0)

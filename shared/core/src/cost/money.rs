@@ -167,6 +167,10 @@ pub struct Price {
 }
 
 impl Price {
+    pub fn is_free(self) -> bool {
+        self.input.is_zero() && self.output.is_zero()
+    }
+
     pub fn of(&self, input_tokens: u64, output_tokens: u64) -> Money {
         let part = |price: Money, tokens: u64| u128::from(price.0) * u128::from(tokens);
         let nanos = (part(self.input, input_tokens) + part(self.output, output_tokens)).div_ceil(1_000_000);

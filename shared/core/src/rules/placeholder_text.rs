@@ -7,7 +7,7 @@ use crate::words::{letters, words};
 pub(super) const RULE: Definition = Definition {
     title: "Placeholder text",
     what: "The picture shows what a template left unfilled: {{name}}, undefined, NaN, lorem ipsum, a card such as \
-           \"Image not found\", or leaked markup.",
+           \"Image not found\", leaked markup, or a text that the config lists under `forbid`.",
     not: "Code that is shown on purpose, or a word that the voice itself says.",
     how: "Every line of text in the film is read, and searched for these marks.",
     cause: "A variable with no value, a picture that failed to load, or speech markup that reached the subtitles.",
@@ -54,6 +54,11 @@ fn judge(facts: &Facts, block: &Block, line: &Line, is_caption: bool) -> Check {
     }
     // A reader is less sure of braces than of letters.
     let is_read = line.reading.confidence >= 0.8 && line.span.length() >= Time::from_millis(200);
+    let is_shown = |forbidden: &&String| has_words(text, forbidden) || has_words(&block.text, forbidden);
+    if is_read && let Some(forbidden) = facts.evidence.policy.forbid.iter().find(is_shown) {
+        let message = facts.say("The picture shows forbidden text: {0}", &[&quoted(forbidden)]);
+        return Check::Fault(Accusation::measured(line.span, message).shown(line.span, block.area));
+    }
     let is_code_like = has_template(text)
         || (has_markup(&block.text) && text.contains(['<', '>', '&', '*', '\\']))
         || empty_value(text).is_some();
@@ -82,6 +87,17 @@ fn is_meant(facts: &Facts, line: &Line) -> bool {
     let said: Vec<Vec<char>> = heard.map(|word| letters(&word.text)).collect();
     let is_subject = |value: &str| said.contains(&letters(value)) && line.reading.weight() > value.len();
     has_code || is_assigned || empty_value(&line.reading.text).is_some_and(|value| value == "null" && is_subject(value))
+}
+
+/// By whole words, whatever their case, accents and punctuation: "draft" is not in "draftsman".
+fn has_words(text: &str, wanted: &str) -> bool {
+    let parts = |text: &str| -> Vec<Vec<char>> {
+        let parts =
+            words(text).into_iter().flat_map(|word| word.split(|character: char| character.is_ascii_punctuation()));
+        parts.map(letters).filter(|part| !part.is_empty()).collect()
+    };
+    let wanted = parts(wanted);
+    !wanted.is_empty() && parts(text).windows(wanted.len()).any(|run| run == wanted)
 }
 
 fn has_template(text: &str) -> bool {

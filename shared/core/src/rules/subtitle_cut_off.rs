@@ -1,5 +1,6 @@
-use super::{Caption, Check, Definition, Facts};
+use super::{Caption, Check, Definition, Facts, quoted};
 use crate::align::flaws::Cut;
+use crate::picture::rect::Rect;
 use crate::rule::Rule;
 use crate::text::looks::Side;
 
@@ -27,14 +28,20 @@ fn check(facts: &Facts) -> Vec<Check> {
         caption.fault(facts.say(phrase, &[&facts.words_of(caption)]))
     });
     facts.with_opinions(measured, |judged| {
-        judged.claim(Rule::SubtitleCutOff, facts.say("The subtitle is cut off.", &[]))
+        let phrase = "The subtitle is cut off by the edge of the frame or of its box: {0}";
+        judged.claim(Rule::SubtitleCutOff, facts.say(phrase, &[&quoted(&judged.frame.subtitle)]))
     })
 }
 
 fn leaves_safe_zone(facts: &Facts, caption: Caption) -> bool {
-    let Some(percent) = facts.evidence.policy.renderer.safe_margin else { return false };
     let bounds = facts.film.tracks.picture.bounds;
-    let margin = |side: i32| -(side as f32 * percent / 100.0) as i32;
-    let safe = bounds.grown(margin(bounds.width), margin(bounds.height));
+    let Some(margins) = facts.evidence.policy.renderer.margins(bounds.height > bounds.width) else { return false };
+    let part = |side: i32, percent: f32| (side as f32 * percent / 100.0) as i32;
+    let safe = Rect::from_edges(
+        part(bounds.width, margins.left),
+        part(bounds.height, margins.top),
+        bounds.width - part(bounds.width, margins.right),
+        bounds.height - part(bounds.height, margins.bottom),
+    );
     caption.block.lines.iter().any(|line| line.letters_area().share_in(safe) < 1.0)
 }

@@ -27,6 +27,12 @@ pub struct Defect {
 pub struct Baseline {
     pub score: Option<u32>,
     pub defects: Vec<Defect>,
+    /// Those that failed the film as new. They stay new for as long as they are there.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub rejected: Vec<Defect>,
+    /// Absent from what the first release stored.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub passed: Option<bool>,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
@@ -40,6 +46,10 @@ pub struct Changes {
 }
 
 impl Changes {
+    fn note_again(&mut self, defect: Option<Defect>, is_rejected: bool) {
+        if is_rejected { self.new.extend(defect) } else { self.still_there.extend(defect) }
+    }
+
     /// The earlier defects that are not in the new verdict, each with what became of it.
     pub fn gone(&self) -> impl Iterator<Item = (&'static str, &Defect)> {
         self.fixed
@@ -84,15 +94,38 @@ fn defects_of<'a>(findings: impl Iterator<Item = &'a Finding>, verdict: &Verdict
     findings.map(defect).collect()
 }
 
+impl Verdict {
+    pub fn forget_changes(&mut self) {
+        self.changes = None;
+        self.findings.iter_mut().for_each(|finding| finding.new = None);
+        scoring::tally(self);
+    }
+}
+
 impl Baseline {
     pub fn of(verdict: &Verdict) -> Baseline {
-        Baseline { score: verdict.score, defects: defects_of(verdict.defects(), verdict) }
+        let defects = defects_of(verdict.defects(), verdict);
+        Baseline { score: verdict.score, defects, rejected: Vec::new(), passed: Some(verdict.passed) }
     }
 
     /// With the defects that this verdict did not look for, which are not new when a later one finds them again.
     pub fn carried_on_from(verdict: &Verdict) -> Baseline {
         let mut baseline = Baseline::of(verdict);
         baseline.defects.extend(verdict.changes.iter().flat_map(|changes| changes.not_checked.clone()));
+        baseline
+    }
+
+    /// For the audit that takes the place of `last`. If that failed for new findings, trying again must not pass.
+    pub fn after(last: &Verdict, next: &Verdict) -> Baseline {
+        let mut baseline = Baseline::carried_on_from(last);
+        // A film's very first verdict is all new, and is the baseline for its next render.
+        let is_retry = last.changes.is_some() || last.film.sha256 == next.film.sha256;
+        if last.fail_on_new && last.failed() && is_retry {
+            let is_new = |finding: &&Finding| finding.new != Some(false);
+            baseline.rejected = defects_of(last.defects().filter(is_new), last);
+            baseline.defects = defects_of(last.defects().filter(|finding| !is_new(finding)), last);
+            baseline.defects.extend(last.changes.iter().flat_map(|changes| changes.not_checked.clone()));
+        }
         baseline
     }
 
@@ -116,20 +149,21 @@ impl Baseline {
         let mut changes = Changes { old_score: self.score, ..Changes::default() };
         let mut present = Unmatched::of(Baseline::of(verdict).defects);
         // By the words first. By the time only where the words cannot tell: they are absent, or were rewritten.
+        let earlier = self.defects.iter().map(|old| (old, false)).chain(self.rejected.iter().map(|old| (old, true)));
         let mut unworded = Vec::new();
-        for old in &self.defects {
+        for (old, is_rejected) in earlier {
             match present.with_words_of(old) {
-                Some(at) => changes.still_there.extend(present.take(at)),
-                None => unworded.push(old),
+                Some(at) => changes.note_again(present.take(at), is_rejected),
+                None => unworded.push((old, is_rejected)),
             }
         }
         // One that has been accepted since, or is now only a note, is neither fixed nor a defect.
         let notes = verdict.findings.iter().filter(|finding| finding.severity == Severity::Note);
         let notes = Unmatched::of(defects_of(notes, verdict));
-        for old in unworded {
+        for (old, is_rejected) in unworded {
             let goes_by_time = render.frames_saying(old).is_empty();
             if goes_by_time && let Some(at) = present.at_time_of(old) {
-                changes.still_there.extend(present.take(at));
+                changes.note_again(present.take(at), is_rejected);
             } else if notes.with_words_of(old).is_some() || (goes_by_time && notes.at_time_of(old).is_some()) {
                 continue;
             } else if render.has_looked_for(old) {
@@ -138,7 +172,7 @@ impl Baseline {
                 changes.not_checked.push(old.clone());
             }
         }
-        changes.new = present.defects.into_values().collect();
+        changes.new.extend(present.defects.into_values());
         changes
     }
 }

@@ -3,6 +3,7 @@
 pub mod acceptance;
 pub mod changes;
 pub mod scoring;
+mod wording;
 
 pub use crate::judging::observation::{Basis, Provenance};
 
@@ -24,6 +25,9 @@ pub struct Verdict {
     pub version: u32,
     pub status: Status,
     pub passed: bool,
+    /// Why it passed or did not, in one line.
+    #[serde(default)]
+    pub reason: String,
     pub score: Option<u32>,
     pub fail_under: u32,
     pub repeat_penalty: u32,
@@ -42,6 +46,9 @@ pub struct Verdict {
     /// Each caption as it was read in the picture. The text is empty where it could not be read.
     #[serde(default)]
     pub captions: Vec<Caption>,
+    /// Each stretch of speech. The text is empty where it was not understood.
+    #[serde(default)]
+    pub speech: Vec<Caption>,
     /// Absent from the verdicts of the first release.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub coverage: Option<Coverage>,
@@ -67,6 +74,12 @@ pub struct Caption {
     pub start: Time,
     pub end: Time,
     pub text: String,
+}
+
+impl Caption {
+    pub fn span(&self) -> Span {
+        Span::new(self.start, self.end)
+    }
 }
 
 /// How much of the film the score speaks for.
@@ -116,6 +129,9 @@ impl Status {
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct Finding {
+    /// It stays the same from one audit to the next, while the rule, the picture and the narration do.
+    #[serde(default)]
+    pub id: String,
     pub rule: Rule,
     pub severity: Severity,
     pub start: Time,
@@ -149,6 +165,11 @@ impl Finding {
 
     pub fn span(&self) -> Span {
         Span::new(self.start, self.end)
+    }
+
+    /// The id of the frame that shows it best: of a repeat, the later showing.
+    pub fn plainest_frame(&self) -> Option<&str> {
+        if self.rule == Rule::RepeatedShot { self.frames.last() } else { self.frames.first() }.map(String::as_str)
     }
 }
 
@@ -211,16 +232,21 @@ impl Verdict {
             film,
             provenance,
             error: Some(cause.to_owned()),
+            reason: cause.to_owned(),
             ..Verdict::default()
         }
     }
 
     /// Whether something is known to be wrong, as opposed to unknown.
     pub fn failed(&self) -> bool {
-        let counted = || self.defects().filter(|finding| !self.fail_on_new || finding.new != Some(false));
         let scores_too_low = self.score.is_some_and(|score| score < self.fail_under)
-            && (!self.fail_on_new || counted().next().is_some());
-        scores_too_low || counted().any(|finding| finding.severity == Severity::Error)
+            && (!self.fail_on_new || self.counted().next().is_some());
+        scores_too_low || self.counted().any(|finding| finding.severity == Severity::Error)
+    }
+
+    /// The defects that can fail the film.
+    fn counted(&self) -> impl Iterator<Item = &Finding> {
+        self.defects().filter(|finding| !self.fail_on_new || finding.new != Some(false))
     }
 
     /// The findings that are more than notes.

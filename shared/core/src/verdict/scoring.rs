@@ -4,12 +4,13 @@ use super::{Basis, Caption, Coverage, Finding, NotChecked, Provenance, ScoredFra
 use crate::align::flaws::Words;
 use crate::align::{Alignment, Seen};
 use crate::cost::money::Usage;
-use crate::document::Document;
+use crate::document::{Document, digest};
 use crate::judging::manifest::Manifest;
 use crate::policy::Policy;
 use crate::rule::{Rule, Severity};
 use crate::rules::{self, Accusation, Check, Evidence, Facts, Proof, Why};
 use crate::time::{Span, Time, merged};
+use crate::words::joined;
 use std::collections::{HashMap, HashSet};
 
 /// Unknown stretches of one rule and reason that are no further apart are listed as one.
@@ -56,14 +57,29 @@ pub fn verdict(evidence: &Evidence, mut provenance: Provenance, elapsed: Time) -
         findings,
         frames,
         captions: captions(&alignment),
+        speech: speech(&alignment),
         coverage: Some(coverage(&alignment, &not_checked)),
         not_checked,
         warnings: manifest.warnings.iter().cloned().chain(repeat_warning).collect(),
         ..Verdict::default()
     };
+    name_findings(&mut verdict);
     note_unchecked_requirements(&mut verdict, policy);
     tally(&mut verdict);
     verdict
+}
+
+/// A name begins with its rule's, so that it is never taken for a finding's number.
+fn name_findings(verdict: &mut Verdict) {
+    let frames: HashMap<&str, &ScoredFrame> = verdict.frames.iter().map(|frame| (frame.id.as_str(), frame)).collect();
+    let mut times_taken: HashMap<String, u32> = HashMap::new();
+    for finding in &mut verdict.findings {
+        let shown = finding.plainest_frame().and_then(|id| frames.get(id));
+        let identity = shown.map_or([""; 2], |frame| [&frame.picture, &frame.narration]).map(str::as_bytes);
+        let id = format!("{}-{}", finding.rule.name(), &digest(&identity)[..6]);
+        let times = times_taken.entry(id.clone()).and_modify(|times| *times += 1).or_insert(1);
+        finding.id = if *times == 1 { id } else { format!("{id}-{times}") };
+    }
 }
 
 fn note_unchecked_requirements(verdict: &mut Verdict, policy: &Policy) {
@@ -92,10 +108,11 @@ pub(crate) fn tally(verdict: &mut Verdict) {
         frame.score = Some(100_u32.saturating_sub(lost.get(frame.id.as_str()).copied().unwrap_or(0)));
     }
     let mean = verdict.frames_mean().filter(|_| verdict.status != Status::Inconclusive);
-    // Rounding must not hide a finding in a long film: only a faultless one scores 100.
+    // Rounding must not hide a finding in a long film.
     let rounded = mean.map(|mean| if mean < 100.0 { (mean.round() as u32).min(99) } else { 100 });
     verdict.score = rounded.map(|mean| mean.saturating_sub(verdict.repeat_penalty));
     verdict.passed = verdict.status == Status::Complete && !verdict.failed() && verdict.required_unchecked.is_empty();
+    verdict.reason = verdict.reason_in(verdict.language);
 }
 
 fn ids(frames: &[usize], manifest: &Manifest) -> Vec<String> {
@@ -163,6 +180,17 @@ fn captions(film: &Alignment) -> Vec<Caption> {
     captions
 }
 
+fn speech(film: &Alignment) -> Vec<Caption> {
+    let Some(voice) = &film.tracks.voice else { return Vec::new() };
+    let mut said: Vec<Vec<&str>> = vec![Vec::new(); voice.speech.len()];
+    for word in voice.understood() {
+        let stretch = voice.speech.partition_point(|span| span.start <= word.span.middle()).saturating_sub(1);
+        said.get_mut(stretch).into_iter().for_each(|words| words.push(&word.text));
+    }
+    let stretch = |(span, words): (&Span, Vec<&str>)| Caption { start: span.start, end: span.end, text: joined(words) };
+    voice.speech.iter().zip(said).map(stretch).collect()
+}
+
 fn coverage(film: &Alignment, not_checked: &[NotChecked]) -> Coverage {
     let is_skipped = |rule: &Rule| not_checked.iter().any(|entry| entry.rule == *rule && entry.is_about_whole_film());
     let is_read = |caption: usize| {
@@ -192,6 +220,7 @@ fn finding(rule: Rule, severity: Severity, accusation: Accusation, evidence: &Ev
     let policy = evidence.policy;
     let severity = if accusation.sure { severity } else { Severity::Note };
     Finding {
+        id: String::new(),
         rule,
         severity,
         start: accusation.span.start,

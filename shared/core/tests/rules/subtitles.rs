@@ -429,3 +429,11 @@ fn a_word_of_one_letter_that_the_box_leaves_out_is_not_lost() {
     let film = Fixture::new().rewritten("A baker sells 49 loaves before noon.");
     assert_eq!(film.redrawn("baker sells 49 loaves before noon.").found(), NOTHING);
 }
+
+#[test]
+fn a_line_that_lingers_through_a_cross_fade_stays_with_its_caption() {
+    let mut lingering = line("The baker sells", turn(1), SUBTITLE_ROW - 56);
+    lingering.span.end = lingering.span.end + at(0.7);
+    let captions = Fixture::unscripted().redrawn("49 loaves before noon.").with_line(lingering).verdict().captions;
+    assert_eq!(captions[1].text, "The baker sells 49 loaves before noon.");
+}

@@ -1,7 +1,10 @@
 //! How far a judge can be trusted on a team's own films: it sees their frames untouched, and with known defects planted.
 
+mod grafts;
 mod plants;
 mod reel;
+
+pub use grafts::WholeFilm;
 
 use crate::clock;
 use crate::first_calls::FirstCalls;
@@ -12,6 +15,7 @@ use crate::senses::Reader;
 use crate::stages::{Run, StageError};
 use crate::stills::Stills;
 use crate::store::{MemoryStore, Store, StoreError};
+use bytes::Bytes;
 use frameaudit_core::cost::budget::{Funds, Purse};
 use frameaudit_core::cost::money::Money;
 use frameaudit_core::document::Document;
@@ -50,10 +54,42 @@ pub struct Tally {
     pub retracted: u32,
 }
 
+/// A frame on which the judge was wrong, or seems to have been.
+#[derive(Serialize)]
+pub struct Exhibit {
+    pub rule: Rule,
+    pub kind: Miss,
+    pub film: String,
+    pub time: Time,
+    #[serde(skip)]
+    pub jpeg: Bytes,
+}
+
+#[derive(Clone, Copy, Serialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Miss {
+    /// A planted defect was not found.
+    Missed,
+    /// An untouched frame lost points.
+    Accused,
+}
+
+impl Miss {
+    pub fn name(self) -> &'static str {
+        match self {
+            Miss::Missed => "missed",
+            Miss::Accused => "accused",
+        }
+    }
+}
+
 impl Tally {
     /// Real defects are rare, so a claim about four frames in five says more of the prompt than of the films.
     pub fn accuses_nearly_all(&self) -> bool {
-        self.untouched >= 4 && (self.accused + self.retracted) * 5 >= self.untouched * 4
+        // One true fault in the sound cites every frame, and no prompt has a part in it.
+        !grafts::RULES.contains(&self.rule)
+            && self.untouched >= 4
+            && (self.accused + self.retracted) * 5 >= self.untouched * 4
     }
 }
 
@@ -64,6 +100,7 @@ pub struct Calibration<'a> {
     concurrency: usize,
     account: Account,
     pub tallies: Vec<Tally>,
+    pub exhibits: Vec<Exhibit>,
     /// Why each frame that has no judgement has none.
     pub unjudged: Vec<String>,
 }
@@ -81,9 +118,27 @@ impl<'a> Calibration<'a> {
         // The one purse has the whole cap, however dear its calls turn out.
         let funds = Funds { limit: cap, earmarked: Money::ZERO, least_hold: cap };
         account.store.create(PURSE, Purse::new(funds).to_json().into()).await?;
+        let rules = plants::RULES.into_iter().chain(grafts::RULES);
         let tallies =
-            plants::RULES.map(|rule| Tally { rule, planted: 0, found: 0, untouched: 0, accused: 0, retracted: 0 });
-        Ok(Calibration { judge, reader, policy, concurrency, account, tallies: tallies.into(), unjudged: Vec::new() })
+            rules.map(|rule| Tally { rule, planted: 0, found: 0, untouched: 0, accused: 0, retracted: 0 }).collect();
+        Ok(Calibration {
+            judge,
+            reader,
+            policy,
+            concurrency,
+            account,
+            tallies,
+            exhibits: Vec::new(),
+            unjudged: Vec::new(),
+        })
+    }
+
+    fn tally(&mut self, rule: Rule) -> &mut Tally {
+        self.tallies.iter_mut().find(|tally| tally.rule == rule).expect("every rule that is tried has a tally")
+    }
+
+    fn exhibit(&mut self, rule: Rule, kind: Miss, manifest: &Manifest, time: Time, jpeg: Bytes) {
+        self.exhibits.push(Exhibit { rule, kind, film: manifest.film.name.clone(), time, jpeg });
     }
 
     pub async fn spent(&self) -> Result<Money, StageError> {
@@ -108,16 +163,21 @@ impl<'a> Calibration<'a> {
         let manifest = self.with_tracks(manifest, &lines);
         let outcomes = self.score(&store, &manifest, &manifest.frames).await?;
         let untouched = self.run(&store, &manifest, "").collect().await?;
-        for tally in &mut self.tallies {
+        for rule in plants::RULES {
             for frame in untouched.frames.iter().filter(|frame| frame.score.is_some()) {
-                let severity = accusation(&untouched, tally.rule, &frame.id);
-                tally.untouched += 1;
-                tally.accused += u32::from(severity.is_some_and(|severity| severity != Severity::Note));
-                tally.retracted += u32::from(severity == Some(Severity::Note) && tally.rule != Rule::RepeatedShot);
+                self.tally(rule).untouched += 1;
+                match accusation(&untouched, rule, &frame.id) {
+                    None => {}
+                    Some(Severity::Note) => self.tally(rule).retracted += u32::from(rule != Rule::RepeatedShot),
+                    Some(_) => {
+                        self.tally(rule).accused += 1;
+                        let jpeg = <dyn Store>::require(&store, &frame.image).await?;
+                        self.exhibit(rule, Miss::Accused, &manifest, frame.time, jpeg);
+                    }
+                }
             }
         }
-        for at in 0..self.tallies.len() {
-            let rule = self.tallies[at].rule;
+        for (at, rule) in plants::RULES.into_iter().enumerate() {
             // A frame that is accused as it is can prove nothing.
             let is_clean = |&place: &usize| untouched.frames[place].score == Some(100);
             let places = (0..outcomes.len()).map(|place| (place + at) % outcomes.len()).filter(is_clean);
@@ -144,8 +204,18 @@ impl<'a> Calibration<'a> {
                     let verdict =
                         self.verdict_with(&store, &manifest, &lines, &outcomes, (place, frame, outcome), rule).await?;
                     let severity = accusation(&verdict, rule, &frame.id);
-                    self.tallies[at].planted += 1;
-                    self.tallies[at].found += u32::from(severity.is_some_and(|severity| severity != Severity::Note));
+                    self.tally(rule).planted += 1;
+                    if severity.is_some_and(|severity| severity != Severity::Note) {
+                        self.tally(rule).found += 1;
+                    } else {
+                        self.exhibit(
+                            rule,
+                            Miss::Missed,
+                            &manifest,
+                            frame.time,
+                            picture::encode(&planted.picture).into(),
+                        );
+                    }
                 }
             }
         }

@@ -8,8 +8,8 @@ use frameaudit_core::words::words;
 use image::imageops;
 use noto_sans_mono_bitmap::{FontWeight, RasterHeight, get_raster};
 
-/// The rules in which a judge has a part. The rules about time are measured, whoever judges.
-pub(super) const RULES: [Rule; 8] = [
+/// The rules that can be tried on one frame.
+pub(super) const RULES: [Rule; 10] = [
     Rule::RepeatedShot,
     Rule::NarrationMismatch,
     Rule::TextUnderSubtitle,
@@ -18,15 +18,19 @@ pub(super) const RULES: [Rule; 8] = [
     Rule::SubtitleCutOff,
     Rule::SubtitleUnreadable,
     Rule::KaraokeOffWord,
+    Rule::PlaceholderText,
+    Rule::TextCutOff,
 ];
 
 /// Subjects that few films have.
-const FOREIGN_SENTENCES: [&str; 3] = [
+pub(super) const FOREIGN_SENTENCES: [&str; 3] = [
     "A dentist polishes the teeth of a patient in a white chair.",
     "Two sumo wrestlers crouch in the ring before the bout.",
     "A beekeeper lifts a frame of honeycomb out of the hive.",
 ];
 const LABEL: &str = "Source: annual survey";
+const PLACEHOLDER: &str = "Hello {{first_name}}";
+const LONG_HEADING: &str = "What the yearly survey of our members tells us about tomorrow";
 
 /// A frame with its picture, and what that shows before its subtitle comes, where it matters.
 pub(super) struct Planted {
@@ -54,6 +58,7 @@ pub(super) fn plant(rule: Rule, original: &Frame, mut picture: Picture, setting:
     let subtitle = frame.caption_area.filter(|area| frame.cue.is_some() && area.width >= area.height * 2);
     let mut without_subtitle = picture.clone();
     frame.caption_area.into_iter().for_each(|area| picture::paint_out(&mut without_subtitle, area.grown(8, 8)));
+    let (heading_row, label_size) = (bounds.height / 5, label_size(&picture));
     let mut bare = None;
     match rule {
         Rule::RepeatedShot if !frame.is_graphic => {
@@ -94,21 +99,36 @@ pub(super) fn plant(rule: Rule, original: &Frame, mut picture: Picture, setting:
             let words = Some(words(&frame.subtitle).len()).filter(|&words| words >= 3)?;
             frame.spoken = Some((frame.spoken? + 2) % words);
         }
+        Rule::PlaceholderText => draw_text(&mut picture, PLACEHOLDER, bounds.centre().0, heading_row, label_size),
+        Rule::TextCutOff => {
+            // It is a third wider than the picture, since a glyph is half as wide as it is high.
+            let size = picture.width() * 8 / 3 / LONG_HEADING.len() as u32;
+            draw_text(&mut picture, LONG_HEADING, bounds.centre().0, heading_row, size);
+        }
         _ => return None,
     }
     Some(Planted { frame, picture, bare })
 }
 
-/// A line of about the subtitle's size, half over its foot.
+/// About a subtitle's.
+fn label_size(picture: &Picture) -> u32 {
+    picture.width().min(picture.height()) / 15
+}
+
+/// Half over the subtitle's foot.
 fn draw_label(picture: &mut Picture, subtitle: Rect) {
+    let size = label_size(picture);
+    draw_text(picture, LABEL, subtitle.centre().0, subtitle.bottom() - size as i32 * 3 / 4, size);
+}
+
+fn draw_text(picture: &mut Picture, text: &str, centre: i32, top: i32, size: u32) {
     let glyphs: Vec<_> =
-        LABEL.chars().filter_map(|letter| get_raster(letter, FontWeight::Bold, RasterHeight::Size32)).collect();
+        text.chars().filter_map(|letter| get_raster(letter, FontWeight::Bold, RasterHeight::Size32)).collect();
     let (width, height) = (glyphs[0].width(), glyphs[0].height());
     let cover = |x: u32, y: u32| glyphs[x as usize / width].pixel(x as usize % width, y as usize).unwrap_or(0);
     let mask = image::GrayImage::from_fn((width * glyphs.len()) as u32, height as u32, |x, y| [cover(x, y)].into());
-    let size = picture.width().min(picture.height()) / 15;
     let mask = imageops::resize(&mask, mask.width() * size / mask.height(), size, imageops::FilterType::Triangle);
-    let (left, top) = (subtitle.centre().0 - mask.width() as i32 / 2, subtitle.bottom() - size as i32 * 3 / 4);
+    let left = centre - mask.width() as i32 / 2;
     for (offset, colour) in [(-2, [20, 20, 20]), (2, [20, 20, 20]), (0, [255, 225, 120])] {
         for (x, y, share) in mask.enumerate_pixels() {
             let (x, y, share) = (left + x as i32 + offset, top + y as i32 + offset, u32::from(share.0[0]));

@@ -22,6 +22,7 @@ use std::sync::Arc;
 use tempfile::TempDir;
 
 /// Where a film's words come from.
+#[derive(Clone)]
 pub enum Words {
     File {
         name: String,
@@ -75,6 +76,12 @@ pub async fn extract(
     progress: impl Fn(Time, Option<Time>) + Send + 'static,
 ) -> Result<Extraction, MediaError> {
     until_dropped(tools, move |tools| extract_blocking(request, tools, &progress)).await
+}
+
+/// Writes the film to `copy` through ffmpeg, with these output options.
+pub(crate) async fn copy_with(film: &Path, options: String, copy: &Path, tools: &Tools) -> Result<(), MediaError> {
+    let (probe, copy) = (probe(film, tools).await?, copy.to_owned());
+    until_dropped(tools, move |tools| probe.copy_with(&options, &copy, tools)).await
 }
 
 /// Dropping the future stops ffmpeg, and with it the work.

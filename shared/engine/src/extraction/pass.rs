@@ -82,7 +82,8 @@ impl Plan<'_> {
             // Sound that cannot be decoded must not cost the picture its audit.
             Err(MediaError::Damaged(cause)) if sound_stream.is_some() => {
                 let mut pass = self.decode(None)?;
-                pass.damage.has_lost_sound = true;
+                // A codec that this ffmpeg lacks is no fault of the film's.
+                pass.damage.has_lost_sound = !cause.contains("not found for input") && !cause.contains("no decoder");
                 Ok(Pass { complaint: Some(format!("its sound cannot be decoded: {cause}")), ..pass })
             }
             outcome => outcome,

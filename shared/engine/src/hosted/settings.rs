@@ -204,21 +204,6 @@ impl Settings {
     }
 }
 
-/// A JSON merge patch: objects are merged, and a null removes its field.
-pub(super) fn merge(target: &mut Value, patch: &Map<String, Value>) {
-    if !target.is_object() {
-        *target = Map::new().into();
-    }
-    let Some(fields) = target.as_object_mut() else { return };
-    for (name, value) in patch {
-        match value {
-            Value::Null => drop(fields.shift_remove(name)),
-            Value::Object(inner) => merge(fields.entry(name).or_insert(Value::Null), inner),
-            _ => drop(fields.insert(name.clone(), value.clone())),
-        }
-    }
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;

@@ -39,14 +39,14 @@ pub trait Transport: Send + Sync {
 #[async_trait]
 pub trait Authoriser: Send + Sync {
     /// The headers that authorise posting `json` to `url`.
-    async fn headers(&self, url: &str, json: &[u8]) -> Result<Vec<(String, SecretString)>, String>;
+    async fn headers(&self, url: &str, json: &[u8]) -> Result<Vec<(String, SecretString)>, TransportError>;
 }
 
 struct Key(Vec<(String, SecretString)>);
 
 #[async_trait]
 impl Authoriser for Key {
-    async fn headers(&self, _: &str, _: &[u8]) -> Result<Vec<(String, SecretString)>, String> {
+    async fn headers(&self, _: &str, _: &[u8]) -> Result<Vec<(String, SecretString)>, TransportError> {
         Ok(self.0.clone())
     }
 }
@@ -84,7 +84,7 @@ impl HttpTransport {
 #[async_trait]
 impl Transport for HttpTransport {
     async fn post(&self, url: &str, json: Bytes) -> Result<Reply, TransportError> {
-        let mut secrets = self.authoriser.headers(url, &json).await.map_err(TransportError::Unauthorised)?;
+        let mut secrets = self.authoriser.headers(url, &json).await?;
         secrets.extend(self.headers.iter().cloned());
         let mut request = self.client.post(url).header("content-type", "application/json").body(json);
         if self.api == Api::Anthropic {

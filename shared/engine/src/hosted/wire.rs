@@ -1,8 +1,8 @@
 //! What the three APIs have in common once their spelling is taken away.
 
 use super::questions::Question;
-use super::settings::merge;
 use super::{Api, Settings, anthropic, bedrock, openai};
+use frameaudit_core::document::merge;
 use serde_json::Value;
 
 /// How a model is held to a question's schema.

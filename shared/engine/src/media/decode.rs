@@ -213,7 +213,7 @@ fn filters(wanted: Wanted, constant_rate: bool) -> String {
 }
 
 /// Generous: one slow core decodes 1080p in real time, and ffmpeg waits while the text is read.
-fn time_limit(probe: &Probe) -> Duration {
+pub(super) fn time_limit(probe: &Probe) -> Duration {
     let seconds = probe.expected_length.unwrap_or(LONGEST_FILM).seconds() * (probe.pixels as f64 / 2e6).max(1.0);
     Duration::from_secs(120 + 10 * seconds as u64)
 }

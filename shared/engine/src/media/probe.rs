@@ -165,6 +165,16 @@ impl Probe {
         })
     }
 
+    /// Its picture and its sound, through these output options. It blocks.
+    pub(crate) fn copy_with(&self, options: &str, copy: &Path, tools: &Tools) -> Result<(), MediaError> {
+        let mut command = tools.command("ffmpeg", &["-nostdin", "-fflags", "+genpts"], &self.path);
+        for stream in std::iter::once(self.video_stream).chain(self.sound_stream) {
+            command.args(["-map", &format!("0:{stream}")]);
+        }
+        command.args(options.split_whitespace()).arg(copy);
+        tools.output(command, super::decode::time_limit(self), 0).map(drop)
+    }
+
     /// The film's own text subtitles as SRT, timed from its first frame. It blocks.
     pub(crate) fn text_track(&self, tools: &Tools) -> Result<Option<Vec<u8>>, MediaError> {
         let Some(track) = self.text_track else { return Ok(None) };

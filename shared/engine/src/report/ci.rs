@@ -27,6 +27,10 @@ fn describe(finding: &Finding) -> String {
     format!("{} {} {}: {}", finding.severity.name(), finding.rule.name(), finding.span(), finding.message)
 }
 
+fn summary(entry: &Entry, verdict: &Verdict) -> String {
+    in_xml(&format!("score {}: {}", score(verdict), entry.standing_in_words(verdict.language)))
+}
+
 fn score(verdict: &Verdict) -> String {
     verdict.score.map_or("–".into(), |score| score.to_string())
 }
@@ -47,15 +51,16 @@ fn in_markdown(text: &str) -> String {
 }
 
 pub fn markdown(entries: &[Entry], language: Language) -> String {
-    let [film, result, points] = ["Film", "Result", "Score"].map(|head| language.text(head));
-    let (mut table, mut details) =
-        (format!("## frameaudit\n\n| {film} | {result} | {points} |\n| --- | --- | --- |\n"), String::new());
+    let heads = ["Film", "Result", "Score", "Why"].map(|head| language.text(head)).join(" | ");
+    let mut table = format!("## frameaudit\n\n| {heads} |\n| --- | --- | --- | --- |\n");
+    let mut details = String::new();
     for entry in worst_first(entries) {
         let name = in_markdown(&entry.name);
         let (result, points) =
             entry.verdict.as_ref().map_or(("no verdict", "–".into()), |verdict| (verdict.result(), score(verdict)));
-        table += &format!("| {name} | {} | {points} |\n", language.text(result));
-        let mut lines: Vec<String> = entry.error.iter().map(|error| in_markdown(error)).collect();
+        let why = in_markdown(&entry.standing_in_words(language));
+        table += &format!("| {name} | {} | {points} | {why} |\n", language.text(result));
+        let mut lines = Vec::new();
         if let Some(verdict) = &entry.verdict {
             for finding in &verdict.findings {
                 let marks = finding.marks().map(|mark| format!(" ({})", language.text(mark))).collect::<String>();
@@ -69,7 +74,9 @@ pub fn markdown(entries: &[Entry], language: Language) -> String {
             for (label, defect) in verdict.changes.iter().flat_map(|changes| changes.gone()) {
                 lines.push(format!("{}: `{}` {}", language.text(label), defect.rule.name(), defect.span()));
             }
-            lines.extend(verdict.warnings.iter().map(|warning| in_markdown(warning)));
+            lines.extend(
+                verdict.warnings.iter().map(|text| format!("{}: {}", language.text("remark"), in_markdown(text))),
+            );
         }
         if !lines.is_empty() {
             details += &format!("\n### {name}\n\n- {}\n", lines.join("\n- "));

@@ -1,19 +1,38 @@
 //! `report.html`: the film beside its verdict, with the proof of each finding.
 
-use super::Unchecked;
+use super::{Unchecked, timeline};
+use crate::config::Accepted;
 use askama::Template;
 use frameaudit_core::language::Language;
 use frameaudit_core::picture::rect::Rect;
-use frameaudit_core::rule::Rule;
-use frameaudit_core::rule::Severity;
-use frameaudit_core::time::{Span, Time};
+use frameaudit_core::rule::{Rule, Severity};
+use frameaudit_core::time::Span;
+use frameaudit_core::verdict::acceptance::Acceptance;
 use frameaudit_core::verdict::{Finding, ScoredFrame, Verdict};
+use std::collections::HashMap;
+
+/// What a report can point to. Links are URLs, relative to the page or absolute.
+#[derive(Default)]
+pub struct Surroundings {
+    pub film: Option<String>,
+    pub index: Option<String>,
+    /// Without it, the page shows the entry that would accept a finding.
+    pub accept: Option<AcceptCommand>,
+}
+
+/// Absolute paths, so that the command works from any folder.
+pub struct AcceptCommand {
+    pub audit: String,
+    /// The folder whose accepted findings the audit has read.
+    pub config: String,
+}
 
 #[derive(Template)]
 #[template(path = "report.html")]
 struct Page<'a> {
     verdict: &'a Verdict,
-    film_link: Option<&'a str>,
+    frames: HashMap<&'a str, &'a ScoredFrame>,
+    around: &'a Surroundings,
     language: Language,
 }
 
@@ -22,7 +41,16 @@ struct Card<'a> {
     /// With each one's number in the verdict, from 1.
     findings: Vec<(usize, &'a Finding)>,
     first: &'a Finding,
+    /// Shown large: the plainest frame, or each showing of a repeat.
     frames: Vec<&'a ScoredFrame>,
+    /// The other frames that it cites.
+    more: Vec<&'a ScoredFrame>,
+}
+
+/// For a POSIX shell.
+fn shell_quoted(text: &str) -> String {
+    let is_plain = text.chars().all(|character| character.is_alphanumeric() || "/._-".contains(character));
+    if is_plain { text.to_owned() } else { format!("'{}'", text.replace('\'', r"'\''")) }
 }
 
 impl<'a> Page<'a> {
@@ -30,36 +58,46 @@ impl<'a> Page<'a> {
         let mut cards: Vec<Card> = Vec::new();
         for (finding, number) in self.verdict.findings.iter().zip(1..) {
             let is_repeat = finding.rule == Rule::RepeatedShot;
-            let frames: Vec<_> = finding
-                .frames
-                .iter()
-                .take(1 + usize::from(is_repeat))
-                .filter_map(|id| self.verdict.frame(id))
-                .collect();
+            let mut frames: Vec<_> =
+                finding.frames.iter().filter_map(|id| self.frames.get(id.as_str()).copied()).collect();
+            let more = frames.split_off(frames.len().min(1 + usize::from(is_repeat)));
             let shows_it = |card: &&mut Card| {
-                let is_alike = is_repeat && card.first.rule == finding.rule && card.first.severity == finding.severity;
-                is_alike
-                    && frames
-                        .first()
-                        .is_some_and(|earlier| card.frames.iter().any(|frame| frame.scene == earlier.scene))
+                let has_scene = |earlier: &&ScoredFrame| card.frames.iter().any(|frame| frame.scene == earlier.scene);
+                card.first.rule == finding.rule
+                    && card.first.severity == finding.severity
+                    && frames.first().is_some_and(has_scene)
             };
-            match cards.iter_mut().find(shows_it) {
-                Some(card) => {
-                    card.findings.push((number, finding));
-                    card.frames.extend(frames.last());
-                }
-                None => cards.push(Card { findings: vec![(number, finding)], first: finding, frames }),
+            if is_repeat && let Some(card) = cards.iter_mut().find(shows_it) {
+                card.findings.push((number, finding));
+                card.frames.extend(frames.last());
+            } else {
+                cards.push(Card { findings: vec![(number, finding)], first: finding, frames, more });
             }
         }
         cards
     }
 
+    fn plainest(&self, finding: &Finding) -> Option<&'a ScoredFrame> {
+        self.frames.get(finding.plainest_frame()?).copied()
+    }
+
     /// Where a click on a finding takes the film: to the very frame that proves it.
     fn instant(&self, finding: &Finding) -> f64 {
-        let id = if finding.rule == Rule::RepeatedShot { finding.frames.last() } else { finding.frames.first() };
-        id.and_then(|id| self.verdict.frame(id))
-            .map_or(finding.start, |frame| frame.shown_at.unwrap_or(frame.time))
-            .seconds()
+        self.plainest(finding).map_or(finding.start, |frame| frame.shown_at.unwrap_or(frame.time)).seconds()
+    }
+
+    fn accept_command(&self, paths: &AcceptCommand, finding: &Finding) -> String {
+        format!(
+            "frameaudit accept {} {} --config {}",
+            shell_quoted(&paths.audit),
+            finding.id,
+            shell_quoted(&paths.config)
+        )
+    }
+
+    /// Its reason is left for the user, and the file is refused without one.
+    fn accept_entry(&self, finding: &Finding) -> String {
+        Acceptance::of(finding, self.verdict, "").map(Accepted::entry).unwrap_or_default()
     }
 
     fn bounds(&self) -> Rect {
@@ -78,19 +116,14 @@ impl<'a> Page<'a> {
     }
 
     fn timeline_style(&self, span: Span) -> String {
-        let length = self.verdict.duration.max(Time::from_millis(1));
-        let share = |time: Time| (time.seconds() * 100.0 / length.seconds()).clamp(0.0, 100.0);
-        format!("left:{:.2}%;width:{:.2}%", share(span.start).min(99.0), share(span.end) - share(span.start))
+        timeline::style(span, self.verdict.duration)
     }
 
     fn arithmetic(&self) -> Option<String> {
         let (mean, score) = (format!("{:.1}", self.verdict.frames_mean()?), self.verdict.score?);
         let judged = self.verdict.frames.iter().filter(|frame| frame.score.is_some()).count();
-        let phrase = "The mean of {0} judged frames is {1}. Less {2} for repeats, that is {3}. The pass mark is {4}.";
-        Some(
-            self.language
-                .say(phrase, &[&judged, &mean, &self.verdict.repeat_penalty, &score, &self.verdict.fail_under]),
-        )
+        let phrase = "The mean of {0} sampled frames is {1}. Less {2} for repeats, that is {3}.";
+        Some(self.language.say(phrase, &[&judged, &mean, &self.verdict.repeat_penalty, &score]))
     }
 
     fn cost(&self, finding: &Finding) -> String {
@@ -119,7 +152,6 @@ fn placed(area: Rect, within: Rect) -> String {
     format!("left:{left:.2}%;top:{top:.2}%;width:{width:.2}%;height:{height:.2}%")
 }
 
-/// `film_link` is a URL, relative to the page or absolute.
-pub fn html(verdict: &Verdict, film_link: Option<&str>) -> String {
-    super::page(&Page { verdict, film_link, language: verdict.language })
+pub fn html(verdict: &Verdict, around: &Surroundings) -> String {
+    super::page(&Page { verdict, frames: verdict.frames_by_id(), around, language: verdict.language })
 }

@@ -2,10 +2,11 @@
 
 mod ci;
 mod film;
+mod timeline;
 mod unchecked;
 
 pub use ci::{junit, markdown};
-pub use film::html;
+pub use film::{AcceptCommand, Surroundings, html};
 pub use unchecked::Unchecked;
 
 use askama::Template;
@@ -18,7 +19,7 @@ use serde::Serialize;
 pub const MOTTO: &str = "A score is a lead. Open the frames before you believe it.";
 
 /// One film of a set.
-#[derive(Serialize)]
+#[derive(Clone, Serialize)]
 pub struct Entry {
     pub name: String,
     /// Rendering included.
@@ -38,6 +39,17 @@ impl Entry {
     /// Lower is worse: no verdict, failed, not wholly judged, passed; then by score.
     pub fn standing(&self) -> (u8, Option<u32>) {
         ([3, 1, 0, 2][usize::from(self.exit_code())], self.verdict.as_ref().and_then(|verdict| verdict.score))
+    }
+
+    pub fn without_verdict(name: &str, error: String) -> Entry {
+        Entry { name: name.into(), elapsed: Time::ZERO, folder: name.into(), verdict: None, error: Some(error) }
+    }
+
+    /// The reason, then the coverage.
+    fn standing_in_words(&self, language: Language) -> String {
+        let Some(verdict) = &self.verdict else { return self.error.clone().unwrap_or_default() };
+        let coverage = verdict.coverage.map(|coverage| format!(" ({})", coverage.in_words(language)));
+        verdict.reason_in(language) + &coverage.unwrap_or_default()
     }
 
     fn link(&self, file: &str) -> String {

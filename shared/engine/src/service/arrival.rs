@@ -3,6 +3,7 @@
 use super::plan::Origin;
 use super::{Job, Plan, Service, Source, keys};
 use crate::stages::StageError;
+use bytes::Bytes;
 use frameaudit_core::document::Document;
 use frameaudit_core::file_names::{is_film, script_rank};
 use frameaudit_core::time::Time;
@@ -30,20 +31,20 @@ impl Service {
             return Ok(jobs);
         }
         for source in self.sources_around(key).await? {
-            let uploads = source.scripts().chain([&source.film]).map(|object| object.modified.millis());
-            let id = keys::id(&[&source.content(), &format!("{:?}", uploads.collect::<Vec<_>>())]);
+            let id = source.upload_id();
             if self.store.get(&keys::done(&id)).await?.is_some() {
                 continue;
             }
             let origin = Origin::Upload { key: key.to_owned() };
-            let plan = self.open(self.plan(id, origin.clone(), source).await?).await?;
+            let plan = self.with_terms(self.plan(id, origin.clone(), source).await?).await?;
+            let plan = self.open(plan).await?;
             // Film and script each send an event. Only one starts the work, and is delivered until it has.
             jobs.extend((plan.origin == origin).then(|| plan.extract()));
         }
         Ok(jobs)
     }
 
-    /// With the deployment's judge and policy.
+    /// With the deployment's judge and policy. The film's history names it from now on.
     pub(super) async fn plan(&self, id: String, origin: Origin, source: Source) -> Result<Plan, StageError> {
         let (judge, policy) = (self.defaults.judge.clone(), self.defaults.policy.clone());
         let warnings = if matches!(origin, Origin::Upload { .. }) {
@@ -51,7 +52,20 @@ impl Service {
         } else {
             Vec::new()
         };
-        Ok(Plan { version: Plan::VERSION, id, origin, source, judge, policy, created: self.now(), warnings })
+        self.store.create(&(keys::history(&source.film.key) + &id), Bytes::new()).await?;
+        Ok(Plan {
+            version: Plan::VERSION,
+            id,
+            origin,
+            source,
+            judge,
+            policy,
+            created: self.now(),
+            warnings,
+            accepted: Vec::new(),
+            fail_on_new: false,
+            config_error: None,
+        })
     }
 
     /// Why the script may be another render's. It is dropped if the script names the film by its hash.
@@ -61,9 +75,11 @@ impl Service {
         let now = Pairing { version: Pairing::VERSION, film_tag: film.tag.clone(), film_modified: film.modified };
         let first = self.store.create_or_adopt(&key, now).await?;
         let gap = script.modified.distance(film.modified);
+        // S3 dates a multipart upload by its start, and gives it a tag with the number of parts.
+        let may_have_come_during_upload = film.tag.contains('-') && script.modified > film.modified;
         let doubt = if first.film_tag != film.tag && script.modified.distance(first.film_modified) <= gap {
             "was uploaded with an earlier render".to_owned()
-        } else if gap > self.defaults.grace {
+        } else if gap > self.defaults.grace && !may_have_come_during_upload {
             format!("was uploaded {gap} {} the film", if script.modified < film.modified { "before" } else { "after" })
         } else {
             return Ok(None);

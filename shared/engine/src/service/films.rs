@@ -75,6 +75,12 @@ impl Source {
         keys::id(&parts)
     }
 
+    /// Of the audit that these very uploads get.
+    pub(super) fn upload_id(&self) -> String {
+        let uploads: Vec<i64> = self.scripts().chain([&self.film]).map(|object| object.modified.millis()).collect();
+        keys::id(&[&self.content(), &format!("{uploads:?}")])
+    }
+
     pub(super) fn last_upload(&self) -> Time {
         self.scripts().map(|script| script.modified).fold(self.film.modified, Time::max)
     }

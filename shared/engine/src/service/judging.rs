@@ -8,12 +8,13 @@ use crate::meter::Account;
 use crate::stages::{Run, Sharing, StageError, outcome_key};
 use frameaudit_core::judging::manifest::Manifest;
 use frameaudit_core::time::Time;
-use frameaudit_core::verdict::Status;
+use frameaudit_core::verdict::changes::Baseline;
+use frameaudit_core::verdict::{Status, Verdict, acceptance};
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
-/// Times that a frame is put off for a busy provider. Bulk work waits out hours of it.
-const LIVE_PATIENCE: u32 = 2;
+/// Times that a frame is put off for a busy provider. The scheduler, and not this, ends an upload's wait.
+const LIVE_PATIENCE: u32 = u32::MAX;
 const BULK_PATIENCE: u32 = 20;
 const REPEAT_QUESTIONS_AT_ONCE: usize = 4;
 
@@ -51,13 +52,15 @@ impl Service {
 
     pub(super) async fn collect(&self, plan: &Plan, lease_until: Option<Time>) -> Result<Vec<Job>, StageError> {
         if let Some(verdict) = self.store.load(&keys::verdict(&plan.id)).await? {
-            return self.conclude(plan, verdict).await;
+            return self.conclude(plan, verdict, lease_until).await;
         }
         if self.must_pause(plan).await? {
             return Ok(Vec::new());
         }
         let Some(prepared) = self.store.load::<Prepared>(&keys::prepared(&plan.id)).await? else {
-            return self.end_unjudged(plan, Status::Failed, "its frames were not extracted in time").await;
+            let reason = self.trouble(&plan.id).await?.map(|trouble| format!(" ({})", trouble.reason));
+            let cause = format!("its frames were not extracted in time{}", reason.unwrap_or_default());
+            return self.end_unjudged(plan, Status::Failed, &cause, lease_until).await;
         };
         let (manifest, judge) = (self.manifest(&prepared).await?, self.light_judge(plan)?);
         let mut verdict = self.run(plan, &prepared, &manifest, judge.as_ref(), lease_until).collect().await?;
@@ -65,11 +68,32 @@ impl Service {
             verdict.provenance = plan.judge.provenance();
         }
         verdict.warnings.extend(prepared.warnings);
+        self.review(plan, &mut verdict).await?;
         verdict.frames.iter_mut().for_each(|frame| frame.image = format!("../../{}{}", prepared.stills, frame.image));
         if !self.is_current(&plan.source).await? {
-            (verdict.status, verdict.passed, verdict.error) = (Status::Superseded, false, Some(REPLACED.into()));
+            let (error, reason) = (Some(REPLACED.into()), REPLACED.into());
+            verdict = Verdict { status: Status::Superseded, passed: false, error, reason, ..verdict };
         }
-        self.conclude(plan, self.store.create_or_adopt(&keys::verdict(&plan.id), verdict).await?).await
+        self.conclude(plan, self.store.create_or_adopt(&keys::verdict(&plan.id), verdict).await?, lease_until).await
+    }
+
+    /// Holds a verdict against the team's accepted findings, and against the film's last one.
+    async fn review(&self, plan: &Plan, verdict: &mut Verdict) -> Result<(), StageError> {
+        acceptance::apply(verdict, &plan.accepted);
+        if verdict.status != Status::Complete
+            && let Some(trouble) = self.trouble(&plan.id).await?
+        {
+            verdict.warnings.push(format!("the audit was held up: {}", trouble.reason));
+        }
+        let last = match &plan.origin {
+            Origin::Rescore { baseline, .. } => baseline.clone(),
+            _ => self.latest_verdict(&plan.source.film.key).await?.map(|last| Baseline::after(&last, verdict)),
+        };
+        match last {
+            Some(last) => last.mark(verdict, plan.fail_on_new),
+            None => verdict.fail_on_new = plan.fail_on_new,
+        }
+        Ok(())
     }
 
     pub(super) async fn judged_frames(&self, audit: &str) -> Result<BTreeSet<String>, StageError> {

@@ -4,6 +4,9 @@ use frameaudit_core::document::digest;
 
 pub const OPEN: &str = "open/";
 pub const ACTIVE: &str = "active/";
+pub const LATEST: &str = "latest/";
+pub const RESCORES: &str = "rescores/";
+pub const MIGRATION: &str = "index/migration.json";
 const ID_LENGTH: usize = 32;
 
 pub fn id(parts: &[&str]) -> String {
@@ -58,7 +61,34 @@ pub fn decoded(source: &str) -> String {
 }
 
 pub fn latest(film: &str) -> String {
-    format!("latest/{}.json", id(&[film]))
+    format!("{LATEST}{}.json", id(&[film]))
+}
+
+/// A copy of a film's latest audit, which no lifecycle rule removes.
+pub fn kept(audit: &str) -> String {
+    format!("kept/{audit}/")
+}
+
+/// The films that have a verdict, by their keys: all of them, or those that passed or did not.
+pub fn index(passed: Option<bool>) -> &'static str {
+    match passed {
+        None => "index/all/",
+        Some(true) => "index/passed/",
+        Some(false) => "index/failed/",
+    }
+}
+
+/// A marker for each audit of the film, so that all its frames can be found.
+pub fn history(film: &str) -> String {
+    format!("history/{}/", id(&[film]))
+}
+
+pub fn trouble(id: &str) -> String {
+    audit(id) + "trouble.json"
+}
+
+pub fn trial(id: &str) -> String {
+    audit(id) + "trial.json"
 }
 
 pub(crate) fn pairing(script: &str) -> String {
@@ -70,11 +100,15 @@ pub fn pause(judge: &str) -> String {
 }
 
 pub fn view(audit: &str, period: i64) -> String {
-    format!("views/{audit}/{period}.html")
+    format!("{}{period}.html", views(audit))
+}
+
+pub fn views(audit: &str) -> String {
+    format!("views/{audit}/")
 }
 
 pub fn rescore(id: &str, name: &str) -> String {
-    format!("rescores/{id}/{name}")
+    format!("{RESCORES}{id}/{name}")
 }
 
 pub(crate) fn least_hold(job: &str) -> String {

@@ -2,11 +2,15 @@
 //!
 //! A step returns the work that comes next. The Lambda functions send that to SQS, and `frameaudit rescore` runs it.
 
+mod announcement;
 pub mod api;
 mod arrival;
 pub mod bulk;
 mod films;
+mod forgetting;
+mod index;
 mod judging;
+mod keeping;
 mod keys;
 mod opened;
 mod pause;
@@ -14,20 +18,28 @@ mod plan;
 mod preparing;
 mod publishing;
 mod schedule;
+mod terms;
+mod trial;
+mod trouble;
 mod work;
 
+pub use announcement::Announcement;
 pub use films::{Films, Listed, Source};
 pub use plan::{JudgeChoice, Plan};
-pub use publishing::{Announcement, Latest};
+pub use publishing::Latest;
+pub use trial::Trial;
 pub use work::{Job, Lane, Step};
 
 use crate::clock::Clock;
+use crate::config::Terms;
 use crate::hosted::{HostedJudge, Settings};
 use crate::judge::Judge;
+use crate::report::Surroundings;
 use crate::stages::StageError;
 use crate::stills::Stills;
 use crate::store::Store;
 use async_trait::async_trait;
+use frameaudit_core::judging::manifest::Manifest;
 use frameaudit_core::script::ReadScript;
 use frameaudit_core::time::Time;
 use frameaudit_core::verdict::Verdict;
@@ -59,16 +71,26 @@ pub trait Host: Send + Sync {
     /// It must not need the key until a call is made: pricing a film makes none.
     fn hosted(&self, settings: &Settings) -> Result<HostedJudge, String>;
 
-    /// May be repeated for one verdict.
+    /// Once for each verdict, unless a process dies.
     async fn announce(&self, _verdict: &Announcement) -> Result<(), String> {
         Ok(())
     }
 
+    /// For a [`Step::Notify`] that `announce` has queued. A failure is tried again.
+    async fn notify(&self, _verdict: &Announcement) -> Result<(), String> {
+        Ok(())
+    }
+
+    /// What a film is held against, where that is not kept beside the films.
+    fn outside_terms(&self, _film: &str) -> Option<Terms> {
+        None
+    }
+
     fn measure(&self, _metric: &'static str, _value: f64) {}
 
-    /// A film's address for its stored report, if it has one that lasts.
-    fn lasting_link(&self, _film: &str, _from_folder: &str) -> Option<String> {
-        None
+    /// What a stored report can point to for as long as it lasts.
+    fn surroundings(&self, _film: &str, _from_folder: &str) -> Surroundings {
+        Surroundings::default()
     }
 
     /// A verdict on this film that the service did not make.
@@ -82,6 +104,11 @@ pub trait Host: Send + Sync {
 pub trait Worker: Send + Sync {
     async fn extract(&self, _order: Order<'_>) -> Result<Stills, Unextracted> {
         Err(Unextracted::Unavailable("this function has no ffmpeg".into()))
+    }
+
+    /// Whether it now has weights that were missing when `manifest` was made.
+    async fn perceives_more_than(&self, _manifest: &Manifest) -> bool {
+        false
     }
 
     async fn embedded_judge(&self) -> Result<Arc<dyn Judge>, String> {
@@ -107,6 +134,8 @@ pub enum Unextracted {
     Replaced,
     /// The script names another film by its hash.
     OtherRender,
+    /// It is too long for one invocation. The next goes on from what this one has stored.
+    Unfinished,
     /// Worth another try.
     Unavailable(String),
 }
@@ -131,16 +160,28 @@ impl Service {
     ) -> Result<Vec<Job>, StageError> {
         let plan = match &job.step {
             Step::Arrived { key } => return self.arrived(key).await,
+            Step::Notify { verdict } => {
+                return self.host.notify(verdict).await.map(|()| Vec::new()).map_err(StageError::Unavailable);
+            }
+            Step::TryJudge { trial } => return self.try_judge(trial, worker).await.map(|()| Vec::new()),
             Step::Enrol { rescore, film } => self.enrol(rescore, film).await?,
             Step::Extract { audit } | Step::Score { audit, .. } | Step::Collect { audit, .. } => {
-                self.store.load_required(&keys::plan(audit)).await?
+                match self.store.load(&keys::plan(audit)).await? {
+                    Some(plan) => plan,
+                    // Its film has been forgotten.
+                    None if self.store.get(&keys::done(audit)).await?.is_some() => return Ok(Vec::new()),
+                    None => return Err(StageError::Unavailable(format!("the audit {audit} has no plan"))),
+                }
             }
         };
         let outcome = match &job.step {
             Step::Score { frame, .. } => self.score(&plan, frame, worker, lease_until).await,
             Step::Collect { .. } => self.collect(&plan, lease_until).await,
-            _ => self.prepare(&plan, worker).await,
+            _ => self.prepare(&plan, worker, lease_until).await,
         };
+        if let Err(error) = &outcome {
+            self.note_trouble(&plan, error).await;
+        }
         self.heed(&plan, outcome).await
     }
 

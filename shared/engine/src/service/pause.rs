@@ -4,6 +4,7 @@ use super::{Job, JudgeChoice, Lane, Plan, Service, keys};
 use crate::stages::StageError;
 use crate::store::StoreError;
 use frameaudit_core::document::Document;
+use frameaudit_core::judging::observation::Provenance;
 use frameaudit_core::time::Time;
 use serde::{Deserialize, Serialize};
 
@@ -24,8 +25,10 @@ impl Document for Pause {
     const KIND: &'static str = "pause";
 }
 
+/// One model's trouble, such as a mistyped name, is not another's.
 fn key(judge: &JudgeChoice) -> String {
-    keys::pause(&judge.provenance().judge)
+    let Provenance { judge, model, .. } = judge.provenance();
+    keys::pause(&format!("{judge}-{}", keys::id(&[&model.unwrap_or_default()])))
 }
 
 impl Service {

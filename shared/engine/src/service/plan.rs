@@ -6,6 +6,7 @@ use frameaudit_core::document::Document;
 use frameaudit_core::judging::observation::Provenance;
 use frameaudit_core::policy::Policy;
 use frameaudit_core::time::Time;
+use frameaudit_core::verdict::acceptance::Acceptance;
 use frameaudit_core::verdict::changes::Baseline;
 use serde::{Deserialize, Serialize};
 
@@ -38,6 +39,13 @@ pub struct Plan {
     pub created: Time,
     /// About the pairing of film and script.
     pub warnings: Vec<String>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub accepted: Vec<Acceptance>,
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub fail_on_new: bool,
+    /// Why the team's config or accepted findings cannot be used.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub config_error: Option<String>,
 }
 
 impl Document for Plan {
@@ -54,6 +62,9 @@ pub enum Origin {
     /// With a digest of the request, to tell a repeat from another use of its idempotency key.
     Request {
         digest: String,
+        /// Its verdict is not to become the film's latest.
+        #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+        is_private: bool,
     },
     Rescore {
         id: String,

@@ -63,15 +63,20 @@ impl<E: Into<StageError>> From<E> for Halt {
 pub(super) const REPLACED: &str = "the film or its script was replaced during the audit";
 
 impl Service {
-    pub(super) async fn prepare(&self, plan: &Plan, worker: &dyn Worker) -> Result<Vec<Job>, StageError> {
+    pub(super) async fn prepare(
+        &self,
+        plan: &Plan,
+        worker: &dyn Worker,
+        lease_until: Option<Time>,
+    ) -> Result<Vec<Job>, StageError> {
         if let Some(verdict) = self.store.load(&keys::verdict(&plan.id)).await? {
-            return self.conclude(plan, verdict).await;
+            return self.conclude(plan, verdict, lease_until).await;
         }
         let prepared = match self.store.load(&keys::prepared(&plan.id)).await? {
             Some(prepared) => prepared,
             None => match self.make_ready(plan, worker).await {
                 Ok(prepared) => self.store.create_or_adopt(&keys::prepared(&plan.id), prepared).await?,
-                Err(Halt::Ends(status, cause)) => return self.end_unjudged(plan, status, &cause).await,
+                Err(Halt::Ends(status, cause)) => return self.end_unjudged(plan, status, &cause, lease_until).await,
                 Err(Halt::WaitsUntil(time)) => {
                     let mut again = plan.extract();
                     again.delay = time - self.now();
@@ -106,6 +111,9 @@ impl Service {
     async fn make_ready(&self, plan: &Plan, worker: &dyn Worker) -> Result<Prepared, Halt> {
         if !self.is_current(&plan.source).await? {
             return Err(Halt::Ends(Status::Superseded, REPLACED.into()));
+        }
+        if let Some(cause) = &plan.config_error {
+            return Err(Halt::Ends(Status::Failed, cause.clone()));
         }
         let chosen = self.choose_script(&plan.source).await;
         let names_its_film =
@@ -144,8 +152,8 @@ impl Service {
     }
 
     fn wait(&self, plan: &Plan, after_upload: Time) -> Result<(), Halt> {
-        // A store's clock that runs ahead must not hold an audit for longer than the wait itself.
-        let until = plan.source.last_upload().min(plan.created) + after_upload;
+        // From the upload's event, and not from the object's date, which is when a multipart upload began.
+        let until = plan.created + after_upload;
         if plan.is_upload() && self.now() < until { Err(Halt::WaitsUntil(until)) } else { Ok(()) }
     }
 
@@ -181,6 +189,7 @@ impl Service {
         let mut found = None;
         if let Some(Decoded { stills: folder, stored, .. }) = self.store.load(&index).await?
             && let Some(manifest) = self.store.load(&format!("{folder}manifest.json")).await?
+            && !(perceives && worker.perceives_more_than(&manifest).await)
         {
             if self.now() - stored < SHARED_FOR {
                 return Ok(Some((folder, manifest)));
@@ -192,6 +201,7 @@ impl Service {
             None => match worker.extract(Order { film, script, perceives }).await {
                 Ok(stills) => stills,
                 Err(Unextracted::OtherRender) => return Ok(None),
+                Err(Unextracted::Unfinished) => return Err(Halt::WaitsUntil(self.now())),
                 Err(Unextracted::Replaced) => return Err(Halt::Ends(Status::Superseded, REPLACED.into())),
                 Err(Unextracted::Unusable(cause)) => {
                     return Err(Halt::Ends(Status::Failed, format!("{}: {cause}", film.key)));

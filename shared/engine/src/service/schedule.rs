@@ -13,6 +13,8 @@ pub(super) const PATIENCE: Time = Time::from_millis(20 * 60_000);
 /// The first reminders send lost work again. The next ask for a verdict on what exists. Then the scheduler gives up.
 pub(super) const RESENDS: u32 = 2;
 pub(super) const REMINDERS: u32 = 5;
+/// More resends, which make a day in all, for an audit whose provider is down.
+const OUTAGE_RESENDS: u32 = 69;
 /// Bulk work admits no film while this many uploads have waited this long.
 const BACKLOG: usize = 10;
 const LONG_WAIT: Time = Time::from_millis(3 * 60_000);
@@ -60,6 +62,7 @@ impl Service {
         for marker in self.store.list(keys::ACTIVE).await? {
             outcomes.push(self.tend(&marker, uploads_wait).await);
         }
+        self.despite(self.migrate().await);
         Ok(outcomes.into_iter().filter_map(|outcome| self.despite(outcome)).flatten().collect())
     }
 
@@ -80,10 +83,12 @@ impl Service {
         tracing::warn!(audit = audit.id, reminders = audit.reminders, "the audit is overdue");
         let count = |stored: &mut Option<Open>| stored.iter_mut().for_each(|open| open.reminders = audit.reminders + 1);
         self.store.update(&key, count).await?;
-        match audit.reminders {
+        let is_outage = self.trouble(&audit.id).await?.is_some_and(|trouble| trouble.is_outage);
+        let counted = if is_outage { audit.reminders.saturating_sub(OUTAGE_RESENDS) } else { audit.reminders };
+        match counted {
             ..RESENDS => Ok(vec![plan.extract()]),
             RESENDS..REMINDERS => Ok(vec![plan.collect()]),
-            _ => self.end_unjudged(&plan, Status::Failed, "the audit did not finish in time").await,
+            _ => self.end_unjudged(&plan, Status::Failed, "the audit did not finish in time", None).await,
         }
     }
 }

@@ -1,6 +1,6 @@
 //! The messages between steps.
 
-use super::Listed;
+use super::{Announcement, Listed};
 use crate::stages::StageError;
 use frameaudit_core::document::Document;
 use frameaudit_core::time::Time;
@@ -53,6 +53,14 @@ pub enum Step {
     Collect {
         audit: String,
     },
+    /// Tells the team's own server of a verdict.
+    Notify {
+        verdict: Box<Announcement>,
+    },
+    /// Makes one call as a scorer does, for `frameaudit stack check`.
+    TryJudge {
+        trial: String,
+    },
 }
 
 impl Job {
@@ -68,8 +76,8 @@ impl Job {
     pub fn queue(&self) -> String {
         let stage = match self.step {
             Step::Arrived { .. } | Step::Enrol { .. } | Step::Extract { .. } => "extract",
-            Step::Score { .. } => "score",
-            Step::Collect { .. } => "collect",
+            Step::Score { .. } | Step::TryJudge { .. } => "score",
+            Step::Collect { .. } | Step::Notify { .. } => "collect",
         };
         format!("{}{stage}", if self.lane == Lane::Bulk { "bulk-" } else { "" })
     }
@@ -82,7 +90,8 @@ impl Job {
 
     pub fn audit(&self) -> Option<String> {
         match &self.step {
-            Step::Arrived { .. } => None,
+            Step::Arrived { .. } | Step::TryJudge { .. } => None,
+            Step::Notify { verdict } => Some(verdict.audit.clone()),
             Step::Enrol { rescore, film } => Some(super::bulk::audit_id(rescore, &film.key)),
             Step::Extract { audit } | Step::Score { audit, .. } | Step::Collect { audit } => Some(audit.clone()),
         }

@@ -9,8 +9,10 @@ pub use memory::MemoryStore;
 use async_trait::async_trait;
 use bytes::Bytes;
 use frameaudit_core::document::Document;
+use futures::{StreamExt, TryStreamExt, stream};
 use std::time::Duration;
 
+const DELETIONS_AT_ONCE: usize = 32;
 /// Some writer wins every round, so this many writers can share one document.
 const MOST_UPDATE_ROUNDS: u64 = 50;
 
@@ -48,6 +50,12 @@ pub trait Store: Send + Sync {
     /// Every key under `folder`, which ends in `/`, in order.
     async fn list(&self, folder: &str) -> Result<Vec<String>, StoreError>;
 
+    /// The first `most` keys that begin with `prefix` and come after `after`, in order. Fewer are the last.
+    async fn list_from(&self, prefix: &str, after: &str, most: usize) -> Result<Vec<String>, StoreError> {
+        let keys = self.list(&prefix[..prefix.rfind('/').map_or(0, |slash| slash + 1)]).await?;
+        Ok(keys.into_iter().filter(|key| key.starts_with(prefix) && key.as_str() > after).take(most).collect())
+    }
+
     /// Succeeds for an absent key too.
     async fn delete(&self, key: &str) -> Result<(), StoreError>;
 }
@@ -55,6 +63,12 @@ pub trait Store: Send + Sync {
 impl dyn Store + '_ {
     pub async fn require(&self, key: &str) -> Result<Bytes, StoreError> {
         self.get(key).await?.map(|object| object.bytes).ok_or_else(|| StoreError::new(key, "not found"))
+    }
+
+    pub(crate) async fn delete_folder(&self, folder: &str) -> Result<(), StoreError> {
+        let keys = self.list(folder).await?;
+        let deletions: Vec<_> = keys.iter().map(|key| self.delete(key)).collect();
+        stream::iter(deletions).buffer_unordered(DELETIONS_AT_ONCE).try_collect().await
     }
 
     pub async fn load<D: Document>(&self, key: &str) -> Result<Option<D>, StoreError> {

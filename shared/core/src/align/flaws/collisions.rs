@@ -2,15 +2,13 @@
 
 use super::Collision;
 use crate::align::Alignment;
-use crate::align::blocks::Block;
+use crate::align::blocks::{Block, LONGEST_CROSS_FADE};
 use crate::align::showings::Showing;
 use crate::picture::yuv::distance;
 use crate::text::Line;
 use crate::time::{Span, Time, covered, merged};
 use crate::words::{letters, share_within};
 
-/// Two captions that fade into each other are both there for up to this long.
-const LONGEST_CROSS_FADE: Time = Time::from_millis(900);
 /// A collision that is briefer is a cross-fade.
 const LEAST_COLLISION: Time = Time::from_millis(190);
 /// Lines come or go at one instant if they are seen to within this time.

@@ -2,6 +2,7 @@
 
 mod audits;
 mod rescores;
+mod verdicts;
 
 use super::{Job, JudgeChoice, Service, keys};
 use crate::hosted::{Api, Settings};
@@ -15,6 +16,8 @@ use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
 use std::collections::BTreeMap;
 
+/// S3's limit on a key.
+const LONGEST_KEY: usize = 1024;
 /// A scorer's invocation lasts 300 s.
 const LONGEST_CALL: Time = Time::from_millis(280_000);
 
@@ -23,6 +26,8 @@ pub struct Request {
     pub method: String,
     /// Percent-decoded.
     pub path: String,
+    /// Likewise.
+    pub query: BTreeMap<String, String>,
     pub idempotency_key: Option<String>,
     pub body: String,
 }
@@ -45,20 +50,25 @@ struct Refusal {
     status: u16,
     code: &'static str,
     message: String,
+    /// The audit that the caller should wait for.
+    audit: Option<String>,
 }
 
 impl Refusal {
+    fn new(status: u16, code: &'static str, message: impl ToString) -> Refusal {
+        Refusal { status, code, message: message.to_string(), audit: None }
+    }
+
     fn bad_request(message: impl ToString) -> Refusal {
-        Refusal { status: 400, code: "bad_request", message: message.to_string() }
+        Refusal::new(400, "bad_request", message)
     }
 
     fn not_found(what: &str) -> Refusal {
-        Refusal { status: 404, code: "not_found", message: format!("there is no such {what}") }
+        Refusal::new(404, "not_found", format!("there is no such {what}"))
     }
 
     fn key_reused() -> Refusal {
-        let message = "this Idempotency-Key was used for another request".into();
-        Refusal { status: 409, code: "idempotency_key_reused", message }
+        Refusal::new(409, "idempotency_key_reused", "this Idempotency-Key was used for another request")
     }
 }
 
@@ -68,11 +78,7 @@ impl<E: Into<StageError>> From<E> for Refusal {
             StageError::Refused(message) => Refusal::bad_request(message),
             error => {
                 tracing::error!(%error, "a request failed");
-                Refusal {
-                    status: 503,
-                    code: "unavailable",
-                    message: "the request could not be carried out; repeat it".into(),
-                }
+                Refusal::new(503, "unavailable", "the request could not be carried out; repeat it")
             }
         }
     }
@@ -89,8 +95,12 @@ impl Response {
 }
 
 impl From<Refusal> for Response {
-    fn from(Refusal { status, code, message }: Refusal) -> Response {
-        Response::new(status, json!({"code": code, "message": message}))
+    fn from(Refusal { status, code, message, audit }: Refusal) -> Response {
+        let mut body = json!({"code": code, "message": message});
+        if let Some(audit) = audit {
+            body["audit"] = audit.into();
+        }
+        Response::new(status, body)
     }
 }
 
@@ -98,6 +108,18 @@ impl Request {
     fn parse<T: DeserializeOwned>(&self) -> Result<T, Refusal> {
         serde_json::from_str(&self.body)
             .map_err(|error| Refusal::bad_request(format!("the body cannot be used: {error}")))
+    }
+
+    /// An empty parameter counts as absent.
+    fn parameter(&self, name: &str) -> Option<&str> {
+        self.query.get(name).map(String::as_str).filter(|value| !value.is_empty())
+    }
+
+    /// Where the page that is asked for begins. Its token is hex, so that it is safe in any URL.
+    fn page(&self) -> Result<String, Refusal> {
+        let bytes = hex::decode(self.parameter("page").unwrap_or_default()).ok();
+        let after = bytes.and_then(|bytes| String::from_utf8(bytes).ok());
+        after.ok_or(Refusal::bad_request("page must be the `next` of an earlier answer"))
     }
 
     /// The id of what this request creates, and a digest of what it asks for.
@@ -158,11 +180,17 @@ impl Service {
     pub async fn respond(&self, request: &Request, links: &dyn Links) -> Response {
         let path = request.path.strip_prefix('/').unwrap_or(&request.path);
         let (collection, rest) = path.split_once('/').unwrap_or((path, ""));
+        // A key with a `?` in it does not survive API Gateway's handling of a path.
+        let rest = request.parameter("film").filter(|_| collection == "verdicts" && rest.is_empty()).unwrap_or(rest);
         let outcome = match (request.method.as_str(), collection, rest) {
             ("POST", "audits", "") => self.post_audit(request).await,
             ("GET", "audits", "") => self.get_open_audits().await,
             ("GET", "audits", id) if keys::is_id(id) => self.get_audit(id, links).await,
+            ("DELETE", "audits", id) if keys::is_id(id) => self.delete_audit(id, links).await,
+            ("GET", "verdicts", "") => self.get_verdicts(request).await,
             ("GET", "verdicts", film) => self.get_verdict(film, links).await,
+            ("DELETE", "verdicts", film) => self.delete_verdict(film).await,
+            ("GET", "rescores", "") => self.get_rescores(request).await,
             ("POST", "rescores", "") => self.post_rescore(request, links).await,
             ("GET", "rescores", id) if keys::is_id(id) => self.get_rescore(id, links).await,
             ("PATCH", "rescores", id) if keys::is_id(id) => self.patch_rescore(id, request, links).await,

@@ -1,13 +1,15 @@
 //! `/rescores`.
 
 use super::{JudgeRequest, Links, Refusal, Request, Response};
-use crate::service::Service;
 use crate::service::bulk::Rescore;
+use crate::service::{Service, keys};
 use frameaudit_core::cost::money::{Money, Price};
 use frameaudit_core::document::Document;
 use serde::Deserialize;
 use serde_json::json;
 use std::collections::BTreeMap;
+
+const JOBS_A_PAGE: usize = 25;
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -49,6 +51,27 @@ impl Service {
             return Err(Refusal::key_reused());
         }
         Ok(Response { status: 202, ..self.get_rescore(&stored.id, links).await? })
+    }
+
+    pub(super) async fn get_rescores(&self, request: &Request) -> Result<Response, Refusal> {
+        let (mut last, mut jobs) = (request.page()?, Vec::new());
+        while let Some(id) = self.job_after(&last).await? {
+            if jobs.len() == JOBS_A_PAGE {
+                return Ok(Response::new(200, json!({"rescores": jobs, "next": hex::encode(last)})));
+            }
+            // The files of an old job expire one by one.
+            if self.store.get(&keys::rescore(&id, "job.json")).await?.is_some() {
+                jobs.extend(self.progress(&id).await?);
+            }
+            last = id;
+        }
+        Ok(Response::new(200, json!({"rescores": jobs, "next": null})))
+    }
+
+    /// One request, however many files the jobs have: `0` sorts just after `/`.
+    async fn job_after(&self, id: &str) -> Result<Option<String>, Refusal> {
+        let keys = self.store.list_from(keys::RESCORES, &format!("{}{id}0", keys::RESCORES), 1).await?;
+        Ok(keys.first().and_then(|key| key.split('/').nth(1)).map(str::to_owned))
     }
 
     pub(super) async fn get_rescore(&self, id: &str, links: &dyn Links) -> Result<Response, Refusal> {

@@ -3,11 +3,13 @@
 mod ledger;
 mod news;
 mod results;
+mod row;
 mod sequel;
 mod waves;
 
 pub use ledger::{Ledger, Progress, State};
-pub use results::{Results, Row};
+pub use results::Results;
+pub use row::{Row, listed};
 pub use waves::Wave;
 
 use super::plan::Origin;
@@ -104,14 +106,11 @@ impl Service {
             return Ok(plan);
         }
         let Rescore { judge, policy, publish, .. } = self.rescore(rescore).await?;
-        let earlier = match self.latest(&film.key).await? {
-            Some(latest) => self.store.load(&keys::verdict(&latest.audit)).await?,
-            None => self.host.outside_verdict(&film.key),
-        };
+        let earlier = self.latest_verdict(&film.key).await?.or_else(|| self.host.outside_verdict(&film.key));
         let origin = Origin::Rescore { id: rescore.to_owned(), publish, baseline: earlier.as_ref().map(Baseline::of) };
         let gone = Source { film: film.clone(), script: None, other_scripts: None };
         let source = self.source_of(&film.key).await?.unwrap_or(gone);
-        let plan = Plan { judge, policy, ..self.plan(id, origin, source).await? };
+        let plan = self.with_terms(Plan { judge, policy, ..self.plan(id, origin, source).await? }).await?;
         Ok(self.store.create_or_adopt(&keys::plan(&plan.id), plan).await?)
     }
 }

@@ -91,7 +91,7 @@ impl Service {
         }
         if gives_up && !is_waiting {
             let plan = self.enrol(&rescore.id, &slot.film).await?;
-            self.end_unjudged(&plan, Status::Failed, "the audit did not finish in time").await?;
+            self.end_unjudged(&plan, Status::Failed, "the audit did not finish in time", None).await?;
             return self.settle(rescore, &audit).await;
         }
         if slot.stage != Stage::Preparing && slot.least_hold < least_hold {

@@ -1,106 +1,33 @@
-//! What a job changed, film by film, as JSON, CSV and HTML.
+//! A job's results, as JSON, CSV and HTML.
 
-use super::{Ledger, Progress};
+use super::row::listed;
+use super::waves::Page as PageOfFilms;
+use super::{Ledger, Progress, Row};
 use crate::report;
-use crate::service::plan::Origin;
-use crate::service::{Plan, Service, keys};
+use crate::service::{Service, keys};
 use crate::stages::StageError;
 use askama::Template;
-use frameaudit_core::cost::budget::Quote;
-use frameaudit_core::cost::money::Money;
 use frameaudit_core::document::Document;
-use frameaudit_core::verdict::changes::{Baseline, Defect};
-use frameaudit_core::verdict::{Status, Verdict};
+use frameaudit_core::language::Language;
+use frameaudit_core::verdict::Status;
 use frameaudit_core::words::printable;
 use futures::{StreamExt, TryStreamExt, stream};
 use serde::{Deserialize, Serialize};
+use std::cmp::Reverse;
+use std::collections::BTreeSet;
 
 const ROWS_AT_ONCE: usize = 64;
-
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub struct Row {
-    version: u32,
-    pub film: String,
-    pub audit: String,
-    /// `None` in a dry run.
-    pub status: Option<Status>,
-    pub old_score: Option<u32>,
-    pub new_score: Option<u32>,
-    pub gained: Vec<Defect>,
-    pub lost: Vec<Defect>,
-    /// Found before, and not looked for this time.
-    pub not_checked: Vec<Defect>,
-    /// In a dry run, what is expected.
-    pub cost_usd: Money,
-    pub error: Option<String>,
-}
-
-impl Document for Row {
-    const KIND: &'static str = "film's result";
-}
-
-impl Row {
-    fn new(audit: &str, film: &str, cost_usd: Money) -> Row {
-        Row { version: Row::VERSION, film: film.to_owned(), audit: audit.to_owned(), cost_usd, ..Row::default() }
-    }
-
-    pub(super) fn priced(audit: &str, film: &str, quote: Quote) -> Row {
-        Row::new(audit, film, quote.expected_usd)
-    }
-
-    pub(super) fn ended(plan: &Plan, verdict: &Verdict, charged: Money) -> Row {
-        let changes = match &plan.origin {
-            Origin::Rescore { baseline: Some(baseline), .. } => baseline.changes_in(verdict),
-            _ => Baseline::default().changes_in(verdict),
-        };
-        Row {
-            status: Some(verdict.status),
-            old_score: changes.old_score,
-            new_score: verdict.score,
-            gained: changes.new,
-            lost: changes.fixed,
-            not_checked: changes.not_checked,
-            error: verdict.error.clone(),
-            ..Row::new(&plan.id, &plan.source.film.key, charged)
-        }
-    }
-
-    pub fn change(&self) -> Option<i64> {
-        Some(i64::from(self.new_score?) - i64::from(self.old_score?))
-    }
-
-    /// Film, status, old score, new score, change, gained, lost, not checked, cost and error.
-    pub fn cells(&self) -> [String; 10] {
-        let score = |score: Option<u32>| score.map(|score| score.to_string()).unwrap_or_default();
-        let list = |defects: &[Defect]| {
-            defects
-                .iter()
-                .map(|defect| format!("{} at {}", defect.rule.name(), defect.start))
-                .collect::<Vec<_>>()
-                .join("; ")
-        };
-        [
-            self.film.clone(),
-            self.status.map_or("priced", Status::name).to_owned(),
-            score(self.old_score),
-            score(self.new_score),
-            self.change().map(|change| change.to_string()).unwrap_or_default(),
-            list(&self.gained),
-            list(&self.lost),
-            list(&self.not_checked),
-            format!("{:.6}", self.cost_usd.dollars()),
-            self.error.clone().unwrap_or_default(),
-        ]
-    }
-}
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Results {
     version: u32,
     #[serde(flatten)]
     pub progress: Progress,
-    /// Largest change first.
+    /// Films that no longer pass come first, then those that now do, then the largest changes.
     pub results: Vec<Row>,
+    /// Films that the job stopped short of.
+    #[serde(default)]
+    pub not_reached: Vec<String>,
     /// Films that have changed since their rows were made.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub changed: Vec<String>,
@@ -114,8 +41,7 @@ impl Document for Results {
 #[template(path = "rescore.html")]
 struct Page<'a> {
     job: &'a Progress,
-    rows: &'a [Row],
-    changed: &'a [String],
+    results: &'a Results,
     links_reports: bool,
 }
 
@@ -128,17 +54,57 @@ fn csv_cell(cell: &str) -> String {
     if text.trim_start().starts_with(['=', '+', '-', '@']) { format!("\"'{text}\"") } else { format!("\"{text}\"") }
 }
 
+fn or_empty(value: Option<impl ToString>) -> String {
+    value.map(|value| value.to_string()).unwrap_or_default()
+}
+
+const LATER_COLUMNS: &str = "old_passed,new_passed,reason,coverage";
+
+fn csv_cells(row: &Row) -> [String; 14] {
+    [
+        row.film.clone(),
+        row.status.map_or("priced", Status::name).to_owned(),
+        or_empty(row.old_score),
+        or_empty(row.new_score),
+        or_empty(row.change()),
+        listed(&row.gained),
+        listed(&row.lost),
+        listed(&row.not_checked),
+        format!("{:.6}", row.cost_usd.dollars()),
+        or_empty(row.error.as_ref()),
+        or_empty(row.old_passed),
+        or_empty(row.new_passed),
+        row.reason.clone(),
+        or_empty(row.coverage.map(|coverage| coverage.in_words(Language::En))),
+    ]
+}
+
+fn unreached_cells(film: &str) -> [String; 14] {
+    let mut cells: [String; 14] = Default::default();
+    cells[0] = film.to_owned();
+    cells[1] = "not_reached".to_owned();
+    cells
+}
+
 impl Results {
-    pub const CSV_HEADER: &str = "film,status,old_score,new_score,change,gained,lost,not_checked,cost_usd,error";
+    /// What the CSV of every release begins with.
+    pub const FIRST_COLUMNS: &str = "film,status,old_score,new_score,change,gained,lost,not_checked,cost_usd,error";
 
     pub fn csv(&self) -> String {
-        let lines = self.results.iter().map(|row| row.cells().map(|cell| csv_cell(&cell)).join(","));
-        std::iter::once(Results::CSV_HEADER.to_owned()).chain(lines).map(|line| line + "\r\n").collect()
+        let rows = self.results.iter().map(csv_cells).chain(self.not_reached.iter().map(|film| unreached_cells(film)));
+        let lines = rows.map(|cells| cells.map(|cell| csv_cell(&cell)).join(","));
+        let header = format!("{},{LATER_COLUMNS}", Results::FIRST_COLUMNS);
+        std::iter::once(header).chain(lines).map(|line| line + "\r\n").collect()
     }
 
     /// `links_reports` is for a page that will stand at the root of the store.
     pub fn html(&self, links_reports: bool) -> String {
-        report::page(&Page { job: &self.progress, rows: &self.results, changed: &self.changed, links_reports })
+        report::page(&Page { job: &self.progress, results: self, links_reports })
+    }
+
+    pub fn flips_in_words(&self) -> String {
+        let count = |passes: bool| self.results.iter().filter(|row| row.flip() == Some(passes)).count();
+        format!("No longer passing: {}. Newly passing: {}.", count(false), count(true))
     }
 }
 
@@ -154,15 +120,29 @@ impl Service {
         Ok(())
     }
 
+    async fn films_without(&self, id: &str, ledger: &Ledger, rows: &[Row]) -> Result<Vec<String>, StageError> {
+        let reached: BTreeSet<&String> = rows.iter().map(|row| &row.film).collect();
+        let mut films = Vec::new();
+        for number in 0..ledger.listing.pages {
+            let page: PageOfFilms = self.store.load_required(&Self::page_key(id, number)).await?;
+            films.extend(page.films.into_iter().map(|film| film.key).filter(|key| !reached.contains(key)));
+        }
+        Ok(films)
+    }
+
     /// Gives their key, less its extension.
     pub(super) async fn write_results(&self, id: &str, ledger: &Ledger) -> Result<String, StageError> {
         let keys = self.store.list(&keys::rescore(id, "rows/")).await?;
         let reads: Vec<_> = keys.iter().map(|key| self.store.load_required::<Row>(key)).collect();
         let mut rows: Vec<Row> = stream::iter(reads).buffer_unordered(ROWS_AT_ONCE).try_collect().await?;
-        let size = |row: &Row| (row.change().map_or(0, i64::abs), row.gained.len() + row.lost.len());
-        rows.sort_by(|a, b| size(b).cmp(&size(a)).then_with(|| a.film.cmp(&b.film)));
+        // Each sort keeps the order of the one before among its equals.
+        rows.sort_by(|a, b| a.film.cmp(&b.film));
+        rows.sort_by_key(|row| Reverse(row.gained.len() + row.lost.len()));
+        rows.sort_by_key(|row| Reverse(row.change().map_or(0, i64::abs)));
+        rows.sort_by_key(|row| Reverse(row.flip().map(|passes| !passes)));
+        let not_reached = self.films_without(id, ledger, &rows).await?;
         let progress = ledger.progress(id, None, self.now());
-        let results = Results { version: Results::VERSION, progress, results: rows, changed: Vec::new() };
+        let results = Results { version: Results::VERSION, progress, results: rows, not_reached, changed: Vec::new() };
         // Named by their content: a wave that loses the ledger leaves files that nothing points to.
         let json = results.to_json();
         let stem = keys::rescore(id, &format!("results-{}", keys::id(&[&String::from_utf8_lossy(&json)])));

@@ -24,12 +24,15 @@ impl Service {
         Ok(id)
     }
 
-    /// The films of `rows` that have been replaced or removed since, or whose script has.
+    /// The films of `rows` that have been replaced or removed since, or whose script or settings have.
     pub async fn changed_films(&self, rows: &[Row]) -> Result<Vec<String>, StageError> {
         let mut changed = Vec::new();
         for row in rows {
             let plan: Plan = self.store.load_required(&keys::plan(&row.audit)).await?;
-            if !self.is_current(&plan.source).await? {
+            // The first release's plans have no terms of their own to compare.
+            let terms = self.host.outside_terms(&row.film).filter(|_| plan.source.other_scripts.is_some());
+            let has_other_terms = terms.is_some_and(|now| now.policy != plan.policy || now.accepted != plan.accepted);
+            if has_other_terms || !self.is_current(&plan.source).await? {
                 changed.push(row.film.clone());
             }
         }
@@ -52,9 +55,7 @@ impl Service {
 
         // The ledger comes last. What an attempt left without one may be of other films, so it is written over.
         let sequel = sequel_id(id);
-        for key in self.store.list(&keys::rescore(&sequel, "")).await? {
-            self.store.delete(&key).await?;
-        }
+        self.store.delete_folder(&keys::rescore(&sequel, "")).await?;
         for row in &kept {
             self.store_row(&sequel, row).await?;
         }

@@ -1,0 +1,121 @@
+//! The rules about a film's sound and time, tried on copies of the whole film. No judge has a part in them.
+
+use super::plants::FOREIGN_SENTENCES;
+use super::{Calibration, Miss};
+use crate::extraction::{self, Extraction, Request, Words};
+use crate::judge::NoJudge;
+use crate::local::Judging;
+use crate::media::Tools;
+use crate::senses::Senses;
+use crate::stages::StageError;
+use frameaudit_core::judging::manifest::Manifest;
+use frameaudit_core::rule::Rule;
+use frameaudit_core::script::{Cue, ReadScript, Script};
+use frameaudit_core::time::Time;
+use frameaudit_core::verdict::{ScoredFrame, Verdict};
+use std::path::Path;
+
+pub(super) const RULES: [Rule; 4] =
+    [Rule::SubtitleOutOfSync, Rule::VoiceMismatch, Rule::SoundLevel, Rule::PictureFlashes];
+
+/// A film, and what it was extracted with.
+pub struct WholeFilm<'a> {
+    pub path: &'a Path,
+    pub words: &'a Words,
+    pub senses: &'a Senses,
+    pub tools: &'a Tools,
+}
+
+fn unavailable(error: impl ToString) -> StageError {
+    StageError::Unavailable(error.to_string())
+}
+
+/// A transcript that has other sentences wherever the film has speech.
+fn foreign_words(manifest: &Manifest) -> Words {
+    let speech = manifest.tracks.iter().flat_map(|tracks| &tracks.voice).flat_map(|voice| &voice.speech);
+    let cues = speech.zip(FOREIGN_SENTENCES.iter().cycle()).map(|(span, sentence)| Cue {
+        start: span.start,
+        end: span.end,
+        text: sentence.to_string(),
+        words: Vec::new(),
+    });
+    let script = Script { transcript: true, language: Some("en".into()), ..Script::of_cues(cues.collect()) };
+    Words::File { name: "planted".into(), read: ReadScript { script, warnings: Vec::new() } }
+}
+
+/// ffmpeg's options for a copy of a film of this `length` with the rule's defect.
+fn options_for(rule: Rule, length: Time) -> String {
+    let middle = length.seconds() / 2.0;
+    match rule {
+        Rule::SubtitleOutOfSync => "-c:v copy -c:a flac -af adelay=1500:all=1".into(),
+        Rule::SoundLevel => "-c:v copy -c:a flac -af volume=-35dB".into(),
+        Rule::PictureFlashes => format!(
+            "-an -c:v mpeg4 -q:v 4 -vf scale=320:-2,negate=enable='between(t,{middle},{middle}+1.5)*lt(mod(t,0.2),0.1)',\
+             drawbox=c=black:t=fill:enable='between(t,{middle},{middle}+1.5)*gte(mod(t,0.2),0.1)'"
+        ),
+        _ => "-c copy".into(),
+    }
+}
+
+impl Calibration<'_> {
+    /// A rule that cannot be checked on the film as it is gets no plant.
+    pub async fn try_whole_film(&mut self, film: &WholeFilm<'_>, untouched: &Extraction) -> Result<(), StageError> {
+        let verdict = self.measure(untouched).await?;
+        for rule in RULES {
+            if verdict.not_checked.iter().any(|entry| entry.rule == rule && entry.is_about_whole_film()) {
+                continue;
+            }
+            let is_cited = |frame: &&ScoredFrame| {
+                verdict.defects().any(|finding| finding.rule == rule && finding.frames.contains(&frame.id))
+            };
+            let accused: Vec<&ScoredFrame> = verdict.frames.iter().filter(is_cited).collect();
+            self.tally(rule).untouched += verdict.frames.len() as u32;
+            self.tally(rule).accused += accused.len() as u32;
+            if let Some(frame) = accused.first() {
+                self.show(rule, Miss::Accused, untouched, frame)?;
+                continue;
+            }
+            let grafted = graft(rule, film, &untouched.manifest).await?;
+            let planted = self.measure(&grafted).await?;
+            self.tally(rule).planted += 1;
+            if planted.defects().any(|finding| finding.rule == rule) {
+                self.tally(rule).found += 1;
+            } else if let Some(frame) = planted.frames.get(planted.frames.len() / 2) {
+                self.show(rule, Miss::Missed, &grafted, frame)?;
+            }
+        }
+        Ok(())
+    }
+
+    async fn measure(&self, extraction: &Extraction) -> Result<Verdict, StageError> {
+        Judging { judge: &NoJudge, policy: self.policy, concurrency: 1, started: Time::ZERO }
+            .judge(extraction, || ())
+            .await
+    }
+
+    fn show(&mut self, rule: Rule, miss: Miss, film: &Extraction, frame: &ScoredFrame) -> Result<(), StageError> {
+        let jpeg = std::fs::read(film.images().join(&frame.image)).map_err(unavailable)?;
+        self.exhibit(rule, miss, &film.manifest, frame.time, jpeg.into());
+        Ok(())
+    }
+}
+
+async fn graft(rule: Rule, film: &WholeFilm<'_>, manifest: &Manifest) -> Result<Extraction, StageError> {
+    let folder = tempfile::tempdir().map_err(unavailable)?;
+    let path = folder.path().join("graft.mkv");
+    extraction::copy_with(film.path, options_for(rule, manifest.film.duration), &path, film.tools)
+        .await
+        .map_err(unavailable)?;
+    let request = Request {
+        film: extraction::probe(&path, film.tools).await.map_err(unavailable)?,
+        name: manifest.film.name.clone(),
+        words: if rule == Rule::VoiceMismatch { foreign_words(manifest) } else { film.words.clone() },
+        warnings: Vec::new(),
+        senses: if matches!(rule, Rule::SoundLevel | Rule::PictureFlashes) {
+            Senses::default()
+        } else {
+            film.senses.clone()
+        },
+    };
+    extraction::extract(request, film.tools, |_, _| {}).await.map_err(unavailable)
+}

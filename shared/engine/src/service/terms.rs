@@ -1,0 +1,66 @@
+//! The team's config and accepted findings, from among the films. Only what decides a verdict is taken from them.
+
+use super::{Listed, Plan, Service};
+use crate::config::{self, ACCEPTED_NAME, Accepted, CONFIG_NAME, Config, LARGEST_FILE_BYTES, Terms};
+use crate::stages::StageError;
+use serde::de::DeserializeOwned;
+
+/// What both names begin with.
+const SHARED_START: &str = "frameaudit";
+
+impl Service {
+    /// `plan`, with its film's terms over its policy. An unusable file ends the audit, and does not pass it by.
+    pub(super) async fn with_terms(&self, plan: Plan) -> Result<Plan, StageError> {
+        let found = match self.host.outside_terms(&plan.source.film.key) {
+            Some(terms) => Ok(terms),
+            None => self.terms_of(&plan).await,
+        };
+        match found {
+            Ok(Terms { policy, accepted, fail_on_new }) => Ok(Plan { policy, accepted, fail_on_new, ..plan }),
+            Err(StageError::Refused(cause)) => Ok(Plan { config_error: Some(cause), ..plan }),
+            Err(error) => Err(error),
+        }
+    }
+
+    async fn terms_of(&self, plan: &Plan) -> Result<Terms, StageError> {
+        let key = &plan.source.film.key;
+        let (mut config, mut accepted) = (None, None);
+        // From the film's own folder up to the root.
+        for folder_length in key.rmatch_indices('/').map(|(slash, _)| slash + 1).chain([0]) {
+            let folder = &key[..folder_length];
+            let (files, _) = self.films.page(&format!("{folder}{SHARED_START}"), "").await?;
+            let named = |name: &str| files.iter().find(|file| file.key.strip_prefix(folder) == Some(name));
+            if let (None, Some(file)) = (&config, named(CONFIG_NAME)) {
+                config = Some((self.read_toml(file, Config::check).await?, &key[folder_length..]));
+            }
+            if let (None, Some(file)) = (&accepted, named(ACCEPTED_NAME)) {
+                accepted = Some(self.read_toml(file, Accepted::check).await?);
+            }
+            if config.is_some() && accepted.is_some() {
+                break;
+            }
+        }
+        let (config, path) = config.unwrap_or_default();
+        Ok(Terms {
+            policy: config.policy_over(plan.policy.clone(), config.film_at(path)),
+            accepted: accepted.unwrap_or_default().of_film(key, key),
+            fail_on_new: config.fail_on_new,
+        })
+    }
+
+    async fn read_toml<T: DeserializeOwned>(
+        &self,
+        file: &Listed,
+        check: fn(&T) -> Result<(), String>,
+    ) -> Result<T, StageError> {
+        let unusable = |cause: String| StageError::Refused(format!("{}: {cause}", file.key));
+        if file.bytes > LARGEST_FILE_BYTES {
+            return Err(unusable(format!("it is larger than the limit of {} MiB", LARGEST_FILE_BYTES >> 20)));
+        }
+        let bytes = self.films.read(file).await?;
+        let bytes = bytes.ok_or_else(|| StageError::Unavailable(format!("{} changed while it was read", file.key)))?;
+        let (parsed, _) = config::parse(&bytes).map_err(unusable)?;
+        check(&parsed).map_err(unusable)?;
+        Ok(parsed)
+    }
+}

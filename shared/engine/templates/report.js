@@ -1,0 +1,157 @@
+/**
+ * @template {Element} T
+ * @param {string} selector
+ * @param {new () => T} kind
+ * @param {ParentNode} within
+ * @returns {T}
+ */
+function part(selector, kind, within = document) {
+  const found = within.querySelector(selector);
+  if (!(found instanceof kind)) throw new Error(`the page has no ${selector}`);
+  return found;
+}
+
+const film = document.querySelector("video");
+const timeline = part(".timeline", HTMLElement);
+const transport = part(".transport", HTMLElement);
+const slider = part("input", HTMLInputElement, transport);
+const still = part(".still", HTMLImageElement);
+const dialog = part("dialog", HTMLDialogElement);
+const filmLength = Number(timeline.dataset.length);
+let canPlay = film !== null;
+let playsUntil = Infinity;
+
+/** @param {number} time */
+function showPosition(time) {
+  timeline.style.setProperty("--now", `${Math.min(100, (time / filmLength) * 100)}%`);
+  slider.value = String(time);
+  const seconds = (Math.floor(time * 10) % 600) / 10;
+  part("output", HTMLOutputElement, transport).value = `${Math.floor(time / 60)}:${seconds.toFixed(1).padStart(4, "0")}`;
+}
+
+/** @param {number} time */
+function showNearestFrame(time) {
+  const frames = [...document.querySelectorAll("button[data-image]")];
+  const distance = (/** @type {Element} */ frame) => Math.abs(Number(frame.getAttribute("data-seek")) - time);
+  const image = frames.sort((a, b) => distance(a) - distance(b))[0]?.getAttribute("data-image");
+  if (!image) return;
+  still.src = image;
+  still.hidden = false;
+  showPosition(time);
+}
+
+function giveUpPlaying() {
+  canPlay = false;
+  if (film) film.hidden = true;
+  transport.hidden = true;
+  part(".unplayable", HTMLElement).hidden = false;
+  showNearestFrame(0);
+}
+
+/**
+ * @param {number} time
+ * @param {number} until A finding about sound plays its stretch.
+ */
+function seek(time, until = Infinity) {
+  if (!film || !canPlay) return showNearestFrame(time);
+  film.pause();
+  // A little past the timestamp, or a player may show the frame before.
+  film.currentTime = time + 0.005;
+  playsUntil = until;
+  if (until !== Infinity) film.play().catch(() => {});
+}
+
+/**
+ * The browser's own controls would cover the subtitle whenever the film is paused.
+ * @param {HTMLVideoElement} video
+ */
+function setUpPlayer(video) {
+  const button = part("button", HTMLButtonElement, transport);
+  const toggle = () => (video.paused ? video.play().catch(() => {}) : video.pause());
+  video.controls = false;
+  transport.hidden = false;
+  button.addEventListener("click", toggle);
+  video.addEventListener("click", toggle);
+  video.addEventListener("dblclick", () => video.requestFullscreen());
+  slider.addEventListener("input", () => (video.currentTime = Number(slider.value)));
+  for (const change of ["play", "pause"]) {
+    video.addEventListener(change, () => (button.textContent = video.paused ? "▶" : "❚❚"));
+  }
+  video.addEventListener("timeupdate", () => {
+    showPosition(video.currentTime);
+    if (video.currentTime < playsUntil) return;
+    playsUntil = Infinity;
+    video.pause();
+  });
+  // A browser that lacks only the picture's codec plays the sound, and reports no error.
+  const checkPicture = () => {
+    if (video.error || (video.readyState > 0 && video.videoWidth === 0)) giveUpPlaying();
+  };
+  video.addEventListener("error", checkPicture);
+  video.addEventListener("loadedmetadata", checkPicture);
+  checkPicture();
+}
+
+/** @param {Element} shot */
+function enlarge(shot) {
+  const copy = document.createElement("span");
+  copy.className = "shot";
+  copy.append(...[...shot.children].map((child) => child.cloneNode()));
+  part("div", HTMLElement, dialog).replaceChildren(copy);
+  dialog.showModal();
+}
+
+/** @param {string} text */
+function shellQuoted(text) {
+  return `'${text.replaceAll("'", "'\\''")}'`;
+}
+
+/** @param {HTMLElement} panel */
+function setUpAccepting(panel) {
+  const text = part("pre", HTMLElement, panel);
+  const button = part("button", HTMLButtonElement, panel);
+  const label = button.textContent;
+  button.addEventListener("click", () => {
+    getSelection()?.selectAllChildren(text);
+    // Where the clipboard is closed to the page, the text stays selected.
+    navigator.clipboard?.writeText(text.textContent ?? "").then(() => (button.textContent = button.dataset.done ?? ""), () => {});
+  });
+  const reason = panel.querySelector("input");
+  if (!reason) return;
+  const folder = decodeURIComponent(location.pathname).replace(/\/[^/]*$/, "").replace(/^\/(?=[A-Za-z]:)/, "");
+  const hasMoved = location.protocol === "file:" && folder !== panel.dataset.audit;
+  const command = hasMoved ? `frameaudit accept ${shellQuoted(folder)} ${panel.dataset.finding}` : text.textContent;
+  const update = () => {
+    text.textContent = reason.value.trim() ? `${command} --reason=${shellQuoted(reason.value.trim())}` : command;
+    button.textContent = label;
+  };
+  reason.addEventListener("input", update);
+  update();
+}
+
+document.addEventListener("click", (event) => {
+  const target = event.target;
+  if (!(target instanceof Element)) return;
+  if (target.closest("dialog")) return dialog.close();
+  const shot = target.closest(".shot");
+  const sought = target.closest("[data-seek]");
+  const lane = target.closest(".lane")?.getBoundingClientRect();
+  if (shot) {
+    event.preventDefault();
+    enlarge(shot);
+  } else if (sought && !target.closest("details")) {
+    seek(Number(sought.getAttribute("data-seek")), Number(sought.getAttribute("data-until") ?? Infinity));
+  } else if (lane) {
+    seek(((event.clientX - lane.left) / lane.width) * filmLength);
+  }
+});
+
+// On a phone the player stays at the top, and whatever gets the focus must come to rest below it.
+const player = part(".player", HTMLElement);
+new ResizeObserver(() => document.documentElement.style.setProperty("--player", `${player.offsetHeight}px`)).observe(player);
+
+if (film) setUpPlayer(film);
+else showNearestFrame(0);
+for (const panel of document.querySelectorAll(".accept")) {
+  if (panel instanceof HTMLElement) setUpAccepting(panel);
+}
