@@ -8,6 +8,7 @@ STACK := frameaudit
 PARAMETERS :=
 # For `make accuracy`: a folder with a labels.json, or how many rounds of films to render.
 FILMS := 4
+SCRIPTS := web/frameaudit-verdict.js shared/engine/templates/report.js
 
 .PHONY: build demo test stack-test release-test bench accuracy schemas lint zips deploy weights packages test-packages zip-packages
 
@@ -43,13 +44,15 @@ accuracy: weights
 schemas: build
 	for format in script verdict config; do $(FRAMEAUDIT) schema $$format >docs/schemas/$$format.json; done
 
-lint: test-packages $(TOOLS)/python/installed
+lint: test-packages $(TOOLS)/python/installed $(TOOLS)/web/installed
 	cargo fmt --all --check
 	cargo clippy --locked --workspace --all-features --all-targets -- -D warnings
 	shellcheck .ci/run infra/*.sh tests/*.sh docs/example-site/*.sh
 	$(TOOLS)/python/bin/ruff check --no-cache tests
 	$(TOOLS)/python/bin/ruff format --no-cache --check tests
 	$(TOOLS)/python/bin/mypy --strict --ignore-missing-imports --cache-dir $(TOOLS)/mypy tests/*/*.py
+	$(TOOLS)/web/node_modules/.bin/eslint --config $(TOOLS)/web/eslint.config.cjs $(SCRIPTS) tests/web/*.js
+	$(TOOLS)/web/node_modules/.bin/tsc --noEmit --strict --allowJs --checkJs --target es2022 --moduleDetection force $(SCRIPTS)
 
 zips: $(TOOLS)/sam/installed $(TOOLS)/ffmpeg/ffmpeg
 	PATH="$(TOOLS)/sam/bin:$$PATH" infra/package.sh $(TOOLS)/ffmpeg
@@ -80,6 +83,12 @@ zip-packages:
 
 $(TOOLS)/ffmpeg/ffmpeg: infra/build-ffmpeg.sh | zip-packages
 	infra/build-ffmpeg.sh $(@D)
+
+$(TOOLS)/web/installed: tests/web/package.json tests/web/eslint.config.cjs
+	@command -v npm >/dev/null || infra/install-packages.sh nodejs npm
+	mkdir -p $(@D) && cp $^ $(@D)
+	npm install --prefix $(@D) --silent --no-audit --no-fund --ignore-scripts
+	touch $@
 
 # Separate Python environments, because these tools pin different versions of what they share.
 $(TOOLS)/python/installed: tests/requirements.txt

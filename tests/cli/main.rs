@@ -5,6 +5,8 @@ mod bench;
 #[cfg(unix)]
 mod browser;
 mod calibrate;
+#[cfg(unix)]
+mod chromium;
 mod damage;
 mod embedded;
 mod formats;

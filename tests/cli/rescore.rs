@@ -196,3 +196,31 @@ fn a_job_at_its_cap_names_the_films_that_changed_since_it_scored_them() {
     assert_eq!(rescore(&bench, cap, "").1.changed, [scored]);
     assert!(String::from_utf8(bench.scratch.read("job/rescore.html")).unwrap().contains("out of date"));
 }
+
+#[test]
+fn a_job_says_what_no_longer_passes_and_what_it_did_not_reach_and_heeds_accepted_findings() {
+    let bench = catalogue(&["a", "b", "c", "d"], |_| clean());
+    let scratch = &bench.scratch;
+    scratch.run(&format!("rescore films {}", bench.options(Api::OpenAi))).is_refused_with(&["--max-cost"]);
+    let (_, capped) = rescore(&bench, Money::ZERO, "");
+    assert_eq!(capped.not_reached, ["a.mp4", "b.mp4", "c.mp4", "d.mp4"]);
+    assert!(
+        scratch.text("job/rescore.csv").contains("\"d.mp4\",\"not_reached\"")
+            && scratch.text("job/rescore.html").contains("d.mp4")
+    );
+
+    scratch.ffmpeg(
+        "-y -f lavfi -i testsrc=s=320x180:d=6,drawbox=t=fill:enable='gt(t,5)' -f lavfi -i sine=d=6 films/d.mp4",
+    );
+    scratch.write("lenient.toml", "[rules.blank_picture]\nseverity = 'warning'\npoints = 60\n");
+    assert_eq!(scratch.run("audit films/d.mp4 --judge none --config lenient.toml --fail-under 5").code, 0);
+    let first_row = || {
+        let ran = scratch.run("rescore films --judge none --out free --json");
+        Results::from_json(ran.stdout.as_bytes()).expect(&ran.stderr).results.remove(0)
+    };
+    let row = first_row();
+    assert_eq!((row.film.as_str(), row.change(), row.flip()), ("d.mp4", Some(0), Some(false)));
+    assert_eq!(scratch.run("accept films/d.audit 1 --reason Meant").code, 0);
+    let row = first_row();
+    assert_eq!((row.film.as_str(), row.new_passed, row.gained.len()), ("d.mp4", Some(true), 0));
+}

@@ -120,3 +120,73 @@ fn every_phrase_of_the_rules_and_reports_is_translated() {
         );
     }
 }
+
+/// A film of 8 s that is black whenever `when` holds.
+fn render_blank(scratch: &Scratch, when: &str) {
+    scratch.ffmpeg(&format!("-y -f lavfi -i testsrc2=s=160x90:d=8,drawbox=t=fill:enable='{when}' film.mp4"));
+}
+
+#[test]
+fn a_retry_does_not_make_a_new_finding_old() {
+    let scratch = Scratch::new();
+    let passes = || scratch.audit(&format!("{AUDIT} --fail-on-new")).passed;
+    render_blank(&scratch, "gt(t,7)");
+    assert!(!passes() && !passes(), "also with no earlier render");
+    render_blank(&scratch, "0");
+    assert!(passes());
+    for (when, is_mended) in [("gt(t,7)", false), ("gt(t,7)", false), ("gt(t,6.8)", false), ("0", true)] {
+        render_blank(&scratch, when);
+        assert_eq!(passes(), is_mended, "{when}");
+    }
+}
+
+#[test]
+fn a_findings_id_outlasts_its_number_and_accept_finds_the_config_above() {
+    let scratch = Scratch::new();
+    render_blank(&scratch, "gt(t,7)");
+    scratch.write(
+        "film.json",
+        r#"{"version": 1, "scenes": [{"start": 0, "end": 4}, {"start": 4, "end": 8, "narration": "End."}]}"#,
+    );
+    let blanks = || scratch.audit(AUDIT).findings.into_iter().filter(|finding| finding.rule.name() == "blank_picture");
+    let id = blanks().next().unwrap().id;
+    render_blank(&scratch, "lt(t,1)+gt(t,7)");
+    assert_eq!(blanks().position(|finding| finding.id == id), Some(1));
+
+    for placeholder in ["…", "TODO", "<your reason>", " "] {
+        scratch.run_with(&["accept", "out", &id, "--reason", placeholder]).is_refused_with(&["is no reason"]);
+    }
+    scratch.run("accept out blank_picture-000000 --reason Meant").is_refused_with(&[&id]);
+    scratch.write("frameaudit.toml", "fail_under = 5");
+    let in_results =
+        |arguments: &[&str]| scratch.command(arguments).current_dir(scratch.path("out/frames")).output().unwrap();
+    assert!(in_results(&["accept", "..", &id, "--reason", "An end card"]).status.success());
+    assert_eq!(blanks().find(|finding| finding.id == id).unwrap().accepted.as_deref(), Some("An end card"));
+    let elsewhere = in_results(&["audit", "../../film.mp4", "--judge=none", "--out=other", "--json"]).stdout;
+    assert!(String::from_utf8(elsewhere).unwrap().contains("\"fail_under\": 80"), "no other command walks up");
+}
+
+#[test]
+fn every_output_gives_the_reason_and_the_coverage() {
+    let scratch = Scratch::new();
+    scratch.write("film.vtt", "WEBVTT");
+    let outputs = |options: &str| {
+        let printed = scratch.run(&format!("audit {AUDIT} --out out --junit a.xml --markdown a.md {options}")).stdout;
+        [printed, scratch.text("out/report.html"), scratch.text("a.xml"), scratch.text("a.md").replace('\\', "")]
+    };
+    for (when, config, options, reason) in [
+        ("0", "", "", "It has no error, and its score of 100 reaches the pass mark of 80."),
+        ("gt(t,7)", "", "--fail-under 5", "An error fails a film whatever its score"),
+        ("gt(t,7)", "", "--fail-on-new", "It passes only because none of the defects that would fail it is new."),
+        ("gt(t,7)", "[rules.blank_picture]\nseverity = 'warning'", "--fail-under 99", "is under the pass mark of 99."),
+        ("0", "", "--require voice_missing", "A required rule was not checked"),
+    ] {
+        render_blank(&scratch, when);
+        scratch.write("frameaudit.toml", config);
+        for output in outputs(options) {
+            assert!(output.contains(reason) && output.contains("of 19 rules checked · voice not heard"), "{output}");
+            assert!(output.contains("emark"), "the empty sidecar gives a remark: {output}");
+        }
+        assert!(scratch.text("out/verdict.json").contains(reason));
+    }
+}

@@ -43,7 +43,7 @@ fn a_render_that_fails_overruns_or_writes_nothing_stops_no_other() {
     assert!(
         text("audit.xml").contains("tests=\"4\" failures=\"0\" errors=\"3\"") && !text("audit.xml").contains("<b>")
     );
-    assert!(text("audit.md").contains(r"| good \<b\> | passed | 100 |"));
+    assert!(text("audit.md").contains(r"| good \<b\> | passed | 100 | It has no error"));
 }
 
 #[test]
@@ -81,6 +81,9 @@ fn a_mistake_in_the_config_is_named_with_its_line() {
         ("[rules.blank_pictures]\npoints = 1", &["did you mean `blank_picture`"]),
         ("[renderer]\nsubtitles = \"burnt-in\"", &["line 2", "did you mean `burnt_in`"]),
         ("fail_under = 101", &["0 to 100"]),
+        ("[renderer]\nsafe_zone = \"youtube\"", &["line 2", "\"tiktok\""]),
+        ("[renderer]\nsafe_zone = { bottom = 60 }", &["under 50"]),
+        ("[[film]]\npath = \"x.mp4\"", &["needs a `name`"]),
         ("version = 2\nnovelty = 1", &["upgrade"]),
         ("[[film]]\nname = \"../a\"\npath = \"x\"", &["../a"]),
     ] {
@@ -121,4 +124,41 @@ fn the_example_site_runs_as_it_is() {
     }
     let ran = scratch.run("run docs/example-site/frameaudit.toml");
     assert_eq!((ran.code, ran.stdout.matches("PASSED, score 100").count()), (0, 5), "{}", ran.stdout);
+}
+
+fn results(scratch: &Scratch, options: &str) -> Vec<String> {
+    let ran = scratch.run(&format!("run --json {options}"));
+    let films: Value = serde_json::from_str(&ran.stdout).expect(&ran.stderr);
+    let result = |film: &Value| match film["error"].as_str() {
+        Some(error) => format!("{}: {error}", film["name"].as_str().unwrap()),
+        None => format!("{}: {}", film["name"].as_str().unwrap(), film["verdict"]["fail_under"]),
+    };
+    films["films"].as_array().unwrap().iter().map(result).collect()
+}
+
+#[test]
+fn a_glob_gives_many_films_and_each_entry_has_its_own_settings() {
+    let scratch = with_film();
+    for path in ["out/de/home.mp4", "out/fr/home.mp4", "out/fr/special.mp4", "out/fr/notes.txt"] {
+        scratch.write(path, scratch.read("film.mp4"));
+    }
+    let config = "judge = 'none'\nfail_under = 50\n\
+                  [[film]]\npath = 'out/**/*'\nfail_under = 60\nlanguage = 'fr'\n\
+                  [[film]]\nname = 'special'\npath = 'out/fr/special.mp4'\n\
+                  [[film]]\npath = 'new/*.mp4'\nrender = ['sh', '-c', 'mkdir -p new && cp film.mp4 new/made.mp4']\n\
+                  [[film]]\npath = 'nowhere/*.mp4'\n";
+    scratch.write("frameaudit.toml", config);
+    let expected =
+        ["de-home: 60", "fr-home: 60", "special: 50", "made: 50", "nowhere/*.mp4: no film matches nowhere/*.mp4"];
+    assert_eq!(results(&scratch, ""), expected);
+    assert!(scratch.text("audits/de-home/report.html").contains("Tous les films"));
+    assert_eq!([scratch.audit("out/fr/home.mp4").fail_under, scratch.audit("film.mp4").fail_under], [60, 50]);
+
+    scratch.write("new/stale.mp4", scratch.read("film.mp4"));
+    assert!(results(&scratch, "")[4].contains("left new/stale.mp4 as it was"));
+    assert_eq!(results(&scratch, "--only fr-home"), ["fr-home: 60"]);
+    let index = scratch.text("audits/index.html");
+    for kept in ["de-home/report.html", "special/report.html", "fr-home/report.html", "as it was"] {
+        assert!(index.contains(kept), "--only has dropped {kept}");
+    }
 }

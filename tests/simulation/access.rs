@@ -14,7 +14,7 @@ use frameaudit_engine::service::{
 };
 use frameaudit_engine::stills::Stills;
 use frameaudit_engine::store::{MemoryStore, Object, Store, StoreError};
-use frameaudit_tests::provider::{Call, Provider};
+use frameaudit_tests::provider::{Behaviour, Call, Provider};
 use serde_json::Value;
 use std::sync::{Arc, LazyLock, Mutex};
 use std::time::Duration;
@@ -53,6 +53,7 @@ impl Access {
         let (this, timekeeper) = (Arc::new(self.clone()), self.clone());
         // With no cache for uploads, a call that is made twice shows.
         let settings = Settings { fresh: true, ..Settings::new(Api::Anthropic, None, "http://127.0.0.1:9").unwrap() };
+        let settings = Settings { is_model_assumed: false, ..settings };
         let (judge, grace) = (JudgeChoice::Hosted(Box::new(settings)), Time::from_millis(GRACE.as_millis() as i64));
         let defaults = Defaults { judge, policy: Default::default(), grace, region: String::new() };
         Service::new(this.clone(), this.clone(), this, Arc::new(move || timekeeper.now()), defaults)
@@ -172,6 +173,10 @@ impl Store for Access {
         self.operate("list", || self.world.store.list(folder)).await?
     }
 
+    async fn list_from(&self, prefix: &str, after: &str, most: usize) -> Result<Vec<String>, StoreError> {
+        self.operate("list", || self.world.store.list_from(prefix, after, most)).await?
+    }
+
     async fn delete(&self, key: &str) -> Result<(), StoreError> {
         self.operate("delete", || self.world.store.delete(key)).await?
     }
@@ -220,11 +225,12 @@ impl Worker for Access {
             image: format!("frames/f{at:02}.jpg"),
             narration: format!("{said} in frame {at} of {}", order.film.key),
             subtitle: said.clone(),
+            picture: "0f".repeat(16),
             ..Frame::default()
         };
         let manifest = Manifest {
             version: Manifest::VERSION,
-            film: Film { sha256: words[0].into(), ..Film::default() },
+            film: Film { name: order.film.key.clone(), sha256: words[0].into(), ..Film::default() },
             script: script.map(|_| ScriptSource { name: said.clone(), ..ScriptSource::default() }),
             frames: (0..count).map(frame).collect(),
             ..Manifest::default()
@@ -240,7 +246,10 @@ impl Worker for Access {
 #[async_trait]
 impl Transport for Access {
     async fn post(&self, url: &str, json: Bytes) -> Result<Reply, TransportError> {
-        let outage = self.world.books().outage.clone().map(|behaviour| Provider::new(move |_| behaviour.clone()));
+        let is_mistyped = String::from_utf8_lossy(&json[..json.len().min(100)]).contains("mistyped");
+        let outage =
+            if is_mistyped { Some(Behaviour::Error(404, "no_model", None)) } else { self.world.books().outage.clone() };
+        let outage = outage.map(|behaviour| Provider::new(move |_| behaviour.clone()));
         let provider =
             outage.as_ref().unwrap_or(if self.lane == Lane::Bulk { &self.world.bulk } else { &self.world.live });
         let exchange = provider.answer(Call::parse(url, Default::default(), json));
@@ -262,8 +271,14 @@ impl Host for Access {
     }
 
     async fn announce(&self, verdict: &Announcement) -> Result<(), String> {
-        let announce = || async { self.world.books().announced.extend([verdict.audit.clone()]) };
+        let announce = || async { self.world.books().announced.push(verdict.clone()) };
         self.operate("event", announce).await.map_err(|error| error.to_string())
+    }
+
+    fn measure(&self, metric: &'static str, value: f64) {
+        if metric == "SpendDollars" {
+            self.world.books().counted.push(value);
+        }
     }
 }
 

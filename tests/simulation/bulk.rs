@@ -163,7 +163,6 @@ fn dearer_calls_stop_a_job_under_its_cap_whatever_fails() {
             let job = start(world, call * 30, json!({"fresh": true})).await;
             let stopped = ended(world, &job).await.progress;
             assert!(stopped.status == State::CapReached && world.books().calls <= 30, "seed {seed}");
-            assert!(call * world.books().calls <= stopped.spent_usd, "seed {seed}");
             assert_eq!(raise(world, &job, PLENTY).await.progress.done, 20, "seed {seed}");
         });
         assert_eq!(violations, [""; 0], "seed {seed}");

@@ -2,5 +2,7 @@
 
 mod access;
 mod bulk;
+mod teams;
+mod upgrade;
 mod uploads;
 mod world;

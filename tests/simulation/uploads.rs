@@ -3,7 +3,7 @@
 use crate::access::Access;
 use crate::world::{Faults, GRACE, Mutation, STORMY, World, simulate};
 use frameaudit_core::verdict::{Status, Verdict};
-use frameaudit_engine::service::{Latest, Plan};
+use frameaudit_engine::service::{Latest, Listed, Plan};
 use frameaudit_tests::provider::Behaviour;
 use serde_json::{Value, json};
 use std::sync::Arc;
@@ -41,8 +41,11 @@ async fn audits(world: &World) -> Vec<(Plan, Verdict)> {
         }
         audits.extend(world.load(key).await.zip(verdict));
     }
-    let announced = latest(world).await.is_some_and(|(latest, _)| world.books().announced.contains(&latest.audit));
-    world.require(announced, "the film has no verdict that was announced");
+    let audit = latest(world).await.map(|(latest, _)| latest.audit).unwrap_or_default();
+    let is_announced = world.books().announced.iter().any(|announcement| announcement.audit == audit);
+    world.require(is_announced, "the film has no verdict that was announced");
+    world.require(world.keys("kept/").await.contains(&format!("kept/{audit}/verdict.json")), "its verdict is not kept");
+    world.require(world.keys("index/").await.len() == 3, "it is not in exactly two lists, beside the migration");
     audits
 }
 
@@ -63,8 +66,10 @@ async fn two_renders(world: &Arc<World>, order: &str, names_its_film: bool) {
     if let Some((latest, _)) = latest(world).await {
         let stored = |key: &str| world.books().films.get(key).map(|(listed, _)| listed.clone());
         let script_waits = names_its_film && order.ends_with("Aab");
-        let is_current = Some(latest.source.film) == stored("film.mp4")
-            && (script_waits || latest.source.script == stored("film.json"));
+        // A complete verdict may stand for a later upload of the same bytes.
+        let tag = |listed: Option<Listed>| listed.map(|listed| listed.tag);
+        let is_current = Some(latest.source.film.tag) == tag(stored("film.mp4"))
+            && (script_waits || tag(latest.source.script) == tag(stored("film.json")));
         world.require(is_current, "the latest verdict is not of the last render");
     }
 }
@@ -81,6 +86,9 @@ fn duplicated_deliveries(seed: u64, mutation: Option<Mutation>) -> Vec<String> {
         audits(world).await;
         let calls = world.books().calls;
         world.require(calls == 4, "a duplicate delivery cost a call");
+        let announced = world.books().announced.len();
+        let counted = world.books().counted.clone();
+        world.require(announced == 1 && counted == [world.live.bill().dollars()], "it was not told and counted once");
     })
 }
 
@@ -160,7 +168,8 @@ fn a_reaudit_decodes_nothing_and_starts_once_whatever_fails() {
                 ids.push(Access::request(world, "POST", "/audits", json!({"film": "film.mp4"})).await["id"].clone());
             }
             assert_eq!((audits(world).await.len(), &ids[1]), (before + 1, &ids[0]), "seed {seed}");
-            assert_eq!(latest(world).await.unwrap().0.audit, ids[0], "seed {seed}");
+            let (pointer, verdict) = latest(world).await.unwrap();
+            assert!(pointer.audit == ids[0] || verdict.status == Status::Complete, "seed {seed}");
             assert_eq!(world.books().decodes, decodes, "seed {seed}");
         });
         assert_eq!(violations, NOTHING, "seed {seed}");

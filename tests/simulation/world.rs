@@ -5,12 +5,13 @@ use bytes::Bytes;
 use frameaudit_core::cost::money::Money;
 use frameaudit_core::document::{Document, digest};
 use frameaudit_core::time::Time;
+use frameaudit_core::verdict::Status;
 use frameaudit_engine::service::bulk::Ledger;
-use frameaudit_engine::service::{Job, Lane, Latest, Listed};
+use frameaudit_engine::service::{Announcement, Job, Lane, Latest, Listed};
 use frameaudit_engine::store::{MemoryStore, Store};
 use frameaudit_tests::provider::{Behaviour, Provider, clean};
 use serde_json::json;
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 use std::sync::{Arc, Mutex, MutexGuard};
 use std::time::Duration;
 use tokio::sync::Semaphore;
@@ -58,14 +59,16 @@ pub struct Books {
     pub requests: BTreeMap<&'static str, u64>,
     pub calls: u64,
     pub decodes: u64,
-    pub announced: BTreeSet<String>,
+    pub announced: Vec<Announcement>,
+    /// Each report of an audit's spend, in dollars.
+    pub counted: Vec<f64>,
     pub violations: Vec<String>,
     pub largest_ledger: usize,
     /// While set, the provider answers every call with this.
     pub outage: Option<Behaviour>,
     /// Spent plus reserved, as the ledger last said.
     committed: Money,
-    newest_published: BTreeMap<String, Time>,
+    published: BTreeMap<String, Latest>,
     messages: usize,
 }
 
@@ -127,6 +130,9 @@ pub fn simulate(
             tokio::spawn(world.clone().schedule());
         }
         story(&world).await;
+        let ended = world.keys("audits/").await.iter().filter(|key| key.ends_with("/done")).count();
+        let counted = world.books().counted.len();
+        world.require(counted <= ended, "an audit's spend was counted twice");
         world.books().violations.clone()
     })
 }
@@ -226,9 +232,15 @@ impl World {
     pub fn watch_write(&self, key: &str, json: &[u8], replaces: bool) {
         self.require(!(replaces && key.ends_with("verdict.json")), "a verdict changed");
         if key.starts_with("latest/") {
-            let uploaded = Latest::from_json(json).unwrap().source.film.modified;
-            let before = self.books().newest_published.insert(key.into(), uploaded);
-            self.require(before <= Some(uploaded), "a pointer went back to an older render");
+            let now = Latest::from_json(json).unwrap();
+            let Some(before) = self.books().published.insert(key.into(), now.clone()) else { return };
+            self.require(
+                before.source.film.modified <= now.source.film.modified,
+                "a pointer went back to an older render",
+            );
+            let is_complete = |latest: &Latest| latest.standing.is_some_and(|own| own.status == Status::Complete);
+            let is_spoilt = before.source == now.source && is_complete(&before) && !is_complete(&now);
+            self.require(!is_spoilt, "a complete verdict was replaced by an incomplete one");
         } else if key.ends_with("ledger.json") {
             let ledger = Ledger::from_json(json).unwrap();
             self.require(ledger.spent + ledger.reserved() <= ledger.cap, "more than the cap is spent or reserved");

@@ -7,18 +7,18 @@ mod emulator;
 #[path = "../cli/harness.rs"]
 mod harness;
 mod openapi;
+mod teams;
 
 use axum::http::{HeaderMap, StatusCode};
 use emulator::{Emulator, STACK};
-use frameaudit_aws::stack::{Bucket, MODELS};
+use frameaudit_aws::stack::Bucket;
 use frameaudit_core::document::Document;
 use frameaudit_core::verdict::{Status, Verdict};
-use frameaudit_embedded::weights::{FOR_TEXT, FOR_VOICE};
 use frameaudit_engine::service::bulk::{Results, State};
 use frameaudit_tests::provider::{Behaviour, Call, Provider, clean};
 use frameaudit_tests::server::Server;
 use frameaudit_tests::{store_contract, tour::tour};
-use harness::{Scratch, defects, installed_models};
+use harness::{Scratch, defects};
 use serde_json::{Value, json};
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
 use std::sync::{Arc, Mutex};
@@ -48,17 +48,6 @@ impl Deployed {
         film.takes[1].label = Some(("Source: regional archive".into(), -0.2));
         film.render(&scratch.path("film.mp4"));
         Deployed { emulator, outputs, scratch, api }
-    }
-
-    /// The part of `stack push-models` that a hosted judge needs, which is a tenth of it.
-    fn push_weights_for_text_and_voice(&self) {
-        let state = Bucket::named(&config_for(&self.emulator.url), self.outputs["StateBucket"].as_str().unwrap());
-        let models = installed_models();
-        block_on(async {
-            for weights in FOR_TEXT.iter().chain(&FOR_VOICE).filter(|weights| models.path(weights).is_file()) {
-                state.upload(&models.path(weights), &format!("{MODELS}{}", weights.name())).await.unwrap();
-            }
-        });
     }
 
     fn verdict(&self, arguments: &[&str]) -> Verdict {
@@ -116,13 +105,22 @@ fn model(call: &Call) -> Behaviour {
 #[test]
 #[ignore = "make stack-test"]
 fn a_stack_with_a_hosted_judge() {
-    let (provider, emulator) = (Provider::new(model), Emulator::start());
+    let (outage, emulator) = (Arc::new(AtomicBool::new(false)), Emulator::start());
+    let is_down = outage.clone();
+    let provider = Provider::new(move |call| {
+        if is_down.load(Ordering::Relaxed) { Behaviour::Error(500, "on_fire", Some(0)) } else { model(call) }
+    });
     let hooks: Arc<Mutex<Vec<(HeaderMap, String)>>> = Arc::default();
     let received = hooks.clone();
-    let webhook = Server::start(
-        axum::Router::new()
-            .fallback(async move |headers: HeaderMap, body: String| received.lock().unwrap().push((headers, body))),
-    );
+    let refusals = Arc::new(AtomicUsize::new(0));
+    let webhook = Server::start(axum::Router::new().fallback(async move |headers: HeaderMap, body: String| {
+        // For longer than one delivery tries.
+        if body.contains(AWKWARD) && refusals.fetch_add(1, Ordering::Relaxed) < 3 {
+            return StatusCode::SERVICE_UNAVAILABLE;
+        }
+        received.lock().unwrap().push((headers, body));
+        StatusCode::OK
+    }));
     let server = provider.serve(Duration::ZERO);
     let key = emulator.aws("secretsmanager create_secret", json!({"Name": "key", "SecretString": KEY}));
     emulator.aws("ssm put_parameter", json!({"Name": "/hook", "Value": "whsec_c2lnbmluZw==", "Type": "SecureString"}));
@@ -135,27 +133,35 @@ fn a_stack_with_a_hosted_judge() {
         format!("WebhookSecretArn={}", hook_secret["Parameter"]["ARN"].as_str().unwrap()),
     ];
     let stack = Deployed::new(emulator, &parameters);
-    stack.push_weights_for_text_and_voice();
+    let judge = format!("--judge anthropic --base-url {}", server.url);
+    teams::weights_that_come_later_are_used(&stack, &judge);
     let listener = stack.emulator.aws("sqs create_queue", json!({"QueueName": "listener"}))["QueueUrl"].clone();
     listen_for_verdicts(&stack.emulator, &listener);
 
-    an_upload_gets_what_the_command_line_finds(&stack, &format!("--judge anthropic --base-url {}", server.url));
+    an_upload_gets_what_the_command_line_finds(&stack, &judge);
     assert!(provider.calls().iter().any(|call| call.headers.get("x-api-key").is_some_and(|sent| sent == KEY)));
     faults_end_in_verdicts(&stack);
     a_reaudit_starts_once(&stack, &provider);
     openapi::describes(&stack);
     a_capped_job_stops_and_goes_on(&stack, &provider);
     dead_letters_are_listed_and_redriven(&stack);
+    teams::twenty_films_outlast_an_outage(&stack, &outage);
+    let announced = |film: &str| hooks.lock().unwrap().iter().filter(|(_, body)| body.contains(film)).count();
+    teams::wait_until("the webhooks", || announced("many/") >= 20);
+    assert!((0..20).all(|number| announced(&format!("many/{number:02}.mp4")) == 1));
 
     let event = stack.emulator.aws("sqs receive_message", json!({"QueueUrl": listener}));
     assert!(event["Messages"][0]["Body"].as_str().unwrap().contains("verdict_key"));
-    let (headers, body) = hooks.lock().unwrap()[0].clone();
-    assert!(headers["webhook-signature"].as_bytes().starts_with(b"v1,") && body.contains(AWKWARD));
+    let is_first = |(_, body): &&(HeaderMap, String)| body.contains(AWKWARD) && body.contains("\"revision\":1,");
+    let (headers, body) = hooks.lock().unwrap().iter().find(is_first).expect("the refused webhook comes later").clone();
+    assert!(headers["webhook-signature"].as_bytes().starts_with(b"v1,") && body.contains("rules_checked"));
+    assert_eq!(serde_json::from_str::<Value>(&body).unwrap()["first_findings"][0]["rule"], "repeated_shot");
     let logs = stack.emulator.logs().join("\n");
     let audit = headers["webhook-id"].to_str().unwrap();
     assert!(logs.contains(&format!("\"audit\":\"{audit}\"")) && logs.contains("LatencySeconds") && !logs.contains(KEY));
     assert!(!logs.contains("AccessDenied"), "a role lacks a grant");
     block_on(store_contract::check(&Bucket::named(&config_for(&stack.emulator.url), "artifacts")));
+    teams::a_base_url_that_is_left_over_gets_no_other_judges_key(&stack, &provider);
 }
 
 #[test]
@@ -171,13 +177,14 @@ fn a_stack_on_an_existing_bucket() {
     );
     an_upload_gets_what_the_command_line_finds(&stack, "--judge none");
     run_waits_for_a_film_in_s3(&stack);
+    teams::a_config_in_the_bucket_decides(&stack);
 }
 
 #[test]
 #[ignore = "make release-test"]
 fn the_embedded_judge_in_the_scorer() {
-    let stack = Deployed::new(Emulator::start(), &["Judge=embedded".into(), "Concurrency=2".into()]);
-    assert_eq!(stack.scratch.run("stack push-models").code, 0);
+    let stack = Deployed::new(Emulator::start(), &[]);
+    assert_eq!([stack.scratch.run("stack push-models --needed").code, stack.scratch.run("stack check").code], [0, 0]);
     an_upload_gets_what_the_command_line_finds(&stack, "");
 }
 

@@ -40,7 +40,8 @@ pub fn describes(stack: &Deployed) {
     let mut untried = documented_routes();
     let mut call = |route: &str, value: &str, body: Value, expected: u16| {
         let (method, template) = route.split_once(' ').unwrap();
-        let url = stack.api.clone() + &template.replace("{id}", value).replace("{key}", value);
+        let query = if value.starts_with('?') { value } else { "" };
+        let url = stack.api.clone() + &template.replace("{id}", value).replace("{key}", value) + query;
         let (status, reply) = block_on(async {
             let request = signer.request(method, &url, &[("idempotency-key", value)], body.to_string()).await.unwrap();
             let response = request.send().await.unwrap();
@@ -61,12 +62,19 @@ pub fn describes(stack: &Deployed) {
     call("POST /audits", "c", json!({"film": "partial.mp4", "judge": "openai"}), 400);
     call("POST /audits", "d", json!({"film": "../artifacts/partial.mp4"}), 404);
     call("GET /audits/{id}", audit["id"].as_str().unwrap(), Value::Null, 200);
+    call("DELETE /audits/{id}", audit["id"].as_str().unwrap(), Value::Null, 200);
     call("GET /audits/{id}", "latest", Value::Null, 404);
     call("GET /audits", "", Value::Null, 200);
     call("GET /verdicts/{key}", "nowhere.mp4", Value::Null, 404);
     let links = call("GET /verdicts/{key}", "partial.mp4", Value::Null, 200)["links"].clone();
     assert_eq!(fetch(links["film"].as_str().unwrap()), (200, stack.scratch.read("film.mp4")));
     assert!(String::from_utf8(fetch(links["report"].as_str().unwrap()).1).unwrap().contains("X-Amz-Signature"));
+
+    call("GET /verdicts", "?passed=maybe", Value::Null, 400);
+    call("GET /verdicts", "?film=partial.mp4", Value::Null, 200);
+    call("DELETE /verdicts/{key}", "alone.mp4", Value::Null, 200);
+    call("DELETE /verdicts", "?film=alone.mp4", Value::Null, 404);
+    assert!(!call("GET /verdicts", "", Value::Null, 200).to_string().contains("alone.mp4"));
 
     call("POST /rescores", "e", json!({"prefix": "nowhere/"}), 400);
     call("POST /rescores", "f", json!({"max_cost_usd": 1, "model": "unpriced"}), 400);
@@ -75,6 +83,7 @@ pub fn describes(stack: &Deployed) {
     assert_eq!(call("PATCH /rescores/{id}", id, json!({"max_cost_usd": 2}), 200)["max_cost_usd"], 2.0);
     call("DELETE /rescores/{id}", id, Value::Null, 200);
     call("GET /rescores/{id}", id, Value::Null, 200);
+    assert_eq!(call("GET /rescores", "", Value::Null, 200)["rescores"][0]["id"], id);
     assert_eq!(untried, BTreeSet::new());
     assert_eq!(fetch(&format!("{}/verdicts/partial.mp4", stack.api)).0, 403, "an unsigned call");
 }

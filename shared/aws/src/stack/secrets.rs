@@ -65,3 +65,30 @@ impl Authoriser for StoredKey {
         }
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use axum::http::StatusCode;
+    use std::sync::Arc;
+    use std::sync::atomic::{AtomicUsize, Ordering};
+
+    #[tokio::test]
+    async fn a_throttled_read_is_tried_again_and_never_taken_for_a_bad_key() {
+        let requests = Arc::new(AtomicUsize::new(0));
+        let service = axum::Router::new().fallback(async move || match requests.fetch_add(1, Ordering::Relaxed) {
+            ..5 => (StatusCode::BAD_REQUEST, r#"{"__type": "ThrottlingException"}"#),
+            _ => (StatusCode::OK, r#"{"SecretString": "sk-test"}"#),
+        });
+        let listener = tokio::net::TcpListener::bind("127.0.0.1:0").await.unwrap();
+        let url = format!("http://{}", listener.local_addr().unwrap());
+        tokio::spawn(axum::serve(listener, service).into_future());
+        let keys = aws_credential_types::Credentials::new("test", "test", None, None, "test");
+        let keys = aws_credential_types::provider::SharedCredentialsProvider::new(keys);
+        let config = SdkConfig::builder().credentials_provider(keys).endpoint_url(url).build();
+
+        let key = StoredKey(Api::Anthropic, Secret::new(&config, "arn".into()));
+        assert!(matches!(key.headers("", &[]).await, Err(TransportError::NotSent(_))));
+        assert!(key.headers("", &[]).await.is_ok());
+    }
+}

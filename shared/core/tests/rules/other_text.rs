@@ -71,3 +71,14 @@ fn a_ticker_text_that_slides_in_print_in_a_photo_and_a_zoomed_screen_are_not() {
     screen.text.lines.extend((0..12).map(|row| line("Settings", span(4.0, 8.0), 10 + 34 * row)));
     assert_eq!(screen.found(), NOTHING);
 }
+
+#[test]
+fn forbidden_words_are_found_whole_in_any_case() {
+    let found = |text: &str| {
+        let mut film = Fixture::new().with_line(line(text, span(4.0, 8.0), 100));
+        film.policy.forbid = vec!["Acme Classic".into(), "draft".into()];
+        film.found()
+    };
+    assert_eq!([found("Try ACME classic!"), found("DRAFT-2")], [["placeholder_text 4-8"]; 2]);
+    assert!(found("A draftsman at Acme").is_empty());
+}

@@ -437,3 +437,20 @@ fn a_line_that_lingers_through_a_cross_fade_stays_with_its_caption() {
     let captions = Fixture::unscripted().redrawn("49 loaves before noon.").with_line(lingering).verdict().captions;
     assert_eq!(captions[1].text, "The baker sells 49 loaves before noon.");
 }
+
+#[test]
+fn a_safe_zone_has_a_margin_for_each_side() {
+    use frameaudit_core::policy::{App, Margins, SafeZone};
+    let leaves = |zone: SafeZone, height: usize, row: i32| {
+        let mut film = Fixture::unscripted();
+        film.picture.bounds = Rect::of_size(1280, height);
+        film.text.lines = (0..3).map(|scene| line(SENTENCES[scene], turn(scene), row)).collect();
+        film.policy.renderer.safe_zone = Some(zone);
+        film.found().concat().contains("subtitle_cut_off")
+    };
+    let tiktok = SafeZone::Of(App::Tiktok);
+    assert!(!leaves(tiktok, 2276, 1700) && leaves(tiktok, 2276, 2000));
+    assert!(!leaves(tiktok, 720, SUBTITLE_ROW), "the app shows a landscape film between bars");
+    let top = SafeZone::Inside(Margins { top: 40.0, ..Margins::default() });
+    assert!(!leaves(top, 720, SUBTITLE_ROW) && leaves(top, 720, 200));
+}
