@@ -454,3 +454,27 @@ fn a_safe_zone_has_a_margin_for_each_side() {
     let top = SafeZone::Inside(Margins { top: 40.0, ..Margins::default() });
     assert!(!leaves(top, 720, SUBTITLE_ROW) && leaves(top, 720, 200));
 }
+
+#[test]
+fn a_crowd_that_is_boxed_for_the_length_of_a_cue_is_not_its_caption() {
+    let mut film = Fixture::new().rewritten("Sold out.");
+    let crowd = &mut film.text.lines[1];
+    crowd.area = Rect { x: 0, y: 80, width: 1280, height: 112 };
+    crowd.looks.ink = Some(crowd.area);
+    crowd.looks.touches = vec![frameaudit_core::text::looks::Side::Right];
+    (crowd.reading.confidence, crowd.second_reading) = (0.4, None);
+    assert!(!film.found().concat().contains("cut_off"), "{:?}", film.found());
+    assert_eq!(captions(&film), [SENTENCES[0], SENTENCES[2]]);
+}
+
+#[test]
+fn a_lattice_under_a_caption_is_no_text() {
+    let found = |read: &str| {
+        let mut beneath = line(read, span(4.0, 8.0), SUBTITLE_ROW + 20);
+        beneath.area.height = 24;
+        beneath.looks.ink = Some(beneath.area.grown(-2, -2));
+        Fixture::new().with_line(beneath).found().concat()
+    };
+    assert!(found("Jo Smith").contains("text_under_subtitle"));
+    assert!(!found("XXXX").contains("text_under_subtitle"));
+}

@@ -91,9 +91,11 @@ impl<'a> Alignment<'a> {
     }
 }
 
-/// Texture is read as a few uncertain letters.
+/// Texture is read as a few uncertain letters, and a lattice or a railing as one sure letter many times over.
 fn is_text(line: &Line) -> bool {
-    line.reading.is_legible() && line.reading.weight() >= 4 && !line.moves && line.area.height >= 10
+    let read = letters(&line.reading.text);
+    let is_pattern = read.iter().all(|letter| *letter == read[0]);
+    line.reading.is_legible() && line.reading.weight() >= 4 && !is_pattern && !line.moves && line.area.height >= 10
 }
 
 /// Whether `line` is `caption` boxed a second time, or the caption before or after it.
