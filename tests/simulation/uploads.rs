@@ -45,7 +45,8 @@ async fn audits(world: &World) -> Vec<(Plan, Verdict)> {
     let is_announced = world.books().announced.iter().any(|announcement| announcement.audit == audit);
     world.require(is_announced, "the film has no verdict that was announced");
     world.require(world.keys("kept/").await.contains(&format!("kept/{audit}/verdict.json")), "its verdict is not kept");
-    world.require(world.keys("index/").await.len() == 3, "it is not in exactly two lists, beside the migration");
+    let entries = world.keys("index/").await.into_iter().filter(|key| key.contains("film.mp4"));
+    world.require(entries.count() == 2, "it is not in exactly two lists");
     audits
 }
 

@@ -92,14 +92,9 @@ impl<'a> Captions<'a> {
         }
         let is_stray = |&at: &usize| {
             let Support { is_verbatim, keeps_time, .. } = candidates[at].support;
-            let own = &candidates[at].block;
-            // A crowd or a hedge is boxed too, and may be lost just as a cue ends. Marred letters keep their size.
-            let is_writing =
-                || own.is_legible() || some_of(&main, 30).any(|other| is_no_larger(own, &candidates[other].block));
-            is_free[at] && are_certain && (is_verbatim || (keeps_time && is_writing())) && is_alone(&at)
+            is_free[at] && are_certain && (is_verbatim || keeps_time) && is_alone(&at)
         };
-        let strays: Vec<usize> = (0..candidates.len()).filter(is_stray).collect();
-        main.extend(strays);
+        main.extend((0..candidates.len()).filter(is_stray));
         main.sort_unstable();
 
         // A script's subtitles are captions wherever they stand.
@@ -176,16 +171,11 @@ fn keeps_time(block: &Block, tracks: &Tracks) -> bool {
     })
 }
 
-/// The boxes of one font differ by up to 1.7 times, with and without ascenders and descenders.
-fn is_no_larger(own: &Block, other: &Block) -> bool {
-    own.line_height() * 10 <= other.line_height() * 17
-}
-
 /// Whether two blocks have letters of one size, and hang from one row, stand on one, or are centred on one.
 fn share_a_place(a: &Block, b: &Block) -> bool {
     let (own, other) = (a.line_height(), b.line_height());
     let anchors = [(a.area.y, b.area.y), (a.area.bottom(), b.area.bottom()), (a.area.centre().1, b.area.centre().1)];
-    is_no_larger(a, b) && is_no_larger(b, a) && anchors.iter().any(|(a, b)| (a - b).abs() * 5 <= own.min(other) * 3)
+    own.max(other) * 10 <= own.min(other) * 17 && anchors.iter().any(|(a, b)| (a - b).abs() * 5 <= own.min(other) * 3)
 }
 
 /// Whether they are also centred on one line or begin at one, and have one colour.

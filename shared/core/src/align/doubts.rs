@@ -19,6 +19,14 @@ pub struct Search {
     pub usual_place: Option<Rect>,
 }
 
+impl Search {
+    /// Where to look, in order. What `changed` along with the cue may be its letters, or a crowd that moved.
+    pub fn places(&self, changed: Option<Rect>) -> Vec<Rect> {
+        let is_elsewhere = |usual: &Rect| changed.is_none_or(|changed| !changed.is_level_with(*usual));
+        changed.into_iter().chain(self.usual_place.filter(is_elsewhere)).collect()
+    }
+}
+
 /// Written words to try against the sound of `span`.
 pub struct Trial {
     pub span: Span,

@@ -456,15 +456,15 @@ fn a_safe_zone_has_a_margin_for_each_side() {
 }
 
 #[test]
-fn a_crowd_that_is_boxed_for_the_length_of_a_cue_is_not_its_caption() {
-    let mut film = Fixture::new().rewritten("Sold out.");
-    let crowd = &mut film.text.lines[1];
-    crowd.area = Rect { x: 0, y: 80, width: 1280, height: 112 };
-    crowd.looks.ink = Some(crowd.area);
-    crowd.looks.touches = vec![frameaudit_core::text::looks::Side::Right];
-    (crowd.reading.confidence, crowd.second_reading) = (0.4, None);
-    assert!(!film.found().concat().contains("cut_off"), "{:?}", film.found());
-    assert_eq!(captions(&film), [SENTENCES[0], SENTENCES[2]]);
+fn a_lost_cue_is_searched_for_where_captions_stand_even_if_a_crowd_moved_elsewhere() {
+    let mut film = Fixture::new();
+    film.text.lines.remove(1);
+    let tracks = film.tracks();
+    let search = frameaudit_core::align::Alignment::of(&tracks).cues_to_search_for().remove(0);
+    let rows = |changed: Rect| search.places(Some(changed)).iter().map(|place| place.y).collect::<Vec<_>>();
+    let crowd = Rect { x: 0, y: 80, width: 1280, height: 112 };
+    assert_eq!(rows(crowd), [80, SUBTITLE_ROW]);
+    assert_eq!(rows(Rect { x: 400, y: SUBTITLE_ROW + 5, width: 400, height: 40 }), [SUBTITLE_ROW + 5]);
 }
 
 #[test]

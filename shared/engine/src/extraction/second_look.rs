@@ -7,7 +7,8 @@ use frameaudit_core::align::doubts::Search;
 use frameaudit_core::align::tracks::Tracks;
 use frameaudit_core::film::scan::Scan;
 use frameaudit_core::picture::rect::Rect;
-use frameaudit_core::text::{Eyes, Line};
+use frameaudit_core::picture::yuv::Yuv;
+use frameaudit_core::text::{Eyes, Line, Reading};
 use frameaudit_core::time::{Span, Time};
 use frameaudit_core::words::{letters, share_within};
 
@@ -75,18 +76,17 @@ impl SecondLook<'_> {
         };
         let lettering = self.scan.lettering_of(span).filter(|&area| !is_known(area));
         let bounds = frame.bounds();
-        let place = lettering.or(search.usual_place).or(tracks.picture.lettering_zone);
-        let rows = place.map_or(bounds, |area| area.grown(bounds.width, bounds.height / 16).intersection(bounds));
-        let written = letters(&search.written);
-        let mut areas = self.eyes.find(&frame, rows, close_scale(bounds)).map_err(MediaError::Model)?;
-        areas.sort_by_key(|area| std::cmp::Reverse(area.width));
+        let mut places = search.places(lettering);
+        if places.is_empty() {
+            places.push(tracks.picture.lettering_zone.unwrap_or(bounds));
+        }
         let mut lines = Vec::new();
-        for area in areas.into_iter().take(4) {
-            let reading = self.eyes.read(&frame, area).map_err(MediaError::Model)?;
-            let read = letters(&reading.text);
-            let is_cue = read.len() * 4 >= written.len().min(40) && share_within(&read, &written) >= 0.6;
-            if is_cue && !self.was_seen(area, time, tracks) {
-                lines.push(Line::seen_once(&frame, time, area, reading, span));
+        for place in places {
+            let mut readings = self.read_cue_around(place, &search.written, &frame)?;
+            readings.retain(|(area, _)| !self.was_seen(*area, time, tracks));
+            lines.extend(readings.into_iter().map(|(area, read)| Line::seen_once(&frame, time, area, read, span)));
+            if !lines.is_empty() {
+                break;
             }
         }
         if let Some(area) = lettering.filter(|_| lines.is_empty()) {
@@ -96,6 +96,23 @@ impl SecondLook<'_> {
         }
         lines.retain(|line| !is_read_already(line, tracks));
         Ok(lines)
+    }
+
+    /// The lines in the rows of `place` that have the words of `written`.
+    fn read_cue_around(&self, place: Rect, written: &str, frame: &Yuv) -> Result<Vec<(Rect, Reading)>, MediaError> {
+        let (bounds, written) = (frame.bounds(), letters(written));
+        let rows = place.grown(bounds.width, bounds.height / 16).intersection(bounds);
+        let mut areas = self.eyes.find(frame, rows, close_scale(bounds)).map_err(MediaError::Model)?;
+        areas.sort_by_key(|area| std::cmp::Reverse(area.width));
+        let mut readings = Vec::new();
+        for area in areas.into_iter().take(4) {
+            let reading = self.eyes.read(frame, area).map_err(MediaError::Model)?;
+            let read = letters(&reading.text);
+            if read.len() * 4 >= written.len().min(40) && share_within(&read, &written) >= 0.6 {
+                readings.push((area, reading));
+            }
+        }
+        Ok(readings)
     }
 
     /// A heading that echoes the cue was read the first time, and is not the caption.

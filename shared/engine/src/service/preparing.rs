@@ -196,6 +196,7 @@ impl Service {
             }
             found = Some(Stills { manifest, store: self.store.clone(), folder, scratch: None });
         }
+        let is_copy = found.is_some();
         let stills = match found {
             Some(stills) => stills,
             None => match worker.extract(Order { film, script, perceives }).await {
@@ -209,14 +210,12 @@ impl Service {
                 Err(Unextracted::Unavailable(cause)) => return Err(StageError::Unavailable(cause).into()),
             },
         };
-        let manifest = match stills.copy_to(self.store.as_ref(), &own).await {
-            Ok(manifest) => manifest,
-            Err(error) => {
-                // The earlier frames may be expiring. The next attempt decodes the film.
-                self.store.delete(&index).await?;
-                return Err(error.into());
-            }
-        };
+        let copied = stills.copy_to(self.store.as_ref(), &own).await;
+        if copied.is_err() && is_copy {
+            // The earlier frames may be expiring. The next attempt decodes the film.
+            self.store.delete(&index).await?;
+        }
+        let manifest = copied?;
         let decoded = Decoded { version: Decoded::VERSION, stills: own.clone(), stored: self.now() };
         self.store.update(&index, |stored| *stored = Some(decoded.clone())).await?;
         Ok(Some((own, manifest)))
