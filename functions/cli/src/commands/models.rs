@@ -1,8 +1,8 @@
 use crate::{judges, settings, terminal};
 use anyhow::Context;
 use clap::Subcommand;
-use frameaudit_embedded::weights::{FOR_PICTURES, FOR_TEXT, FOR_VOICE, Models, WeightsError};
-use frameaudit_embedded::{EmbeddedJudge, Memo, load_senses};
+use frameaudit_embedded::weights::{FOR_PICTURES, FOR_TEXT, FOR_VOICE, Models};
+use frameaudit_embedded::{Memo, Siglip, load_senses};
 
 #[derive(Subcommand)]
 pub enum Action {
@@ -24,11 +24,13 @@ pub async fn run(Action::Fetch: Action) -> anyhow::Result<u8> {
 }
 
 /// A file that was there already may have been cut short by whatever put it there.
-fn check(models: &Models) -> Result<(), WeightsError> {
+fn check(models: &Models) -> anyhow::Result<()> {
     let memo = Memo { folder: settings::cache_folder(), fresh: false };
     for weights in FOR_PICTURES.into_iter().chain(FOR_VOICE).chain(FOR_TEXT) {
         models.verify(weights, &memo)?;
     }
-    EmbeddedJudge::load(models, &memo)?;
-    load_senses(models, &memo, "").map(drop)
+    // The tokenizer is only read for the first sentence.
+    Siglip::load(models, &memo)?.tokens("a sentence").map_err(anyhow::Error::msg)?;
+    load_senses(models, &memo, "")?;
+    Ok(())
 }
