@@ -1,4 +1,7 @@
-"""Inputs whose cost could grow with the square of their size, each timed at two sizes. The argument is cargo's target folder."""
+"""Inputs whose cost could grow with the square of their size, each timed at two sizes.
+
+The argument is cargo's target folder.
+"""
 
 import json
 import subprocess
