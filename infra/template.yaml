@@ -874,42 +874,30 @@ Resources:
       Threshold: 2
       TreatMissingData: notBreaching
       AlarmActions: !If [HasAlarmTopic, [!Ref AlarmTopicArn], []]
-  ThrottlesAlarm:
+  # The account's limit throttles every function alike, and these two run the most.
+  ExtractorThrottlesAlarm:
     Type: AWS::CloudWatch::Alarm
     Properties:
       AlarmDescription: The account runs too many functions at once, so audits wait. See `frameaudit stack check`
-      Metrics:
-        - {Id: throttles, Expression: SUM(METRICS())}
-        - Id: extractor
-          ReturnData: false
-          MetricStat:
-            Metric: {Namespace: AWS/Lambda, MetricName: Throttles, Dimensions: [{Name: FunctionName, Value: !Ref Extractor}]}
-            Period: 300
-            Stat: Sum
-        - Id: scorer
-          ReturnData: false
-          MetricStat:
-            Metric: {Namespace: AWS/Lambda, MetricName: Throttles, Dimensions: [{Name: FunctionName, Value: !Ref Scorer}]}
-            Period: 300
-            Stat: Sum
-        - Id: collector
-          ReturnData: false
-          MetricStat:
-            Metric: {Namespace: AWS/Lambda, MetricName: Throttles, Dimensions: [{Name: FunctionName, Value: !Ref Collector}]}
-            Period: 300
-            Stat: Sum
-        - Id: scheduler
-          ReturnData: false
-          MetricStat:
-            Metric: {Namespace: AWS/Lambda, MetricName: Throttles, Dimensions: [{Name: FunctionName, Value: !Ref Scheduler}]}
-            Period: 300
-            Stat: Sum
-        - Id: api
-          ReturnData: false
-          MetricStat:
-            Metric: {Namespace: AWS/Lambda, MetricName: Throttles, Dimensions: [{Name: FunctionName, Value: !Ref Api}]}
-            Period: 300
-            Stat: Sum
+      Namespace: AWS/Lambda
+      MetricName: Throttles
+      Dimensions: [{Name: FunctionName, Value: !Ref Extractor}]
+      Statistic: Sum
+      Period: 300
+      EvaluationPeriods: 1
+      ComparisonOperator: GreaterThanThreshold
+      Threshold: 0
+      TreatMissingData: notBreaching
+      AlarmActions: !If [HasAlarmTopic, [!Ref AlarmTopicArn], []]
+  ScorerThrottlesAlarm:
+    Type: AWS::CloudWatch::Alarm
+    Properties:
+      AlarmDescription: The account runs too many functions at once, so audits wait. See `frameaudit stack check`
+      Namespace: AWS/Lambda
+      MetricName: Throttles
+      Dimensions: [{Name: FunctionName, Value: !Ref Scorer}]
+      Statistic: Sum
+      Period: 300
       EvaluationPeriods: 1
       ComparisonOperator: GreaterThanThreshold
       Threshold: 0
