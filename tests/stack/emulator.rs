@@ -77,7 +77,15 @@ impl Emulator {
         self.run("sam/bin/sam", &arguments.collect::<Vec<_>>());
         let stacks = self.aws("cloudformation describe_stacks", serde_json::json!({"StackName": STACK}));
         let outputs = stacks["Stacks"][0]["Outputs"].as_array().unwrap().iter();
-        outputs.map(|output| (output["OutputKey"].as_str().unwrap(), output["OutputValue"].clone())).collect()
+        let outputs: Value =
+            outputs.map(|output| (output["OutputKey"].as_str().unwrap(), output["OutputValue"].clone())).collect();
+        // The buckets refuse plain HTTP, which is all that the emulator speaks.
+        for bucket in [&outputs["StateBucket"], &outputs["FilmsBucket"]] {
+            if bucket.as_str().unwrap().starts_with(STACK) {
+                self.aws("s3 delete_bucket_policy", serde_json::json!({"Bucket": bucket}));
+            }
+        }
+        outputs
     }
 
     /// What the functions wrote, line by line.
