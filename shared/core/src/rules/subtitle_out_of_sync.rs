@@ -22,6 +22,8 @@ const STRETCH_OFF: Time = Time::from_millis(800);
 const ONE_OFF: Time = Time::from_millis(1000);
 /// Latin letters that a stretch must have. One short caption may be matched with the wrong word.
 const LEAST_LETTERS: usize = 24;
+/// The listener sometimes skips a sentence, and stretches a word of the next one over it. Its time then means nothing.
+const LONGEST_WORD: Time = Time::from_millis(2000);
 
 /// For subtitles that are early, and for late ones.
 const OF_VOICE: [&str; 2] = [
@@ -76,6 +78,9 @@ fn check(facts: &Facts) -> Vec<Check> {
 
 fn against_voice<'a>(utterance: &'a Utterance, speech: &[Span]) -> Option<Timing<'a>> {
     let heard = utterance.heard_span().filter(|_| utterance.share_heard() >= 0.5)?;
+    if utterance.heard.iter().flatten().any(|word| word.length() > LONGEST_WORD) {
+        return None;
+    }
     // Words at either end that were not recognised take their time too.
     let unheard = |words: &mut dyn Iterator<Item = (&crate::align::Token, &Option<Span>)>| {
         let letters: usize = words.take_while(|(_, heard)| heard.is_none()).map(|(word, _)| word.weight()).sum();

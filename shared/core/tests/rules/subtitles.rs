@@ -478,3 +478,10 @@ fn a_lattice_under_a_caption_is_no_text() {
     assert!(found("Jo Smith").contains("text_under_subtitle"));
     assert!(!found("XXXX").contains("text_under_subtitle"));
 }
+
+#[test]
+fn a_doubt_in_either_reading_clears_a_letter() {
+    let mut film = Fixture::new().redrawn("The báker sells 49 loaves before noon.");
+    film.text.lines[1].second_reading.as_mut().unwrap().doubts = vec![5];
+    assert_eq!(film.found(), NOTHING);
+}

@@ -198,3 +198,12 @@ fn a_listener_that_repeats_its_own_guess_has_not_understood() {
     let passage = frameaudit_core::voice::Passage { words, language_chance: 0.99, ..Default::default() };
     assert!(!passage.is_understood());
 }
+
+#[test]
+fn a_word_that_is_stretched_over_a_skipped_sentence_times_no_subtitle() {
+    let mut film = Fixture::new();
+    let said = film.said.as_mut().unwrap();
+    said[1] = ("Nothing".into(), turn(1));
+    said[2].0 = "is left when the shop closes.".into();
+    assert!(!film.found().concat().contains("out_of_sync"), "{:?}", film.found());
+}

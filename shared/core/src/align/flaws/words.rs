@@ -6,7 +6,7 @@ use crate::align::blocks::Block;
 use crate::align::showings::{Seen, Showing};
 use crate::text::differences::{self, Difference};
 use crate::text::wording::{self, Wording};
-use crate::text::{Line, is_in_readers_alphabet};
+use crate::text::{Line, Reading, is_in_readers_alphabet};
 use crate::words::{is_latin, is_unspaced, joined, letters, likeness, share_within, weight, words};
 use unicode_normalization::UnicodeNormalization;
 
@@ -84,7 +84,11 @@ fn compare(block: &Block, showing: &Showing) -> Words {
     if found.is_empty() {
         return Words::Right;
     }
-    found.retain(|own| !is_doubted(own, block) && !is_accent_of_capital(own) && !could_be_unboxed(own));
+    let first: Vec<&Reading> = block.lines.iter().map(|line| &line.reading).collect();
+    let is_sure_again =
+        |own: &Difference| again.iter().any(|other| other.is_same_as(own) && !is_doubted(other, &second_text, &second));
+    found.retain(|own| !is_doubted(own, &block.text, &first) && is_sure_again(own));
+    found.retain(|own| !is_accent_of_capital(own) && !could_be_unboxed(own));
     found.retain(|own| !could_be_like_ideograph(own, block));
     if found.is_empty() { Words::Unread } else { Words::Differ(found) }
 }
@@ -99,12 +103,13 @@ fn is_other_layer(difference: &Difference, block: &Block) -> bool {
             .any(|cut| is_run_of_lines(&block.lines[..cut]) || is_run_of_lines(&block.lines[cut..]))
 }
 
-fn is_doubted(difference: &Difference, block: &Block) -> bool {
+/// `whole` is the text of `readings`, joined.
+fn is_doubted(difference: &Difference, whole: &str, readings: &[&Reading]) -> bool {
     let mut start = 0;
-    block.lines.iter().any(|line| {
-        let text = &line.reading.text;
-        start += block.text[start..].find(text.as_str()).unwrap_or(0);
-        let doubted = text.char_indices().enumerate().filter(|(at, _)| line.reading.doubts.contains(at));
+    readings.iter().any(|reading| {
+        let text = &reading.text;
+        start += whole.get(start..).unwrap_or_default().find(text.as_str()).unwrap_or(0);
+        let doubted = text.char_indices().enumerate().filter(|(at, _)| reading.doubts.contains(at));
         let is_within = doubted
             .filter(|(_, (_, own))| own.is_alphanumeric())
             .any(|(_, (at, _))| difference.place.contains(&(start + at)));
