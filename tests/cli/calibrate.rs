@@ -43,7 +43,7 @@ fn a_prompt_that_accuses_every_frame_is_flagged_and_the_cap_holds() {
             && (1e-9..=0.001).contains(&bench.provider.bill().dollars())
     );
     let ran = calibrate("");
-    assert!(ran.code == 1 && ran.stdout.contains("accused of subtitle_cut_off"), "{}", ran.stdout);
+    assert!(ran.code == 1 && ran.stdout.contains("subtitle_cut_off was reported on nearly every"), "{}", ran.stdout);
     calibrate("--model unpriced").is_refused_with(&["unpriced", "price"]);
 }
 

@@ -43,7 +43,7 @@ fn a_tool_that_dies_blames_no_film() {
         let rescore = "rescore films --judge none --max-cost 0 --json";
         for command in ["audit films/film.mp4 --judge none --out out", rescore] {
             scratch.write("doomed", "");
-            scratch.run(command).is_refused_with(&[tool, "says nothing about the film"]);
+            scratch.run(command).is_refused_with(&[tool, "not a fault in the film"]);
         }
         assert!(scratch.run(rescore).stdout.contains("\"audited\": 1"), "{tool}: {death}");
     }

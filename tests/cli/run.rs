@@ -33,7 +33,7 @@ fn a_render_that_fails_overruns_or_writes_nothing_stops_no_other() {
         "{}",
         ran.stdout
     );
-    for words in ["PASSED, score 100", "no such font", "timeout of 2 s", "as it was"] {
+    for words in ["PASSED, score 100", "no such font", "timeout of 2 s", "did not change"] {
         assert!(ran.stdout.contains(words), "{words}: {}", ran.stdout);
     }
     assert!(!scratch.path("site/late").exists(), "an overrun render's children are ended too");
@@ -155,10 +155,10 @@ fn a_glob_gives_many_films_and_each_entry_has_its_own_settings() {
     assert_eq!([scratch.audit("out/fr/home.mp4").fail_under, scratch.audit("film.mp4").fail_under], [60, 50]);
 
     scratch.write("new/stale.mp4", scratch.read("film.mp4"));
-    assert!(results(&scratch, "")[4].contains("left new/stale.mp4 as it was"));
+    assert!(results(&scratch, "")[4].contains("did not change new/stale.mp4"));
     assert_eq!(results(&scratch, "--only fr-home"), ["fr-home: 60"]);
     let index = scratch.text("audits/index.html");
-    for kept in ["de-home/report.html", "special/report.html", "fr-home/report.html", "as it was"] {
+    for kept in ["de-home/report.html", "special/report.html", "fr-home/report.html", "did not change"] {
         assert!(index.contains(kept), "--only has dropped {kept}");
     }
 }

@@ -35,7 +35,8 @@ fn left_by_the_release() -> Bench {
 fn its_verdict_is_a_baseline_and_its_accepted_finding_holds() {
     let scratch = &left_by_the_release().scratch;
     let verdict = scratch.audit("faulty.mp4 --judge none --fail-on-new");
-    let marks: Vec<Vec<&str>> = verdict.findings.iter().map(|finding| finding.marks().collect()).collect();
+    let marks: Vec<Vec<String>> =
+        verdict.findings.iter().map(|finding| finding.marks().map(|mark| mark.to_string()).collect()).collect();
     assert_eq!(marks, [["still there"], ["accepted"]], "{:?}", verdict.findings);
     assert!(verdict.passed && verdict.changes.unwrap().old_score.is_some());
 }

@@ -3,14 +3,15 @@
 use crate::request_extras::RequestExtras;
 use crate::{progress, settings, terminal};
 use anyhow::{Context, bail};
-use clap::{Args, ValueEnum};
+use clap::Args;
+use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
 use frameaudit_aws::Signer;
 use frameaudit_core::cost::money::Price;
 use frameaudit_core::time::Time;
 use frameaudit_embedded::weights::{FOR_PICTURES, FOR_TEXT, FOR_VOICE, Models, Weights, WeightsError};
 use frameaudit_embedded::{EmbeddedJudge, Memo, load_senses};
-use frameaudit_engine::config::{Config, JudgeName};
-use frameaudit_engine::hosted::{Api, HostedJudge, HttpTransport, Prompts, Settings, key_authoriser};
+use frameaudit_engine::config::Config;
+use frameaudit_engine::hosted::{Api, HostedJudge, HttpTransport, JudgeName, Prompts, Settings, key_authoriser};
 use frameaudit_engine::judge::{Judge, NoJudge};
 use frameaudit_engine::senses::Senses;
 use frameaudit_engine::store::FileStore;
@@ -23,8 +24,8 @@ use std::sync::Arc;
 #[command(next_help_heading = "Judge")]
 pub struct JudgeOptions {
     /// Who looks at the frames [default: embedded]
-    #[arg(long, value_enum)]
-    judge: Option<Kind>,
+    #[arg(long, value_parser = judge_names())]
+    judge: Option<JudgeName>,
     /// A hosted judge's model [default: a current low-cost one]
     #[arg(long, value_name = "ID")]
     model: Option<String>,
@@ -60,31 +61,9 @@ pub fn seconds(text: &str) -> Result<Time, String> {
         .ok_or("give a positive number of seconds".into())
 }
 
-#[derive(Clone, Copy, Default, PartialEq, ValueEnum)]
-pub enum Kind {
-    /// Small models on this machine; no key
-    #[default]
-    Embedded,
-    /// Anthropic's Messages API, with ANTHROPIC_API_KEY
-    Anthropic,
-    /// OpenAI with OPENAI_API_KEY, or any compatible server
-    Openai,
-    /// Amazon Bedrock, with your AWS credentials
-    Bedrock,
-    /// Only the rules that need no model
-    None,
-}
-
-impl From<JudgeName> for Kind {
-    fn from(name: JudgeName) -> Kind {
-        match name {
-            JudgeName::Embedded => Kind::Embedded,
-            JudgeName::Anthropic => Kind::Anthropic,
-            JudgeName::Openai => Kind::Openai,
-            JudgeName::Bedrock => Kind::Bedrock,
-            JudgeName::None => Kind::None,
-        }
-    }
+fn judge_names() -> impl TypedValueParser<Value = JudgeName> {
+    let names = JudgeName::choices().map(|(name, about)| PossibleValue::new(name).help(about));
+    PossibleValuesParser::new(names).try_map(|name| name.parse::<JudgeName>())
 }
 
 pub struct ReadyJudge {
@@ -99,7 +78,7 @@ pub struct ReadyJudge {
 impl JudgeOptions {
     /// The config's settings fill in what the command line leaves out, unless they are for another judge.
     pub fn over(self, config: &Config) -> anyhow::Result<JudgeOptions> {
-        let configured = config.judge.map(Kind::from);
+        let configured = config.judge;
         if self.judge.is_some_and(|chosen| chosen != configured.unwrap_or_default()) {
             return Ok(self);
         }
@@ -124,7 +103,7 @@ impl JudgeOptions {
     pub async fn prepare(&self) -> anyhow::Result<ReadyJudge> {
         // Each frame that the embedded judge has in work holds about 100 MB.
         let cores = std::thread::available_parallelism().map_or(1, usize::from).min(4);
-        let hosted = match self.api() {
+        let hosted = match self.judge.and_then(JudgeName::api) {
             Some(api) => Some(self.hosted(api).await?),
             None => None,
         };
@@ -141,28 +120,15 @@ impl JudgeOptions {
                     "--model, --base-url, --prompts, request options and headers are for a hosted judge: add --judge anthropic, openai or bedrock"
                 )
             }
-            (Kind::None, _) => (Arc::new(NoJudge), cores),
+            (JudgeName::None, _) => (Arc::new(NoJudge), cores),
             _ => (Arc::new(self.embedded().await?), cores),
         };
-        let senses = if kind == Kind::None { Senses::default() } else { self.senses().await? };
+        let senses = if kind == JudgeName::None { Senses::default() } else { self.senses().await? };
         Ok(ReadyJudge { judge, hosted, senses, concurrency: self.concurrency.map_or(usual, usize::from) })
     }
 
-    fn api(&self) -> Option<Api> {
-        match self.judge? {
-            Kind::Anthropic => Some(Api::Anthropic),
-            Kind::Openai => Some(Api::OpenAi),
-            Kind::Bedrock => Some(Api::Bedrock),
-            Kind::Embedded | Kind::None => None,
-        }
-    }
-
     async fn hosted(&self, api: Api) -> anyhow::Result<HostedJudge> {
-        let variable = match api {
-            Api::Anthropic => "ANTHROPIC_API_KEY",
-            Api::OpenAi => "OPENAI_API_KEY",
-            Api::Bedrock => "AWS_BEARER_TOKEN_BEDROCK",
-        };
+        let variable = api.key_variable();
         let key = settings::variable(variable).map(SecretString::from);
         let aws = if api == Api::Bedrock { Some(frameaudit_aws::config().await) } else { None };
         let authoriser = match (&aws, key) {

@@ -85,7 +85,7 @@ impl Remote {
             "{}: over {LARGEST_UPLOAD_GB} GB; use `aws s3 cp`",
             film.display()
         );
-        anyhow::ensure!(is_film(key), "{key}: a stack audits only keys that end as a film's name does, such as .mp4");
+        anyhow::ensure!(is_film(key), "{key}: a stack audits only keys that have a film's extension, such as .mp4");
         // A broken script is refused here, before it costs an upload.
         script.map(scripts::read).transpose()?;
         let _bar = progress::share(&format!("Uploading {key}"));

@@ -44,8 +44,8 @@ pub async fn render(film: &Film, place: Option<&Place>, folder: &Path) -> anyhow
 /// Fails unless the film at `path` was written anew since it had the stamp `before`: a stale file is never audited as new.
 pub async fn require_new(place: &Place, path: &str, before: Option<&String>) -> anyhow::Result<()> {
     let after = place.stamp().await?;
-    ensure!(after.is_some(), "the render ended well, but there is no {path}");
-    ensure!(after.as_ref() != before, "the render ended well, but left {path} as it was, so it was not audited");
+    ensure!(after.is_some(), "the render succeeded, but there is no {path}");
+    ensure!(after.as_ref() != before, "the render succeeded, but did not change {path}, so it was not audited");
     Ok(())
 }
 

@@ -125,7 +125,7 @@ impl Review {
             // One folder may be used for one film after another.
             Ok(Ok(last)) if last.film.name == verdict.film.name => Baseline::after(&last, verdict),
             Ok(Err(error)) => {
-                return verdict.warnings.push(format!("the last verdict could not be compared with: {error}"));
+                return verdict.warnings.push(format!("there is no comparison with the last verdict: {error}"));
             }
             _ => return,
         };

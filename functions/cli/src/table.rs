@@ -3,21 +3,35 @@
 use crate::terminal::BOLD;
 use frameaudit_core::words::{printable, shortened, single_spaced};
 use frameaudit_engine::service::bulk::{Results, State, listed};
+use unicode_width::UnicodeWidthStr;
 
 /// Characters.
 const WIDEST_CELL: usize = 60;
 const MOST_ROWS: usize = 50;
+/// Spaces between columns.
+const GAP: usize = 2;
 
 pub fn table<const N: usize>(heads: [&str; N], rows: &[[String; N]]) -> String {
     let clean = |cell: &String| shortened(&single_spaced(&printable(cell)), WIDEST_CELL);
-    let rows: Vec<[String; N]> =
-        std::iter::once(heads.map(str::to_owned)).chain(rows.iter().map(|row| row.each_ref().map(clean))).collect();
-    let widths: [usize; N] =
-        std::array::from_fn(|at| rows.iter().map(|row| row[at].chars().count()).max().unwrap_or(0));
-    let line = |row: &[String; N]| {
-        row.iter().zip(widths).map(|(cell, width)| format!("{cell:width$}  ")).collect::<String>().trim_end().to_owned()
-    };
-    format!("{BOLD}{}{BOLD:#}\n{}", line(&rows[0]), rows[1..].iter().map(|row| line(row) + "\n").collect::<String>())
+    let rows: Vec<[String; N]> = rows.iter().map(|row| row.each_ref().map(clean)).collect();
+    let widest = |column: usize| rows.iter().map(|row| row[column].width()).fold(heads[column].width(), usize::max);
+    let widths: [usize; N] = std::array::from_fn(widest);
+    let mut text = format!("{BOLD}{}{BOLD:#}\n", line(&heads, &widths));
+    for row in &rows {
+        text += &line(row, &widths);
+        text.push('\n');
+    }
+    text
+}
+
+/// `widths` are in the terminal's columns, of which a Chinese character takes two.
+fn line(cells: &[impl AsRef<str>], widths: &[usize]) -> String {
+    let mut line = String::new();
+    for (cell, width) in cells.iter().zip(widths) {
+        line += cell.as_ref();
+        line += &" ".repeat(width + GAP - cell.as_ref().width());
+    }
+    line.trim_end().to_owned()
 }
 
 pub fn rescore(whole: &Results) -> String {
@@ -59,4 +73,11 @@ pub fn rescore(whole: &Results) -> String {
     };
     let advice = if job.status == State::CapReached { " Give a higher --max-cost to go on." } else { "" };
     format!("{text}\n{BOLD}{}{BOLD:#}: {summary}{advice}\n", job.status.name())
+}
+
+#[test]
+fn columns_line_up_beside_wide_and_combining_characters() {
+    let rows = ["日本語", "e\u{301}te\u{301}"].map(|name| [name.to_owned(), "100".to_owned()]);
+    let text = table(["Film", "Score"], &rows);
+    assert_eq!(text.lines().skip(1).collect::<Vec<_>>(), ["日本語  100", "e\u{301}te\u{301}     100"]);
 }

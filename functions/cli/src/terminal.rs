@@ -80,7 +80,7 @@ pub fn verdict(verdict: &Verdict, out: Option<&Path>) -> String {
             finding.marks().map(|mark| format!(" ({mark})")).collect::<String>()
         ));
         lines.push(format!("    {}", printable(&finding.message)));
-        lines.push(format!("    {DIM}{}; {}; see {}{DIM:#}", finding.id, finding.basis.name(), images.join(", ")));
+        lines.push(format!("    {DIM}{}; {}; see {}{DIM:#}", finding.id, finding.basis.phrase(), images.join(", ")));
     }
     lines.push(String::new());
     if let Some(changes) =

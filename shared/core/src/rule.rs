@@ -1,10 +1,14 @@
 //! The rules by name, and how grave each is. What each looks for is in [`crate::rules`].
 
+use crate::language::Phrase;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
+use strum::{EnumCount, IntoStaticStr, VariantArray};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
+#[derive(IntoStaticStr)]
+#[strum(serialize_all = "snake_case")]
 pub enum Severity {
     Error,
     Warning,
@@ -12,17 +16,23 @@ pub enum Severity {
 }
 
 impl Severity {
-    pub fn name(self) -> &'static str {
+    pub fn phrase(self) -> Phrase {
         match self {
-            Severity::Error => "error",
-            Severity::Warning => "warning",
-            Severity::Note => "note",
+            Severity::Error => Phrase::Error,
+            Severity::Warning => Phrase::Warning,
+            Severity::Note => Phrase::Note,
         }
+    }
+
+    pub fn name(self) -> &'static str {
+        self.into()
     }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
+#[derive(EnumCount, VariantArray, IntoStaticStr)]
+#[strum(serialize_all = "snake_case")]
 pub enum Rule {
     RepeatedShot,
     NarrationMismatch,
@@ -46,50 +56,10 @@ pub enum Rule {
 }
 
 impl Rule {
-    pub const ALL: [Rule; 19] = [
-        Rule::RepeatedShot,
-        Rule::NarrationMismatch,
-        Rule::TextUnderSubtitle,
-        Rule::SubtitleMissing,
-        Rule::SubtitleWrong,
-        Rule::SubtitleCutOff,
-        Rule::SubtitleUnreadable,
-        Rule::KaraokeOffWord,
-        Rule::BlankPicture,
-        Rule::FrozenPicture,
-        Rule::VoiceMissing,
-        Rule::FilmTruncated,
-        Rule::SubtitleOutOfSync,
-        Rule::VoiceMismatch,
-        Rule::SoundLevel,
-        Rule::PlaceholderText,
-        Rule::TextCutOff,
-        Rule::PictureFlashes,
-        Rule::FilmDamaged,
-    ];
+    pub const ALL: [Rule; Rule::COUNT] = *Rule::VARIANTS.first_chunk().unwrap();
 
     pub fn name(self) -> &'static str {
-        match self {
-            Rule::RepeatedShot => "repeated_shot",
-            Rule::NarrationMismatch => "narration_mismatch",
-            Rule::TextUnderSubtitle => "text_under_subtitle",
-            Rule::SubtitleMissing => "subtitle_missing",
-            Rule::SubtitleWrong => "subtitle_wrong",
-            Rule::SubtitleCutOff => "subtitle_cut_off",
-            Rule::SubtitleUnreadable => "subtitle_unreadable",
-            Rule::KaraokeOffWord => "karaoke_off_word",
-            Rule::BlankPicture => "blank_picture",
-            Rule::FrozenPicture => "frozen_picture",
-            Rule::VoiceMissing => "voice_missing",
-            Rule::FilmTruncated => "film_truncated",
-            Rule::SubtitleOutOfSync => "subtitle_out_of_sync",
-            Rule::VoiceMismatch => "voice_mismatch",
-            Rule::SoundLevel => "sound_level",
-            Rule::PlaceholderText => "placeholder_text",
-            Rule::TextCutOff => "text_cut_off",
-            Rule::PictureFlashes => "picture_flashes",
-            Rule::FilmDamaged => "film_damaged",
-        }
+        self.into()
     }
 
     /// Unless the config says otherwise.
@@ -115,19 +85,6 @@ impl Rule {
             | Rule::PlaceholderText
             | Rule::FilmDamaged => Severity::Error,
         }
-    }
-
-    /// Whether its findings must be listened to, as a frame does not show them.
-    pub fn is_about_sound(self) -> bool {
-        matches!(
-            self,
-            Rule::VoiceMissing
-                | Rule::VoiceMismatch
-                | Rule::SoundLevel
-                | Rule::SubtitleOutOfSync
-                | Rule::KaraokeOffWord
-                | Rule::FilmTruncated
-        )
     }
 }
 

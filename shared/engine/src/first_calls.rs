@@ -88,9 +88,10 @@ impl Judge for FirstCalls<'_> {
         let usage = meter.usage();
         self.tally().has_answer |= (outcome.is_ok() && usage.calls > 0) || usage.input_tokens > 0;
         match outcome {
-            Err(error) if is_first && self.completes_run_of_failures(&error) => {
-                Err(JudgeError::stopping(&self.provenance(), &format!("its first calls all failed alike ({error})")))
-            }
+            Err(error) if is_first && self.completes_run_of_failures(&error) => Err(JudgeError::stopping(
+                &self.provenance(),
+                &format!("its first calls all failed in the same way ({error})"),
+            )),
             outcome => outcome,
         }
     }

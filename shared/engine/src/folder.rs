@@ -151,7 +151,7 @@ impl Folder {
                 done_at_pause = progress.done;
                 if pauses > MOST_PAUSES {
                     return Err(StageError::JudgeBusy(format!(
-                        "the provider stays busy ({cause}); run the same command later to go on"
+                        "the provider is still busy ({cause}); run the same command later to resume"
                     )));
                 }
             }

@@ -1,6 +1,10 @@
 //! The one way that frameaudit makes an HTTP client.
 
+use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, percent_encode};
 use std::time::Duration;
+
+/// All but the unreserved characters of RFC 3986.
+const RESERVED: &AsciiSet = &NON_ALPHANUMERIC.remove(b'-').remove(b'.').remove(b'_').remove(b'~');
 
 /// Trusts the system's roots. It limits only connecting: each caller sets its own limit on the rest.
 pub fn client() -> reqwest::ClientBuilder {
@@ -23,6 +27,5 @@ pub fn describe(error: reqwest::Error) -> String {
 
 /// Percent-encodes one segment of a URL's path.
 pub fn url_segment(name: &[u8]) -> String {
-    let plain = |byte: u8| byte.is_ascii_alphanumeric() || b"-._~".contains(&byte);
-    name.iter().map(|&byte| if plain(byte) { char::from(byte).to_string() } else { format!("%{byte:02X}") }).collect()
+    percent_encode(name, RESERVED).to_string()
 }

@@ -6,7 +6,6 @@ use crate::store::{Store, StoreError};
 use frameaudit_core::cost::budget::{Hold, LeastHold, Permit, Purse};
 use frameaudit_core::cost::money::{Money, Usage};
 use frameaudit_core::time::Time;
-use std::hash::{BuildHasher, RandomState};
 use std::sync::{Arc, Mutex, PoisonError};
 use std::time::Duration;
 
@@ -57,9 +56,7 @@ pub(crate) struct Ticket {
 
 /// A name that nothing else has.
 pub fn token() -> String {
-    // Each of these is keyed from the system's randomness.
-    let half = || RandomState::new().hash_one(0u8);
-    format!("{:016x}{:016x}", half(), half())
+    uuid::Uuid::new_v4().simple().to_string()
 }
 
 impl Meter {

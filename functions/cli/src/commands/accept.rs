@@ -42,7 +42,7 @@ pub fn run(arguments: &Arguments) -> anyhow::Result<u8> {
     };
     let reason = arguments.reason.clone().map_or_else(|| ask_reason(finding), Ok)?;
     let is_placeholder = PLACEHOLDERS.contains(&String::from_iter(letters(&reason)).as_str());
-    ensure!(!is_placeholder, "`{reason}` is no reason: give --reason, and say why the finding may stay");
+    ensure!(!is_placeholder, "`{reason}` is only a placeholder: use --reason to say why the finding is acceptable");
     let acceptance = Acceptance::of(finding, &verdict, reason.trim())
         .with_context(|| format!("{}: the finding has no frame", about_verdict()))?;
 
@@ -55,7 +55,7 @@ pub fn run(arguments: &Arguments) -> anyhow::Result<u8> {
     }
     let (message, path) = (printable(&finding.message), printable(&path.display().to_string()));
     terminal::print(format!(
-        "Accepted: {message}\nCommit {path}. It counts from the next audit that is run beside it.\n"
+        "Accepted: {message}\nCommit {path}. It applies to later audits that use the config in that folder.\n"
     ))?;
     Ok(0)
 }

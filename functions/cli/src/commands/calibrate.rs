@@ -103,7 +103,7 @@ pub async fn run(arguments: Arguments) -> anyhow::Result<u8> {
             format!("{} frames went unjudged and are left out: {}\n", unjudged.len(), printable(reason))
         }));
         text.extend(suspect.iter().map(|rule| {
-            format!("Nearly every untouched frame is accused of {rule}. Do not trust this judge and prompt on it.\n")
+            format!("{rule} was reported on nearly every unchanged frame. Do not trust this judge and prompt for that rule.\n")
         }));
         terminal::print(text)?;
     }

@@ -12,7 +12,7 @@ pub fn run(arguments: &Arguments) -> anyhow::Result<u8> {
     let text = match arguments.rule.map(|rule| (rule, rule.definition())) {
         None => Rule::ALL.map(|rule| format!("{BOLD}{:22}{BOLD:#}{}\n", rule.name(), rule.definition().what)).concat(),
         Some((rule, text)) => format!(
-            "{BOLD}{}{BOLD:#} ({} by default)\n\n{}\n\n{BOLD}Not this:{BOLD:#} {}\n\n{BOLD}How it is found:{BOLD:#} {}\n\n{BOLD}Usual cause:{BOLD:#} {}\n",
+            "{BOLD}{}{BOLD:#} ({} by default)\n\n{}\n\n{BOLD}Not reported:{BOLD:#} {}\n\n{BOLD}How it is found:{BOLD:#} {}\n\n{BOLD}Usual cause:{BOLD:#} {}\n",
             rule.name(),
             rule.usual_severity().name(),
             text.what,

@@ -8,12 +8,13 @@ use crate::{config, render, terminal};
 use anyhow::Context;
 use clap::Args;
 use frameaudit_core::document::{Document, json_text};
+use frameaudit_core::language::Phrase;
 use frameaudit_core::verdict::Verdict;
 use frameaudit_core::words::printable;
 use frameaudit_engine::clock;
 use frameaudit_engine::config::{CONFIG_NAME, Config, Film};
 use frameaudit_engine::out_folder::refuse_foreign;
-use frameaudit_engine::report::{self, Entry, MOTTO};
+use frameaudit_engine::report::{self, Entry};
 use frameaudit_engine::store::write_atomically;
 use serde_json::json;
 use std::collections::BTreeMap;
@@ -103,9 +104,10 @@ pub async fn run(arguments: Arguments) -> anyhow::Result<u8> {
             terminal::print_json(json_text(&json!({"version": 1, "passed": code == 0, "films": entries})).as_bytes())?
         }
         false => terminal::print(format!(
-            "Index: {}\n\n{}\n{MOTTO}\n",
+            "Index: {}\n\n{}\n{}\n",
             printable(&index.display().to_string()),
-            summary(&entries)
+            summary(&entries),
+            Phrase::Motto
         ))?,
     }
     Ok(code)

@@ -1,6 +1,6 @@
 //! Dollars, tokens and prices.
 
-use crate::language::Language;
+use crate::language::{Language, Phrase};
 use schemars::JsonSchema;
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
 use std::{fmt, iter::Sum, ops, str::FromStr};
@@ -129,11 +129,11 @@ impl Usage {
     /// For people, who must not take an unknown cost for none.
     pub fn cost_in_words(&self, language: Language) -> String {
         if self.unpriced {
-            language.say("cost unknown", &[])
+            language.say(Phrase::CostUnknown, &[])
         } else if self.unreported_usd.is_zero() {
             self.cost_usd.to_string()
         } else {
-            language.say("at most {0}", &[&self.at_most()])
+            language.say(Phrase::CostAtMost, &[&self.at_most()])
         }
     }
 }

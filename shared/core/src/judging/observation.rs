@@ -2,6 +2,7 @@
 
 use crate::cost::money::Usage;
 use crate::document::Document;
+use crate::language::Phrase;
 use crate::rule::Rule;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -182,10 +183,10 @@ pub enum Basis {
 }
 
 impl Basis {
-    pub fn name(self) -> &'static str {
+    pub fn phrase(self) -> Phrase {
         match self {
-            Basis::Measured => "measured",
-            Basis::Opinion => "a model's opinion",
+            Basis::Measured => Phrase::Measured,
+            Basis::Opinion => Phrase::Opinion,
         }
     }
 }

@@ -1,14 +1,17 @@
 use super::{Accusation, Check, Definition, Facts, seconds};
 use crate::film::Flat;
+use crate::language::Phrase;
 use crate::statistics::median;
 use crate::time::{Span, Time, covered, merged};
 
 pub(super) const RULE: Definition = Definition {
-    title: "Blank picture",
+    title: Phrase::TitleBlankPicture,
     what: "The picture is black or flat for half a second or more, with or without a subtitle over it.",
-    not: "A fade, a dark photo, a title card, or a film that is words on a flat ground throughout.",
-    how: "Ten pictures a second are searched for any mark inside the bars, with the captions and any watermark masked.",
+    not: "A fade, a dark photo, a title card, or a film that shows only text on a plain background.",
+    how: "Ten frames a second are checked for any detail. Black bars, captions and watermarks are ignored, so a \
+          subtitle on a black screen still counts as blank.",
     cause: "A clip that is shorter than its scene, or a picture that failed to load.",
+    is_about_sound: false,
     check,
 };
 
@@ -33,12 +36,8 @@ fn check(facts: &Facts) -> Vec<Check> {
         flat.span.length() >= SHORTEST && !is_fade && !is_title && !is_design
     };
     let blanks = film.tracks.picture.flats.iter().filter(is_fault).map(|flat| flat.span);
-    let fault = |span: Span| {
-        Check::Fault(Accusation::measured(
-            span,
-            facts.say("The picture is blank for {0} s.", &[&seconds(span.length())]),
-        ))
-    };
+    let fault =
+        |span: Span| Check::Fault(Accusation::measured(span, facts.say(Phrase::BlankFor, &[&seconds(span.length())])));
     merged(blanks, Time::ZERO).into_iter().map(fault).collect()
 }
 

@@ -1,6 +1,7 @@
 //! The three answers of a rule.
 
 use crate::judging::observation::Basis;
+use crate::language::Phrase;
 use crate::picture::rect::Rect;
 use crate::time::{Span, Time};
 
@@ -54,36 +55,32 @@ pub enum Why {
 }
 
 impl Why {
-    pub fn phrase(self) -> &'static str {
+    pub fn phrase(self) -> Phrase {
         match self {
-            Why::EarlierRelease => "the frames were extracted by an earlier release: audit the film again",
-            Why::NoReader => "no text was read: the judge is none, or the text reader's weights are missing",
-            Why::WeakReader => "the fallback text reader misses too much to clear a film",
-            Why::OutOfTime => "there was no time to read the rest of the film",
-            Why::OnlySampled => "no text was read between the frames that the judge saw",
-            Why::SeparateTrack => "the subtitles are a separate track",
-            Why::NoCaptions => "no captions were found in the picture",
-            Why::NoSubtitleDrawn => "no subtitle is drawn anywhere in the film",
-            Why::OtherAlphabet => "the text reader lacks this alphabet",
-            Why::Unread => "the caption could not be read with certainty",
-            Why::NoScriptToCompare => "there is no script, so only garbled letters were looked for",
-            Why::SmallPrint => "the screen has more lines of text than are read",
-            Why::Translated => "the subtitles and the voice are in different languages",
-            Why::SlidingCaptions => "the captions slide along their text, and have no times of their own",
-            Why::NoHighlight => "no highlight was seen",
-            Why::NoWordTimes => "the script has no word timings, and the words were not heard",
-            Why::NoSound => "the film has no sound",
-            Why::NoListener => {
-                "the voice was not listened to: the judge is none, or the listener's weights are missing"
-            }
-            Why::NoVoice => "no speech was heard",
-            Why::NotUnderstood => "the voice could not be understood",
-            Why::NothingWritten => "there is no script, and no captions were read",
-            Why::NoNarration => "no narration was written, heard or read",
-            Why::NoPictureJudge => "the judge compared no picture with its narration",
-            Why::NothingVisible => {
-                "the narration names nothing visible, or the picture is a slide, a speaker or a backdrop"
-            }
+            Why::EarlierRelease => Phrase::WhyEarlierRelease,
+            Why::NoReader => Phrase::WhyNoReader,
+            Why::WeakReader => Phrase::WhyWeakReader,
+            Why::OutOfTime => Phrase::WhyOutOfTime,
+            Why::OnlySampled => Phrase::WhyOnlySampled,
+            Why::SeparateTrack => Phrase::WhySeparateTrack,
+            Why::NoCaptions => Phrase::WhyNoCaptions,
+            Why::NoSubtitleDrawn => Phrase::WhyNoSubtitleDrawn,
+            Why::OtherAlphabet => Phrase::WhyOtherAlphabet,
+            Why::Unread => Phrase::WhyUnread,
+            Why::NoScriptToCompare => Phrase::WhyNoScriptToCompare,
+            Why::SmallPrint => Phrase::WhySmallPrint,
+            Why::Translated => Phrase::WhyTranslated,
+            Why::SlidingCaptions => Phrase::WhySlidingCaptions,
+            Why::NoHighlight => Phrase::WhyNoHighlight,
+            Why::NoWordTimes => Phrase::WhyNoWordTimes,
+            Why::NoSound => Phrase::WhyNoSound,
+            Why::NoListener => Phrase::WhyNoListener,
+            Why::NoVoice => Phrase::WhyNoVoice,
+            Why::NotUnderstood => Phrase::WhyNotUnderstood,
+            Why::NothingWritten => Phrase::WhyNothingWritten,
+            Why::NoNarration => Phrase::WhyNoNarration,
+            Why::NoPictureJudge => Phrase::WhyNoPictureJudge,
+            Why::NothingVisible => Phrase::WhyNothingVisible,
         }
     }
 

@@ -7,6 +7,7 @@ use crate::align::{Alignment, Block};
 use crate::judging::manifest::{Frame, Manifest};
 use crate::judging::observation::{Observation, Outcome};
 use crate::judging::repeats::RepeatPass;
+use crate::language::Phrase;
 use crate::policy::{Policy, Subtitles};
 use crate::rule::Rule;
 use crate::text::TextTrack;
@@ -76,14 +77,14 @@ impl<'a> Facts<'a> {
             .filter_map(|(index, (frame, outcome))| Some(Judged { index, frame, observation: outcome.observation()? }))
     }
 
-    pub(super) fn say(&self, english: &str, values: &[&dyn Display]) -> String {
-        self.evidence.policy.language.say(english, values)
+    pub(super) fn say(&self, phrase: Phrase, values: &[&dyn Display]) -> String {
+        self.evidence.policy.language.say(phrase, values)
     }
 
     /// `scene 5` for `scene-5` and `5`; any other id as its author wrote it.
     pub(super) fn scene_name(&self, id: &str) -> String {
         let number = id.trim_start_matches("scene").trim_start_matches(['-', '_', ' ']).parse::<u32>();
-        self.say("scene {0}", &[&number.map_or_else(|_| quoted(id), |number| number.to_string())])
+        self.say(Phrase::SceneNumber, &[&number.map_or_else(|_| quoted(id), |number| number.to_string())])
     }
 
     pub(super) fn text(&self) -> Result<&'a TextTrack, Why> {

@@ -1,15 +1,17 @@
 use super::{Accusation, Check, Definition, Facts, Why, quoted};
 use crate::align::tracks::{ScriptKind, ScriptTrack};
+use crate::language::Phrase;
 use crate::time::{Span, Time};
 use crate::words::ends_sentence;
 
 pub(super) const RULE: Definition = Definition {
-    title: "Film cut short",
+    title: Phrase::TitleFilmTruncated,
     what: "The film ends before its script does, or in the middle of a word or a sentence.",
     not: "A last subtitle that lingers a little after the voice has finished, or an excerpt that ends on a whole sentence.",
-    how: "The decoded length of picture and sound is compared with the script's last scene and cue. The end of the \
-          sound is listened to for speech that is still going on.",
+    how: "The length of the picture and the sound is compared with the script's last scene and last cue. The end of \
+          the sound is also checked for speech that is still going on.",
     cause: "A render that stops with its shortest input, or a script from a longer render.",
+    is_about_sound: true,
     check,
 };
 
@@ -36,11 +38,11 @@ fn check(facts: &Facts) -> Vec<Check> {
         })]
     };
     if let Some(script_end) = tracks.script.as_ref().and_then(|script| lost_ending(facts, script, end)) {
-        let message = facts.say("The film ends at {0}, and its script at {1}.", &[&end, &script_end]);
+        let message = facts.say(Phrase::EndsBeforeScript, &[&end, &script_end]);
         return fault(Span::new(last_second.start, script_end), message);
     }
     match broken_off(facts) {
-        Ok(Some(heard)) => fault(last_second, facts.say("The voice breaks off at {0}", &[&quoted(&heard)])),
+        Ok(Some(heard)) => fault(last_second, facts.say(Phrase::VoiceBreaksOff, &[&quoted(&heard)])),
         Err(why) if tracks.script.is_none() => why.for_whole_film(),
         _ => vec![Check::Clean],
     }

@@ -1,13 +1,15 @@
 use super::{Accusation, Check, Definition, Facts, Why, seconds};
+use crate::language::Phrase;
 use crate::time::{Span, Time, covered, merged};
 
 pub(super) const RULE: Definition = Definition {
-    title: "Frozen picture",
+    title: Phrase::TitleFrozenPicture,
     what: "Moving footage stalls, or the picture ends, while the voice goes on.",
-    not: "A still in a slideshow, a move or an animation that comes to rest, or a screen that waits.",
-    how: "Within one shot, with the captions masked, motion stops dead for a second and a half or more. Or the \
-          picture stream ends a second or more before the speech does.",
+    not: "A still in a slideshow, a camera move or an animation that finishes, or an idle screen recording.",
+    how: "Motion is measured within each shot, ignoring the captions. It is reported when motion stops abruptly for \
+          1.5 s or more, or when the video stream ends 1 s or more before the speech does.",
     cause: "A clip that is shorter than its narration, whose last frame is held.",
+    is_about_sound: false,
     check,
 };
 
@@ -34,17 +36,13 @@ fn check(facts: &Facts) -> Vec<Check> {
 
     let mut checks = Vec::new();
     for &stall in picture.stalls.iter().filter(|&&stall| is_spoken_over(stall) && !opens_scene(stall)) {
-        let message =
-            facts.say("The picture stands still for {0} s while the voice goes on.", &[&seconds(stall.length())]);
+        let message = facts.say(Phrase::StandsStillFor, &[&seconds(stall.length())]);
         checks.push(Check::Fault(Accusation::measured(stall, message)));
     }
     let sound_end = tracks.sound.as_ref().map_or(Time::ZERO, |sound| sound.last_heard());
     let after = Span::new(picture.end, speech.last().map_or(Time::ZERO, |span| span.end).min(sound_end));
     if after.length() >= LEAST_OUTLASTING && is_spoken_over(after) {
-        let message = facts.say(
-            "The picture ends at {0}, and the voice goes on for {1} s.",
-            &[&picture.end, &seconds(after.length())],
-        );
+        let message = facts.say(Phrase::PictureEndsEarly, &[&picture.end, &seconds(after.length())]);
         checks.push(Check::Fault(Accusation::measured(after, message)));
     }
     checks

@@ -1,16 +1,18 @@
 use super::{Accusation, Caption, Check, Definition, Facts, Judged, Why, quoted};
 use crate::align::{Lit, Token};
+use crate::language::Phrase;
 use crate::statistics::median;
 use crate::text::wording;
 use crate::time::{Span, Time};
 
 pub(super) const RULE: Definition = Definition {
-    title: "Highlight on the wrong word",
+    title: Phrase::TitleKaraokeOffWord,
     what: "The highlight, a colour or a box, is on another word than the one being spoken.",
     not: "A highlight that is under 0.15 s off, or a subtitle that colours the same words throughout.",
-    how: "The colours of each word's letters, and of the ground around them, are followed ten times a second. When a \
-          word lights up is compared with the script's word timings or, without any, with the voice.",
+    how: "The colour of each word and of its background is tracked ten times a second. The moment at which a word \
+          lights up is compared with the script's word timings or, if there are none, with the voice.",
     cause: "Words counted differently by the renderer and the timings, or a highlight that is spread evenly over its line.",
+    is_about_sound: true,
     check,
 };
 
@@ -97,7 +99,7 @@ fn judge_caption(facts: &Facts, caption: Caption) -> Check {
     };
     let values: [&dyn std::fmt::Display; 3] =
         [&quoted(plainest.word), &plainest.lit.span.start, &plainest.spoken.start];
-    let message = facts.say("The highlight is on {0} at {1}, and that word is spoken at {2}.", &values);
+    let message = facts.say(Phrase::HighlightMistimed, &values);
     Check::Fault(Accusation::measured(caption.block.span, message).shown(plainest.lit.span, caption.block.area))
 }
 
@@ -105,7 +107,6 @@ fn claimed(facts: &Facts, judged: Judged) -> Option<Accusation> {
     let (sightings, spoken) = (&judged.observation.opinion.as_ref()?.sightings, judged.frame.spoken_word());
     let is_off = |highlighted: &str| wording::is_highlight_off(highlighted, spoken);
     let first = sightings.first().filter(|first| is_off(&first.highlighted))?;
-    let message =
-        facts.say("The highlight is on {0} while {1} is spoken.", &[&quoted(&first.highlighted), &quoted(spoken)]);
+    let message = facts.say(Phrase::HighlightOnOtherWord, &[&quoted(&first.highlighted), &quoted(spoken)]);
     Some(judged.accuse(message, sightings.iter().all(|sighting| is_off(&sighting.highlighted))))
 }

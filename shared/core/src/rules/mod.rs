@@ -31,6 +31,7 @@ pub(crate) use facts::Facts;
 
 use crate::align::Alignment;
 use crate::judging::manifest::{Manifest, Untracked};
+use crate::language::Phrase;
 use crate::rule::Rule;
 use crate::time::Span;
 use check::lasting;
@@ -39,7 +40,7 @@ use facts::{Caption, Judged, quoted, seconds};
 /// A rule, with the text behind `frameaudit explain`.
 pub struct Definition {
     /// What a report calls it.
-    pub title: &'static str,
+    title: Phrase,
     /// What the film shows.
     pub what: &'static str,
     /// What looks like it and is not reported.
@@ -48,10 +49,16 @@ pub struct Definition {
     pub how: &'static str,
     /// What usually causes it.
     pub cause: &'static str,
+    /// Its findings must be listened to, as a frame does not show them.
+    pub is_about_sound: bool,
     check: fn(&Facts) -> Vec<Check>,
 }
 
 impl Rule {
+    pub fn title(self) -> Phrase {
+        self.definition().title
+    }
+
     pub fn definition(self) -> &'static Definition {
         match self {
             Rule::RepeatedShot => &repeated_shot::RULE,
@@ -91,7 +98,7 @@ fn check_untracked(rule: Rule, facts: &Facts, untracked: &Untracked) -> Vec<Chec
         Rule::VoiceMissing if !untracked.has_sound => Why::NoSound.for_whole_film(),
         Rule::VoiceMissing | Rule::FilmTruncated if !is_scripted => Why::EarlierRelease.for_whole_film(),
         Rule::BlankPicture | Rule::FrozenPicture | Rule::VoiceMissing | Rule::FilmTruncated => {
-            let title = facts.say(rule.definition().title, &[]);
+            let title = facts.say(rule.title(), &[]);
             let lapses = untracked.lapses.iter().filter(|lapse| lapse.rule == rule);
             lapses
                 .map(|lapse| Check::Fault(Accusation::measured(lapse.span, format!("{title}: {}", lapse.span))))

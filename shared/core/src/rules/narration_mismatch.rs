@@ -1,18 +1,20 @@
 use super::{Accusation, Check, Definition, Facts, Judged, Proof, Why, quoted};
 use crate::judging::manifest::Frame;
 use crate::judging::observation::PictureFit as Fit;
+use crate::language::Phrase;
 use crate::rule::Rule;
 use crate::time::{Span, Time};
 use crate::words::{is_unspaced, letters, weight};
 
 pub(super) const RULE: Definition = Definition {
-    title: "Picture does not fit the voice",
+    title: Phrase::TitleNarrationMismatch,
     what: "The picture has nothing to do with what its scene says.",
-    not: "Loose but fair b-roll, narration that names nothing visible, or a slide.",
-    how: "The picture, with its text painted out, is compared with its own scene's narration. A scene of several \
-          shots is reported only when none of them fits. A loose fit counts only beside a plainly wrong scene, or \
-          when two neighbours each fit the other's words.",
+    not: "B-roll that is only loosely related, a speaker, a slide, or narration that names nothing visible.",
+    how: "An image-text model compares the picture, with its text removed, with the scene's narration. A scene with \
+          several shots is reported only if none of them fits. A borderline match is reported only if the scene next \
+          to it is clearly wrong, or if two neighbouring pictures seem to have been swapped.",
     cause: "Pictures and sentences that slipped by one scene, or a stock search that found nothing apt.",
+    is_about_sound: false,
     check,
 };
 
@@ -141,8 +143,8 @@ fn slipped(facts: &Facts, scenes: &[&[Judged]]) -> Option<Accusation> {
         return None;
     }
     let phrase = match early > late {
-        true => "The pictures are all one scene early: each fits the narration of the scene after it.",
-        false => "The pictures are all one scene late: each fits the narration of the scene before it.",
+        true => Phrase::PicturesOneSceneEarly,
+        false => Phrase::PicturesOneSceneLate,
     };
     let all = scenes.concat();
     let proof = Proof::Frames(all.iter().map(|seen| seen.index).collect());
@@ -164,7 +166,7 @@ fn share_words(a: &[Judged], b: &[Judged]) -> bool {
 fn accuse(facts: &Facts, scene: &[Judged]) -> Accusation {
     let first = scene[0].frame;
     let held = scene.iter().all(|seen| seen.observation.claim_held(Rule::NarrationMismatch) != Some(false));
-    let phrase = "The picture in {0} does not fit its narration: {1}";
+    let phrase = Phrase::PictureDoesNotFit;
     let message = facts.say(phrase, &[&facts.scene_name(&first.scene), &quoted(&first.narration)]);
     let proof = Proof::Frames(scene.iter().map(|seen| seen.index).collect());
     Accusation { proof, ..Accusation::measured(span_of(scene), message) }.by_opinion(held)

@@ -1,24 +1,23 @@
 use super::{Accusation, Check, Definition, Facts, lasting, seconds};
+use crate::language::Phrase;
 use crate::time::Span;
 
 pub(super) const RULE: Definition = Definition {
-    title: "Picture flashes",
+    title: Phrase::TitlePictureFlashes,
     what: "Black or white frames stray into a shot, or the picture flashes more than three times in a second.",
     not: "One flash as a transition between two pictures.",
-    how: "The brightness of every frame is measured over the whole picture. This is no certified photosensitivity \
-          test: it does not look for red flashes, for patterns, or for a flash in a small part of the picture.",
+    how: "The average brightness of every frame is measured. This is not a certified photosensitivity test: it does \
+          not look for red flashes, for patterns, or for a flash in a small part of the picture.",
     cause: "Frames that a renderer dropped or captured before they were drawn, or a strobe effect.",
+    is_about_sound: false,
     check,
 };
 
 fn check(facts: &Facts) -> Vec<Check> {
     let picture = &facts.film.tracks.picture;
-    let stray = |&span: &Span| {
-        Accusation::measured(span, facts.say("A black or white frame strays into the shot at {0}.", &[&span.start]))
-    };
+    let stray = |&span: &Span| Accusation::measured(span, facts.say(Phrase::StrayFrame, &[&span.start]));
     let strobe = |&span: &Span| {
-        let message =
-            facts.say("The picture flashes more than three times a second for {0} s.", &[&seconds(span.length())]);
+        let message = facts.say(Phrase::Strobe, &[&seconds(span.length())]);
         Accusation::measured(span, message)
     };
     lasting(picture.strobes.iter().map(strobe).chain(picture.stray_frames.iter().map(stray)).map(Check::Fault))

@@ -1,16 +1,18 @@
 use super::{Accusation, Check, Definition, Facts, Why, lasting, quoted};
 use crate::align::Block;
+use crate::language::Phrase;
 use crate::text::Line;
 use crate::time::Time;
 use crate::words::{letters, words};
 
 pub(super) const RULE: Definition = Definition {
-    title: "Placeholder text",
+    title: Phrase::TitlePlaceholderText,
     what: "The picture shows what a template left unfilled: {{name}}, undefined, NaN, lorem ipsum, a card such as \
            \"Image not found\", leaked markup, or a text that the config lists under `forbid`.",
     not: "Code that is shown on purpose, or a word that the voice itself says.",
-    how: "Every line of text in the film is read, and searched for these marks.",
+    how: "All the text in the film is read with OCR, and searched for these patterns.",
     cause: "A variable with no value, a picture that failed to load, or speech markup that reached the subtitles.",
+    is_about_sound: false,
     check,
 };
 
@@ -56,7 +58,7 @@ fn judge(facts: &Facts, block: &Block, line: &Line, is_caption: bool) -> Check {
     let is_read = line.reading.confidence >= 0.8 && line.span.length() >= Time::from_millis(200);
     let is_shown = |forbidden: &&String| has_words(text, forbidden) || has_words(&block.text, forbidden);
     if is_read && let Some(forbidden) = facts.evidence.policy.forbid.iter().find(is_shown) {
-        let message = facts.say("The picture shows forbidden text: {0}", &[&quoted(forbidden)]);
+        let message = facts.say(Phrase::ShowsForbiddenText, &[&quoted(forbidden)]);
         return Check::Fault(Accusation::measured(line.span, message).shown(line.span, block.area));
     }
     let is_code_like = has_template(text)
@@ -67,7 +69,7 @@ fn judge(facts: &Facts, block: &Block, line: &Line, is_caption: bool) -> Check {
     if !is_read || !is_left_over {
         return Check::Clean;
     }
-    let message = facts.say("The picture shows placeholder text: {0}", &[&quoted(text)]);
+    let message = facts.say(Phrase::ShowsPlaceholder, &[&quoted(text)]);
     Check::Fault(Accusation::measured(line.span, message).shown(line.span, line.area))
 }
 

@@ -1,16 +1,17 @@
 use super::{Accusation, Check, Definition, Facts, Proof};
 use crate::judging::observation::Basis;
 use crate::judging::repeats::{Framing, Likeness, Pair, PairAnswer, Settings};
+use crate::language::Phrase;
 
 pub(super) const RULE: Definition = Definition {
-    title: "Repeated shot",
+    title: Phrase::TitleRepeatedShot,
     what: "The same shot appears in two scenes, even reframed, zoomed, mirrored or under another subtitle.",
     not: "Slides on one template, or one shot that runs on over two scenes. A fixed camera on a speaker, or a screen \
           recording that returns to a window, is at most a note.",
-    how: "Corners are matched between two frames, the frames are laid over each other, and their detail is compared \
-          block by block with the subtitle masked. Moving footage is also matched by how it moves. \
-          Each repeat costs the film a fixed penalty.",
+    how: "Two frames are aligned by their feature points, and then compared block by block, ignoring the subtitle. \
+          Moving footage is also compared by its motion. Each repeat costs the film a fixed penalty.",
     cause: "A stock search that gave two scenes the same first result, or a fallback picture.",
+    is_about_sound: false,
     check,
 };
 
@@ -55,11 +56,11 @@ fn accuse(facts: &Facts, pair: &Pair, settings: &Settings) -> Option<Accusation>
     // A cut to a closer view of the same picture is an editor's device.
     let runs_on = settings.runs_on(earlier.shot, later.shot) && pair.framing != Framing::Mirrored && !is_replay;
     let message = match pair.framing {
-        _ if runs_on => "{0} goes on with the shot of {1} after a cut.",
-        _ if only_setting => "{0} returns to the setting of {1}.",
-        Framing::Same => "{0} shows the same shot as {1}.",
-        Framing::Reframed => "{0} shows the same shot as {1}, reframed.",
-        Framing::Mirrored => "{0} shows the same shot as {1}, mirrored.",
+        _ if runs_on => Phrase::ShotGoesOn,
+        _ if only_setting => Phrase::SettingReturns,
+        Framing::Same => Phrase::SameShot,
+        Framing::Reframed => Phrase::SameShotReframed,
+        Framing::Mirrored => Phrase::SameShotMirrored,
     };
     let message = facts.say(message, &[&opening(&facts.scene_name(&later.scene)), &facts.scene_name(&earlier.scene)]);
     let span =

@@ -1,13 +1,15 @@
 use super::{Accusation, Check, Definition, Facts, Why};
+use crate::language::Phrase;
 use crate::time::{Span, Time, covered, merged};
 
 pub(super) const RULE: Definition = Definition {
-    title: "Sound too quiet or clipped",
+    title: Phrase::TitleSoundLevel,
     what: "The sound is under -35 LUFS, or clips audibly.",
     not: "A silent film, or a few peaks at full scale.",
-    how: "Loudness is measured as in EBU R 128, on the channels mixed to one. Sound clips where its wave is flat at \
-          full scale for a tenth of the time, for a second or more.",
+    how: "Loudness is measured as in EBU R 128, on a mono mix. Sound counts as clipped when a tenth of its samples \
+          are at full scale for a second or more.",
     cause: "A gain that was applied twice, or a mix that was never normalised.",
+    is_about_sound: true,
     check,
 };
 
@@ -21,13 +23,10 @@ fn check(facts: &Facts) -> Vec<Check> {
     let audible: Time = sound.audible.iter().map(|span| span.length()).sum();
     let has_speech = facts.voice().is_ok() || audible * 4 >= sound.end;
     if sound.loudness < QUIETEST && has_speech {
-        let message =
-            facts.say("The sound is at {0} LUFS, far under the usual -14 to -23.", &[&sound.loudness.round()]);
+        let message = facts.say(Phrase::TooQuiet, &[&sound.loudness.round()]);
         return vec![Check::Fault(Accusation::measured(facts.film.tracks.picture.span(), message))];
     }
     let is_audible = |span: &Span| span.length() >= SECOND && covered(&sound.clipped, *span) * 10 >= span.length();
     let stretches = merged(sound.clipped.iter().copied(), SECOND * 2).into_iter().filter(is_audible);
-    stretches
-        .map(|span| Check::Fault(Accusation::measured(span, facts.say("The sound is so loud that it clips.", &[]))))
-        .collect()
+    stretches.map(|span| Check::Fault(Accusation::measured(span, facts.say(Phrase::Clipped, &[])))).collect()
 }

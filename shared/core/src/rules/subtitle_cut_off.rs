@@ -1,34 +1,36 @@
 use super::{Caption, Check, Definition, Facts, quoted};
 use crate::align::flaws::Cut;
+use crate::language::Phrase;
 use crate::picture::rect::Rect;
 use crate::rule::Rule;
 use crate::text::looks::Side;
 
 pub(super) const RULE: Definition = Definition {
-    title: "Subtitle cut off",
+    title: Phrase::TitleSubtitleCutOff,
     what: "The subtitle is clipped by the edge of the frame or by its own box, or leaves a declared safe zone.",
-    not: "Whole letters with no margin.",
-    how: "It counts when a line fills the frame and runs into its side, when words are lost at an edge, or when Latin \
-          letters end in stems where they should have bowls and bars.",
+    not: "A subtitle that touches the edge, as long as all its letters are whole.",
+    how: "It is reported when a line is as wide as the frame and runs into its side, when words of the script are \
+          missing at an edge, or when the shapes of Latin letters show that their lower part has been sliced off.",
     cause: "A long line that does not wrap, a text box that is too low for its font, or a landscape layout cropped to vertical.",
+    is_about_sound: false,
     check,
 };
 
 fn check(facts: &Facts) -> Vec<Check> {
     let measured = facts.each_caption(|caption| {
         let phrase = match caption.flaws.cut {
-            Some(Cut::ByFrame(Side::Left | Side::Right)) => "The subtitle runs off the side of the frame: {0}",
-            Some(Cut::ByFrame(Side::Top)) => "The subtitle is cut off by the top of the frame: {0}",
-            Some(Cut::ByFrame(Side::Bottom)) => "The subtitle is cut off by the bottom of the frame: {0}",
-            Some(Cut::LowerPart) => "The lower part of the subtitle's letters is cut off: {0}",
-            Some(Cut::Ends) => "Both ends of the subtitle are cut off: {0}",
-            None if leaves_safe_zone(facts, caption) => "The subtitle leaves the safe zone: {0}",
+            Some(Cut::ByFrame(Side::Left | Side::Right)) => Phrase::CutAtSide,
+            Some(Cut::ByFrame(Side::Top)) => Phrase::CutAtTop,
+            Some(Cut::ByFrame(Side::Bottom)) => Phrase::CutAtBottom,
+            Some(Cut::LowerPart) => Phrase::LowerPartCut,
+            Some(Cut::Ends) => Phrase::EndsCut,
+            None if leaves_safe_zone(facts, caption) => Phrase::LeavesSafeZone,
             None => return Check::Clean,
         };
         caption.fault(facts.say(phrase, &[&facts.words_of(caption)]))
     });
     facts.with_opinions(measured, |judged| {
-        let phrase = "The subtitle is cut off by the edge of the frame or of its box: {0}";
+        let phrase = Phrase::CutByFrameOrBox;
         judged.claim(Rule::SubtitleCutOff, facts.say(phrase, &[&quoted(&judged.frame.subtitle)]))
     })
 }

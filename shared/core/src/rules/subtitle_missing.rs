@@ -1,16 +1,19 @@
 use super::{Accusation, Check, Definition, Facts, Judged, Why, quoted, seconds};
 use crate::align::{Seen, Showing};
+use crate::language::Phrase;
 use crate::text::is_in_readers_alphabet;
 use crate::text::wording::{self, Wording};
 use crate::time::{Span, Time, covered, merged, uncovered};
 
 pub(super) const RULE: Definition = Definition {
-    title: "Subtitle missing",
+    title: Phrase::TitleSubtitleMissing,
     what: "No subtitle is drawn where the script has one, or during two seconds of speech in a captioned film.",
     not: "A film whose subtitles are a separate track, or a subtitle that is drawn early or late.",
-    how: "Every cue's words are looked for among the captions, and looked for again in small print. It counts only \
-          if other captions of the film are drawn. A heading that echoes the words is not the subtitle.",
+    how: "Each cue's words are searched for among the captions, and then again at a higher resolution in case they \
+          are very small. A cue is reported only if the film draws its other captions. A heading with the same words \
+          does not count as the subtitle.",
     cause: "A caption layer that ends early, or a cue that the renderer dropped.",
+    is_about_sound: false,
     check,
 };
 
@@ -45,7 +48,7 @@ fn judge_cue(facts: &Facts, showing: &Showing) -> Check {
             Why::OtherAlphabet.during(span)
         }
         Seen::Absent => {
-            let message = facts.say("No subtitle is drawn where the script has {0}", &[&quoted(&showing.written)]);
+            let message = facts.say(Phrase::NoSubtitleForCue, &[&quoted(&showing.written)]);
             let area = film.captions.main.iter().min_by_key(|block| block.span.gap(span)).map(|block| block.area);
             Check::Fault(Accusation { area, ..Accusation::measured(span, message) })
         }
@@ -78,10 +81,7 @@ fn uncaptioned_speech(facts: &Facts) -> Result<Vec<Accusation>, Why> {
             && !heard.is_empty()
             && !film.has_text_in_captions_place(span)
         {
-            let message = facts.say(
-                "No subtitle is drawn for {0} s while the voice says {1}",
-                &[&seconds(span.length()), &quoted(&heard)],
-            );
+            let message = facts.say(Phrase::NoSubtitleForSpeech, &[&seconds(span.length()), &quoted(&heard)]);
             faults.push(Accusation::measured(span, message));
         }
     }
@@ -92,6 +92,6 @@ fn claimed(facts: &Facts, judged: Judged) -> Option<Accusation> {
     let (frame, sightings) = (judged.frame, &judged.observation.opinion.as_ref()?.sightings);
     let is_absent = |seen: &str| wording::compare(seen, &frame.subtitle) == Wording::Absent;
     let held = sightings.iter().all(|sighting| is_absent(&sighting.text)) && judged.is_well_inside_cue();
-    let message = facts.say("No subtitle is drawn where the script has {0}", &[&quoted(&frame.subtitle)]);
+    let message = facts.say(Phrase::NoSubtitleForCue, &[&quoted(&frame.subtitle)]);
     is_absent(&sightings.first()?.text).then(|| judged.accuse(message, held && !facts.is_read_right_at(frame.shown_at)))
 }

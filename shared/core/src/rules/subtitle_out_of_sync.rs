@@ -1,16 +1,19 @@
 use super::{Accusation, Check, Definition, Facts, Proof, Why, lasting, quoted, seconds};
 use crate::align::tracks::ScriptKind;
 use crate::align::{Seen, Utterance};
+use crate::language::Phrase;
 use crate::statistics::median;
 use crate::time::{Span, Time, covered};
 
 pub(super) const RULE: Definition = Definition {
-    title: "Subtitle out of step",
-    what: "The subtitles are ahead of the voice or behind it: always from 1 s, and never under 0.4 s.",
+    title: Phrase::TitleSubtitleOutOfSync,
+    what: "The subtitles are ahead of the voice or behind it. An offset of 1 s or more is always reported, and one \
+           under 0.4 s never is.",
     not: "A subtitle that comes up during the pause before its words, or stays through the pause after them.",
-    how: "Each subtitle's words are found in the voice, and their times are compared. Where the voice is not \
-          understood, the drawn captions are held against the script's times.",
+    how: "The time at which each subtitle appears is compared with the time at which its words are spoken. If the \
+          voice cannot be understood, it is compared with the script's times instead.",
     cause: "Cues that were spread evenly over the narration, or a voice track that was trimmed after they were timed.",
+    is_about_sound: true,
     check,
 };
 
@@ -26,14 +29,8 @@ const LEAST_LETTERS: usize = 24;
 const LONGEST_WORD: Time = Time::from_millis(2000);
 
 /// For subtitles that are early, and for late ones.
-const OF_VOICE: [&str; 2] = [
-    "The subtitles are {0} s ahead of the voice: {1} is shown at {2} and spoken at {3}.",
-    "The subtitles are {0} s behind the voice: {1} is shown at {2} and spoken at {3}.",
-];
-const OF_SCRIPT: [&str; 2] = [
-    "The subtitles are {0} s ahead of the script: {1} is shown at {2} and due at {3}.",
-    "The subtitles are {0} s behind the script: {1} is shown at {2} and due at {3}.",
-];
+const OF_VOICE: [Phrase; 2] = [Phrase::AheadOfVoice, Phrase::BehindVoice];
+const OF_SCRIPT: [Phrase; 2] = [Phrase::AheadOfScript, Phrase::BehindScript];
 
 /// One subtitle against the time of its words.
 struct Timing<'a> {
@@ -144,7 +141,7 @@ fn against_script<'a>(facts: &'a Facts) -> Vec<Timing<'a>> {
     timings
 }
 
-fn stretches(facts: &Facts, timings: &[Timing], phrases: [&str; 2]) -> Vec<Check> {
+fn stretches(facts: &Facts, timings: &[Timing], phrases: [Phrase; 2]) -> Vec<Check> {
     let size = |timing: &Timing| timing.lateness.distance(Time::ZERO);
     let weight = |run: &[Timing]| run.iter().map(|timing| timing.weight).sum::<usize>();
     let offset = |timing: &Timing| timing.span.start - timing.spoken_at;
@@ -166,7 +163,7 @@ fn stretches(facts: &Facts, timings: &[Timing], phrases: [&str; 2]) -> Vec<Check
     timings.chunk_by(|a, b| way(a) == way(b)).map(judge).collect()
 }
 
-fn accuse(facts: &Facts, run: &[Timing], phrases: [&str; 2]) -> Check {
+fn accuse(facts: &Facts, run: &[Timing], phrases: [Phrase; 2]) -> Check {
     let offset = |timing: &Timing| timing.span.start - timing.spoken_at;
     let usual = median(run.iter().map(offset)).unwrap_or_default();
     let example = run.iter().min_by_key(|timing| offset(timing).distance(usual)).unwrap_or(&run[0]);

@@ -1,17 +1,19 @@
 use super::{Accusation, Caption, Check, Definition, Facts, Judged, Why, quoted};
 use crate::align::flaws::Words;
 use crate::align::{Seen, Showing};
+use crate::language::Phrase;
 use crate::text::wording::{self, Wording};
 use crate::words::{letters, share_within};
 
 pub(super) const RULE: Definition = Definition {
-    title: "Subtitle wrong",
+    title: Phrase::TitleSubtitleWrong,
     what: "The subtitle differs from the script by a word, a digit or an accent, splits a word over two lines, has no \
            spaces, or shows boxes for letters or Ã© for é.",
-    not: "Letter case, line breaks, punctuation, or the reader's own slips.",
-    how: "Every caption is read and compared with the script word by word. A difference counts only if a second \
-          reading finds it too. With no script, only boxes and garbled accents can be found.",
+    not: "Differences in letter case, line breaks or punctuation, and OCR errors.",
+    how: "Every caption is read with OCR and compared with the script word by word. A difference is reported only if \
+          a second reading finds it too. Without a script, only boxes and garbled accents can be found.",
     cause: "A stale subtitle file, a font that lacks the glyphs, or UTF-8 read as Latin-1.",
+    is_about_sound: false,
     check,
 };
 
@@ -26,7 +28,7 @@ fn check(facts: &Facts) -> Vec<Check> {
 fn stuck(facts: &Facts, showing: &Showing) -> Option<Check> {
     let Seen::Outstayed(caption) = showing.seen else { return None };
     let (block, due) = (&facts.film.captions.main[caption], showing.due);
-    let phrase = "The subtitle reads {0} where the script has {1}";
+    let phrase = Phrase::ReadsOtherwise;
     let message = facts.say(phrase, &[&quoted(&block.text), &quoted(&showing.written)]);
     Some(Check::Fault(Accusation::measured(due, message).shown(due.intersection(block.span), block.area)))
 }
@@ -42,17 +44,15 @@ fn measured(facts: &Facts, caption: Caption) -> Check {
         Words::Other | Words::Differ(_) if facts.film.captions_translate_script() => {
             return Why::Translated.during(span);
         }
-        Words::Boxes => facts.say("The subtitle shows boxes in place of letters.", &[]),
-        Words::Mojibake => facts.say("The subtitle's accents are garbled: {0}", &[&drawn]),
-        Words::LostSpaces => facts.say("The subtitle has lost its spaces: {0}", &[&drawn]),
-        Words::Split(word) => facts.say("The subtitle splits a word over two lines: {0}", &[&quoted(word)]),
+        Words::Boxes => facts.say(Phrase::BoxesForLetters, &[]),
+        Words::Mojibake => facts.say(Phrase::GarbledAccents, &[&drawn]),
+        Words::LostSpaces => facts.say(Phrase::LostSpaces, &[&drawn]),
+        Words::Split(word) => facts.say(Phrase::WordSplit, &[&quoted(word)]),
         Words::Differ(differences) if caption.block.text.chars().count() > 80 => {
             let [drawn, written] = differences[0].in_context(&caption.block.text).map(|text| quoted(&text));
-            facts.say("The subtitle reads {0} where the script has {1}", &[&drawn, &written])
+            facts.say(Phrase::ReadsOtherwise, &[&drawn, &written])
         }
-        Words::Other | Words::Differ(_) => {
-            facts.say("The subtitle reads {0} where the script has {1}", &[&drawn, &written])
-        }
+        Words::Other | Words::Differ(_) => facts.say(Phrase::ReadsOtherwise, &[&drawn, &written]),
     })
 }
 
@@ -66,11 +66,11 @@ fn claimed(facts: &Facts, judged: Judged) -> Option<Accusation> {
         // A renderer that is a little out of step draws a neighbouring cue.
         let is_timely = share_within(&letters(seen), &letters(&frame.timely_cues.concat())) >= 0.8;
         Some(match wording {
-            Wording::Boxes => facts.say("The subtitle shows boxes in place of letters.", &[]),
-            Wording::Mojibake => facts.say("The subtitle's accents are garbled: {0}", &[&quoted(seen)]),
-            Wording::LostSpaces => facts.say("The subtitle has lost its spaces: {0}", &[&quoted(seen)]),
+            Wording::Boxes => facts.say(Phrase::BoxesForLetters, &[]),
+            Wording::Mojibake => facts.say(Phrase::GarbledAccents, &[&quoted(seen)]),
+            Wording::LostSpaces => facts.say(Phrase::LostSpaces, &[&quoted(seen)]),
             Wording::OtherWords if !is_timely => {
-                facts.say("The subtitle reads {0} where the script has {1}", &[&quoted(seen), &quoted(&frame.subtitle)])
+                facts.say(Phrase::ReadsOtherwise, &[&quoted(seen), &quoted(&frame.subtitle)])
             }
             _ => return None,
         })

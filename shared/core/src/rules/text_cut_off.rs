@@ -1,15 +1,18 @@
 use super::{Accusation, Check, Definition, Facts, lasting, quoted};
+use crate::language::Phrase;
 use crate::text::Line;
 use crate::text::looks::Side;
 use crate::time::Time;
 
 pub(super) const RULE: Definition = Definition {
-    title: "Text cut off",
+    title: Phrase::TitleTextCutOff,
     what: "A title or a slide's text stands still with letters outside the frame.",
     not: "A ticker, text that slides in, a zoomed screen recording, or print in a photo.",
-    how: "A line counts if it stands for a second with no margin at one side of the frame. Over a photo it must come or \
-          go by itself, as print in the photo does not.",
+    how: "A line is reported if it stays still for a second while it touches the left or right edge of the frame. \
+          Over a photo, it must also appear or disappear independently of the photo, which tells a title from a sign \
+          in the picture.",
     cause: "A heading that is longer than its template allows for, and does not wrap.",
+    is_about_sound: false,
     check,
 };
 
@@ -27,7 +30,7 @@ fn check(facts: &Facts) -> Vec<Check> {
     let lines = facts.film.captions.other_text.iter().flat_map(|block| block.lines.iter().copied());
     let cut = lines.filter(|line| runs_off(facts, line) && is_laid_out(facts, line, &text.lines));
     let fault = |line: &Line| {
-        let message = facts.say("Text runs off the side of the frame: {0}", &[&quoted(&line.reading.text)]);
+        let message = facts.say(Phrase::TextRunsOff, &[&quoted(&line.reading.text)]);
         Check::Fault(Accusation::measured(line.span, message).shown(line.span, line.area))
     };
     lasting(facts.as_far_as_read(text, cut.map(fault).chain([Check::Clean])))

@@ -1,23 +1,25 @@
 use super::{Accusation, Check, Definition, Facts, Proof, quoted};
+use crate::language::Phrase;
 use crate::rule::Rule;
 use crate::time::{Span, Time, merged};
 use crate::words::{letters, share_within};
 
 pub(super) const RULE: Definition = Definition {
-    title: "Text under the subtitle",
+    title: Phrase::TitleTextUnderSubtitle,
     what: "The subtitle covers other text, or collides with it.",
     not: "A title or watermark elsewhere in the frame, a karaoke highlight, or incidental print in a photo.",
-    how: "Every line of text is followed for as long as its strokes show, also between a subtitle's. It counts when \
-          its letters and the subtitle's are in the same place at the same time, or when it is lost under the subtitle \
-          while the text beside it stays.",
+    how: "Every line of text is tracked for as long as it is visible, even through the gaps in a subtitle. It is \
+          reported when its letters overlap the subtitle's, or when it disappears behind the subtitle while the text \
+          next to it stays. For example, a name in a lower third is reported when a two-line subtitle grows over it.",
     cause: "A lower third, a card, a slide's footer or a second layer of captions inside the subtitle's area.",
+    is_about_sound: false,
     check,
 };
 
 fn check(facts: &Facts) -> Vec<Check> {
     let message = |covered: &str| match covered.trim() {
-        "" => facts.say("The subtitle is drawn over other text.", &[]),
-        _ => facts.say("The subtitle is drawn over other text: {0}", &[&quoted(covered)]),
+        "" => facts.say(Phrase::DrawnOverText, &[]),
+        _ => facts.say(Phrase::DrawnOverQuotedText, &[&quoted(covered)]),
     };
     let watermark = letters(facts.evidence.policy.renderer.watermark.as_deref().unwrap_or_default());
     let is_watermark = |covered: &str| share_within(&letters(covered), &watermark) >= 0.6;

@@ -1,16 +1,19 @@
 use super::{Accusation, Check, Definition, Facts, Why, lasting, quoted, seconds};
 use crate::align::Utterance;
+use crate::language::Phrase;
 use crate::time::{Span, Time, covered, meeting, merged};
 use crate::voice::{HeardWord, VoiceTrack, sureness};
 use crate::words::{joined, letters, likeness, weight};
 
 pub(super) const RULE: Definition = Definition {
-    title: "Voice says other words",
+    title: Phrase::TitleVoiceMismatch,
     what: "The voice says other sentences than the script or the captions, repeats itself, or is not in the script's language.",
     not: "Translated subtitles, captions that give only key phrases, small mishearings, or a voice too robotic to recognise.",
-    how: "The voice is transcribed, and matched word by word with what is written. Where nothing matches, the written \
-          words are tried against the sound once more before they count as unspoken.",
+    how: "The voice is transcribed and matched word by word with the script or the captions. Where they do not \
+          match, the speech model also scores the written words against the sound, so that a poor transcription \
+          alone is not reported.",
     cause: "A voice track or captions from another render, or a transcriber that got stuck on one line.",
+    is_about_sound: true,
     check,
 };
 
@@ -69,7 +72,7 @@ fn judge_run(facts: &Facts, voice: &VoiceTrack, run: &[&Utterance], matched: &[S
     let written = joined(run.iter().map(|utterance| utterance.text.as_str()));
     Check::Fault(Accusation::measured(
         span,
-        facts.say("The voice says {0} where the words are {1}", &[&quoted(&heard), &quoted(&written)]),
+        facts.say(Phrase::VoiceSaysOtherwise, &[&quoted(&heard), &quoted(&written)]),
     ))
 }
 
@@ -94,10 +97,7 @@ fn said_twice(facts: &Facts, voice: &VoiceTrack, matched: &[Span]) -> impl Itera
             && sides.iter().any(|side| crate::words::share_within(&own, &spelt(side)) >= 0.85)
         {
             let heard = joined(run.iter().map(|word| word.text.as_str()));
-            faults.push(Accusation::measured(
-                span,
-                facts.say("The voice says {0} twice, where it is written once.", &[&quoted(&heard)]),
-            ));
+            faults.push(Accusation::measured(span, facts.say(Phrase::VoiceSaysTwice, &[&quoted(&heard)])));
         }
         start = end;
     }
@@ -115,7 +115,7 @@ fn looped(facts: &Facts, voice: &VoiceTrack) -> Option<Accusation> {
     let phrases = meeting(&voice.speech, found.span);
     let pairs = phrases.iter().filter_map(|&phrase| written_at(phrase).zip(written_at(found.before(phrase))));
     let goes_on = pairs.filter(|(now, before)| differ(now, before)).count() * 2 > phrases.len();
-    let phrase = "The voice plays the same {0} s again, while the written words go on.";
+    let phrase = Phrase::VoiceLoops;
     goes_on.then(|| Accusation::measured(found.span, facts.say(phrase, &[&seconds(found.period)])))
 }
 
@@ -130,7 +130,7 @@ fn wrong_language(facts: &Facts, voice: &VoiceTrack) -> Option<Accusation> {
         return None;
     }
     let (first, span) = (sure().next()?, sure().map(|passage| passage.span).reduce(Span::union)?);
-    let phrase = "The script is in {0}, and the voice speaks {1}: {2}";
+    let phrase = Phrase::VoiceInOtherLanguage;
     Some(Accusation::measured(
         span,
         facts.say(phrase, &[&quoted(&named), &quoted(&first.language), &quoted(&first.text())]),

@@ -1,16 +1,18 @@
 use super::{Accusation, Check, Definition, Facts, Why, lasting, quoted, seconds};
 use crate::align::tracks::ScriptKind;
 use crate::align::{Token, Utterance};
+use crate::language::Phrase;
 use crate::time::{Span, Time, covered, uncovered};
 use crate::words::joined;
 
 pub(super) const RULE: Definition = Definition {
-    title: "Voice missing",
+    title: Phrase::TitleVoiceMissing,
     what: "No voice is heard where the script has narration, or where the captions of a narrated film go on.",
     not: "A silent or music-only film that has only subtitles, which gets one remark, or a cue such as [music].",
-    how: "Speech is told from music and noise by a model. Written words count as lost if they are heard nowhere, and \
-          there is no speech where they belong. With no listener, only silence is found.",
+    how: "A voice activity detector tells speech from music and noise. Written words are reported if they are not \
+          heard anywhere, and there is no speech at their time. Under --judge none, only complete silence is found.",
     cause: "A speech request that failed, or a sound track that ends early.",
+    is_about_sound: true,
     check,
 };
 
@@ -34,9 +36,8 @@ fn check(facts: &Facts) -> Vec<Check> {
     let end = tracks.sound.as_ref().map_or(tracks.picture.end, |sound| sound.end.max(tracks.picture.end));
     let fault = |span: Span, text: &str| {
         let message = match text.is_empty() {
-            true => facts.say("No voice is heard for {0} s while the captions go on.", &[&seconds(span.length())]),
-            false => facts
-                .say("No voice is heard for {0} s where the words are {1}", &[&seconds(span.length()), &quoted(text)]),
+            true => facts.say(Phrase::NoVoiceUnderCaptions, &[&seconds(span.length())]),
+            false => facts.say(Phrase::NoVoiceForWords, &[&seconds(span.length()), &quoted(text)]),
         };
         Check::Fault(Accusation::measured(span, message))
     };

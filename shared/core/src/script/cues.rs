@@ -36,7 +36,7 @@ impl Cues {
             let rest = self.cues.split_off(at);
             self.damaged(
                 rest[0].0,
-                format_args!("the times start again from zero, so the {} cues from here on have no place", rest.len()),
+                format_args!("the times start again from zero, so the {} cues from here on cannot be used", rest.len()),
             );
         }
     }

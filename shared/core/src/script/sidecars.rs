@@ -91,7 +91,7 @@ impl<'a> Sidecars<'a> {
         if chosen.script.is_none() && !self.unclaimed.is_empty() {
             let names = self.unclaimed.join(", ");
             chosen.warnings.push(format!(
-                "nothing says whether the film's script is among {names}: name it, or give it the film's stem"
+                "it is not clear which of {names} is the film's script: choose one with --script, or name it after the film"
             ));
         }
         chosen.warnings = chosen.warnings.iter().map(|warning| printable(warning)).collect();

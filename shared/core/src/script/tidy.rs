@@ -50,7 +50,7 @@ fn tidy_scenes(scenes: &mut [Scene]) -> Result<(), ScriptError> {
         if scene.end <= scene.start || scene.end <= Time::ZERO {
             let (id, start, end) = (shortened(&scene.id, 60), scene.start.seconds(), scene.end.seconds());
             return Err(ScriptError::Broken(format!(
-                "scene `{id}` runs from {start} s to {end} s, which is no time at all"
+                "scene `{id}` runs from {start} s to {end} s, but it must end after it starts"
             )));
         }
     }

@@ -1,5 +1,6 @@
 //! Findings that a team has looked at and decided to live with. Each is known by its picture, so it survives a new cut.
 
+use crate::language::Phrase;
 use crate::rule::Rule;
 use crate::rule::Severity;
 use crate::time::Time;
@@ -85,7 +86,7 @@ pub fn apply(verdict: &mut Verdict, accepted: &[Acceptance]) {
                 .iter()
                 .any(|skipped| skipped.rule == acceptance.rule && skipped.is_about_whole_film());
         if is_stale && was_checked {
-            let phrase = "the accepted {0} at {1} no longer matches a finding, and can be removed";
+            let phrase = Phrase::AcceptanceUnused;
             verdict.warnings.push(before.language.say(phrase, &[&acceptance.rule.name(), &acceptance.seen_at]));
         }
     }

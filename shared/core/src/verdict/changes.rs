@@ -1,6 +1,6 @@
 //! What changed between two verdicts on one film: after a new judge, or after a new render.
 
-use crate::language::Language;
+use crate::language::{Language, Phrase};
 use crate::rule::Rule;
 use crate::rule::Severity;
 use crate::time::{Span, Time, merged};
@@ -51,20 +51,17 @@ impl Changes {
     }
 
     /// The earlier defects that are not in the new verdict, each with what became of it.
-    pub fn gone(&self) -> impl Iterator<Item = (&'static str, &Defect)> {
+    pub fn gone(&self) -> impl Iterator<Item = (Phrase, &Defect)> {
         self.fixed
             .iter()
-            .map(|defect| ("fixed", defect))
-            .chain(self.not_checked.iter().map(|defect| ("not checked this time", defect)))
+            .map(|defect| (Phrase::Fixed, defect))
+            .chain(self.not_checked.iter().map(|defect| (Phrase::NotCheckedThisTime, defect)))
     }
 
     pub fn summary(&self, language: Language) -> String {
         let [new, fixed, still, unchecked] =
             [&self.new, &self.fixed, &self.still_there, &self.not_checked].map(Vec::len);
-        language.say(
-            "New: {0}. Fixed: {1}. Still there: {2}. Not checked this time: {3}.",
-            &[&new, &fixed, &still, &unchecked],
-        )
+        language.say(Phrase::ChangeCounts, &[&new, &fixed, &still, &unchecked])
     }
 }
 

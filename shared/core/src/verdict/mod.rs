@@ -10,7 +10,7 @@ pub use crate::judging::observation::{Basis, Provenance};
 use crate::cost::money::{Money, Usage};
 use crate::document::Document;
 use crate::judging::manifest::{Film, ScriptSource};
-use crate::language::Language;
+use crate::language::{Language, Phrase};
 use crate::picture::rect::Rect;
 use crate::rule::Rule;
 use crate::rule::Severity;
@@ -19,6 +19,7 @@ use changes::Changes;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use std::collections::HashMap;
+use strum::IntoStaticStr;
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct Verdict {
@@ -102,6 +103,8 @@ impl Document for Verdict {
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
+#[derive(IntoStaticStr)]
+#[strum(serialize_all = "snake_case")]
 pub enum Status {
     Complete,
     /// Some frames, or the repeat pass, went unjudged.
@@ -117,13 +120,7 @@ pub enum Status {
 
 impl Status {
     pub fn name(self) -> &'static str {
-        match self {
-            Status::Complete => "complete",
-            Status::Partial => "partial",
-            Status::Inconclusive => "inconclusive",
-            Status::Failed => "failed",
-            Status::Superseded => "superseded",
-        }
+        self.into()
     }
 }
 
@@ -155,12 +152,12 @@ pub struct Finding {
 
 impl Finding {
     /// What is said of it besides its severity.
-    pub fn marks(&self) -> impl Iterator<Item = &'static str> + use<> {
+    pub fn marks(&self) -> impl Iterator<Item = Phrase> + use<> {
         self.accepted
             .as_ref()
-            .map(|_| "accepted")
+            .map(|_| Phrase::Accepted)
             .into_iter()
-            .chain(self.new.map(|new| if new { "new" } else { "still there" }))
+            .chain(self.new.map(|new| if new { Phrase::New } else { Phrase::StillThere }))
     }
 
     pub fn span(&self) -> Span {
@@ -265,11 +262,18 @@ impl Verdict {
 
     /// In a word.
     pub fn result(&self) -> &'static str {
-        match (self.passed, self.failed()) {
-            (true, _) => "passed",
-            (false, true) => "failed",
-            (false, false) if self.status == Status::Complete => "unchecked",
-            (false, false) => self.status.name(),
+        Language::En.text(self.result_phrase())
+    }
+
+    pub fn result_phrase(&self) -> Phrase {
+        match self.status {
+            _ if self.passed => Phrase::Passed,
+            _ if self.failed() => Phrase::Failed,
+            Status::Complete => Phrase::Unchecked,
+            Status::Partial => Phrase::Partial,
+            Status::Inconclusive => Phrase::Inconclusive,
+            Status::Failed => Phrase::Failed,
+            Status::Superseded => Phrase::Superseded,
         }
     }
 

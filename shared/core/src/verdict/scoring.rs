@@ -6,6 +6,7 @@ use crate::align::{Alignment, Seen};
 use crate::cost::money::Usage;
 use crate::document::{Document, digest};
 use crate::judging::manifest::Manifest;
+use crate::language::Phrase;
 use crate::policy::Policy;
 use crate::rule::{Rule, Severity};
 use crate::rules::{self, Accusation, Check, Evidence, Facts, Proof, Why};
@@ -85,7 +86,7 @@ fn name_findings(verdict: &mut Verdict) {
 fn note_unchecked_requirements(verdict: &mut Verdict, policy: &Policy) {
     for &rule in &policy.require {
         if let Some(entry) = verdict.not_checked.iter().find(|entry| entry.rule == rule) {
-            let phrase = "{0} is required, and was not wholly checked: {1}";
+            let phrase = Phrase::RequiredRuleUnchecked;
             verdict.warnings.push(policy.language.say(phrase, &[&rule.name(), &entry.reason]));
             verdict.required_unchecked.push(rule);
         }
@@ -227,7 +228,7 @@ fn finding(rule: Rule, severity: Severity, accusation: Accusation, evidence: &Ev
         end: accusation.span.end,
         message: match accusation.basis {
             Basis::Opinion if !accusation.sure && rule != Rule::RepeatedShot => {
-                policy.language.say("{0} (This did not hold on a second look.)", &[&accusation.message])
+                policy.language.say(Phrase::DidNotHold, &[&accusation.message])
             }
             _ => accusation.message,
         },

@@ -1,7 +1,7 @@
 //! What every output says beside a score: why the film passed or did not, and how much of it was checked.
 
 use super::{Coverage, Finding, Status, Verdict};
-use crate::language::Language;
+use crate::language::{Language, Phrase};
 use crate::rule::{Rule, Severity};
 use std::collections::BTreeSet;
 
@@ -19,31 +19,35 @@ impl Verdict {
         let errors = names(self.counted().filter(is_error).map(|finding| finding.rule));
         let unjudged = self.frames.iter().filter(|frame| frame.score.is_none()).count();
         if !errors.is_empty() {
-            language.say("An error fails a film whatever its score, and this one has: {0}.", &[&errors])
+            language.say(Phrase::FailsByError, &[&errors])
         } else if self.failed() {
-            language.say("Its score of {0} is under the pass mark of {1}.", &[&score, &mark])
+            language.say(Phrase::FailsByScore, &[&score, &mark])
         } else if unjudged > 0 || self.frames.is_empty() {
-            language.say("{0} of {1} sampled frames could not be judged.", &[&unjudged, &self.frames.len()])
+            language.say(Phrase::FramesUnjudged, &[&unjudged, &self.frames.len()])
         } else if self.status != Status::Complete {
-            language.say("The search for repeated shots could not be finished.", &[])
+            language.say(Phrase::RepeatsUnfinished, &[])
         } else if !self.required_unchecked.is_empty() {
             let rules = names(self.required_unchecked.iter().copied());
-            language.say("A required rule was not checked for the whole film: {0}.", &[&rules])
+            language.say(Phrase::LacksRequiredRule, &[&rules])
         } else if score < mark || self.defects().any(|finding| is_error(&finding)) {
-            language.say("It passes only because none of the defects that would fail it is new.", &[])
+            language.say(Phrase::PassesWithOldDefects, &[])
         } else {
-            language.say("It has no error, and its score of {0} reaches the pass mark of {1}.", &[&score, &mark])
+            language.say(Phrase::PassesByScore, &[&score, &mark])
         }
     }
 }
 
 impl Coverage {
     pub fn in_words(&self, language: Language) -> String {
-        let mut parts = vec![language.say("{0} of {1} rules checked", &[&self.rules_checked, &self.rules])];
+        let mut parts = vec![language.say(Phrase::RulesChecked, &[&self.rules_checked, &self.rules])];
         if self.cues > 0 {
-            parts.push(language.say("{0} of {1} cues read", &[&self.cues_checked, &self.cues]));
+            parts.push(language.say(Phrase::CuesRead, &[&self.cues_checked, &self.cues]));
         }
-        parts.push(if self.heard { language.say("voice heard", &[]) } else { language.say("voice not heard", &[]) });
+        parts.push(if self.heard {
+            language.say(Phrase::VoiceHeard, &[])
+        } else {
+            language.say(Phrase::VoiceNotHeard, &[])
+        });
         parts.join(" · ")
     }
 

@@ -158,7 +158,7 @@ fn an_alphabet_that_the_reader_lacks_is_unknown_but_boxes_are_found() {
         .for_each(|cue| cue.text = "Свежий хлеб выходит из печи на рассвете.".into());
     film.text.lines.iter_mut().for_each(|line| line.reading = Reading::default());
     assert_eq!(film.found(), NOTHING);
-    assert_eq!(film.unknown(Rule::SubtitleWrong), [("the text reader lacks this alphabet".to_owned(), None)]);
+    assert_eq!(film.unknown(Rule::SubtitleWrong), [("the OCR model cannot read this alphabet".to_owned(), None)]);
     film.text.lines[1].looks.has_boxes = true;
     assert_eq!(film.found(), ["subtitle_wrong 5-8"]);
 }

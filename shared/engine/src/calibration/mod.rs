@@ -35,6 +35,7 @@ use plants::{Planted, Setting};
 use serde::Serialize;
 use std::collections::BTreeMap;
 use std::sync::Arc;
+use strum::IntoStaticStr;
 
 /// Of each film.
 const MOST_UNTOUCHED: usize = 12;
@@ -67,6 +68,8 @@ pub struct Exhibit {
 
 #[derive(Clone, Copy, Serialize)]
 #[serde(rename_all = "snake_case")]
+#[derive(IntoStaticStr)]
+#[strum(serialize_all = "snake_case")]
 pub enum Miss {
     /// A planted defect was not found.
     Missed,
@@ -76,10 +79,7 @@ pub enum Miss {
 
 impl Miss {
     pub fn name(self) -> &'static str {
-        match self {
-            Miss::Missed => "missed",
-            Miss::Accused => "accused",
-        }
+        self.into()
     }
 }
 

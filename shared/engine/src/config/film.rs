@@ -75,15 +75,15 @@ impl Film {
         };
         let label = self.label();
         let fault = if self.name.as_ref().is_some_and(is_unusable) {
-            return Err(format!("the film's name `{label}` must be usable as a folder's"));
+            return Err(format!("the film's name `{label}` must be valid as a folder name"));
         } else if self.name.is_none() && !self.is_glob() {
-            "needs a `name`, since its `path` is no glob"
+            "needs a `name`, since its `path` is not a glob"
         } else if self.render.is_some() && self.request.is_some() {
             "has both `render` and `request`"
         } else if self.render.as_ref().is_some_and(Vec::is_empty) {
             "has an empty `render`"
         } else if self.is_glob() && (self.script.is_some() || self.request.is_some()) {
-            "is a glob, so it can have no `script` and no `request`"
+            "is a glob, so it cannot have a `script` or a `request`"
         } else if self.is_glob() && Pattern::new(&self.path).is_err() {
             "is not a valid glob"
         } else {

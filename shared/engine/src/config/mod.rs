@@ -10,6 +10,7 @@ pub use film::{Film, RenderRequest};
 pub use parse::{LARGEST_FILE_BYTES, parse};
 pub use terms::Terms;
 
+use crate::hosted::JudgeName;
 use frameaudit_core::language::Language;
 use frameaudit_core::policy::Policy;
 use frameaudit_core::rule::Rule;
@@ -64,16 +65,6 @@ pub struct Config {
     /// Where it was read, on this machine.
     #[serde(skip)]
     pub folder: PathBuf,
-}
-
-#[derive(Clone, Copy, Deserialize, JsonSchema)]
-#[serde(rename_all = "lowercase")]
-pub enum JudgeName {
-    Embedded,
-    Anthropic,
-    Openai,
-    Bedrock,
-    None,
 }
 
 impl Config {

@@ -1,13 +1,24 @@
 //! Anthropic's Messages API.
 
 use super::Settings;
+use super::api::{JudgeName, Provider};
 use super::questions::Question;
 use super::wire::{Completion, Format, Tokens, count};
 use serde_json::{Value, json};
 
-pub(super) const VERSION: &str = "2026-10-21";
+pub(super) const PROVIDER: Provider = Provider {
+    judge: JudgeName::Anthropic,
+    default_model: "claude-haiku-5-5",
+    default_base_url: |_| "https://api.anthropic.com".into(),
+    key_variable: "ANTHROPIC_API_KEY",
+    key_header: "x-api-key",
+    key_prefix: "",
+    headers: &[("anthropic-version", "2026-10-21")],
+    request,
+    completion,
+};
 
-pub(super) fn request(settings: &Settings, question: &Question, format: Format) -> (String, Value) {
+fn request(settings: &Settings, question: &Question, format: Format) -> (String, Value) {
     let images = question.images.iter().map(|image| json!({"type": "image", "source": {"type": "base64", "media_type": "image/jpeg", "data": image.base64}}));
     let content: Vec<Value> = images.chain([json!({"type": "text", "text": question.data})]).collect();
     let mut body = json!({
@@ -22,7 +33,7 @@ pub(super) fn request(settings: &Settings, question: &Question, format: Format) 
     (format!("{}/v1/messages", settings.base_url.trim_end_matches("/v1")), body)
 }
 
-pub(super) fn completion(body: &Value) -> Completion {
+fn completion(body: &Value) -> Completion {
     let usage = &body["usage"];
     let blocks = body["content"].as_array().into_iter().flatten().filter(|block| block["type"] == "text");
     Completion {

@@ -1,12 +1,25 @@
 //! Amazon Bedrock's Converse API.
 
 use super::Settings;
+use super::api::{JudgeName, Provider};
 use super::questions::Question;
 use super::wire::{Completion, Format, Tokens, count};
 use crate::http::url_segment;
 use serde_json::{Value, json};
 
-pub(super) fn request(settings: &Settings, question: &Question, format: Format) -> (String, Value) {
+pub(super) const PROVIDER: Provider = Provider {
+    judge: JudgeName::Bedrock,
+    default_model: "global.anthropic.claude-haiku-5-5",
+    default_base_url: |region| format!("https://bedrock-runtime.{region}.amazonaws.com"),
+    key_variable: "AWS_BEARER_TOKEN_BEDROCK",
+    key_header: "authorization",
+    key_prefix: "Bearer ",
+    headers: &[],
+    request,
+    completion,
+};
+
+fn request(settings: &Settings, question: &Question, format: Format) -> (String, Value) {
     let images =
         question.images.iter().map(|image| json!({"image": {"format": "jpeg", "source": {"bytes": image.base64}}}));
     let content: Vec<Value> = images.chain([json!({"text": question.data})]).collect();
@@ -22,7 +35,7 @@ pub(super) fn request(settings: &Settings, question: &Question, format: Format) 
     (format!("{}/model/{}/converse", settings.base_url, url_segment(settings.model.as_bytes())), body)
 }
 
-pub(super) fn completion(body: &Value) -> Completion {
+fn completion(body: &Value) -> Completion {
     let usage = &body["usage"];
     let input = count(usage, &["inputTokens", "cacheReadInputTokens", "cacheWriteInputTokens"]);
     let blocks = body["output"]["message"]["content"].as_array().into_iter().flatten();

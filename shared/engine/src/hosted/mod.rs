@@ -2,6 +2,7 @@
 
 mod answers;
 mod anthropic;
+mod api;
 mod bedrock;
 mod call;
 mod openai;
@@ -12,8 +13,9 @@ mod transport;
 mod trouble;
 mod wire;
 
+pub use api::{Api, JudgeName};
 pub use prompts::Prompts;
-pub use settings::{Api, Settings};
+pub use settings::Settings;
 pub use transport::{Authoriser, HttpTransport, Reply, Transport, TransportError, key_authoriser};
 
 use crate::judge::{FrameQuestion, Judge, JudgeError};

@@ -1,11 +1,24 @@
 //! Chat Completions, as OpenAI, Ollama, vLLM and llama.cpp serve it.
 
+use super::api::{JudgeName, Provider};
 use super::questions::Question;
 use super::wire::{Completion, Format, Tokens, count};
 use super::{Api, Settings};
 use serde_json::{Value, json};
 
-pub(super) fn request(settings: &Settings, question: &Question, format: Format) -> (String, Value) {
+pub(super) const PROVIDER: Provider = Provider {
+    judge: JudgeName::Openai,
+    default_model: "gpt-6-luna",
+    default_base_url: |_| "https://api.openai.com/v1".into(),
+    key_variable: "OPENAI_API_KEY",
+    key_header: "authorization",
+    key_prefix: "Bearer ",
+    headers: &[],
+    request,
+    completion,
+};
+
+fn request(settings: &Settings, question: &Question, format: Format) -> (String, Value) {
     let images = question.images.iter().map(
         |image| json!({"type": "image_url", "image_url": {"url": format!("data:image/jpeg;base64,{}", image.base64)}}),
     );
@@ -33,7 +46,7 @@ fn limit_field(settings: &Settings) -> &'static str {
     [old, new].into_iter().find(is_set).unwrap_or(if is_openai { new } else { old })
 }
 
-pub(super) fn completion(body: &Value) -> Completion {
+fn completion(body: &Value) -> Completion {
     let (choice, usage) = (&body["choices"][0], &body["usage"]);
     let refusal = choice["message"]["refusal"].as_str().filter(|words| !words.is_empty()).map(|_| "refusal");
     // It includes the cached ones.

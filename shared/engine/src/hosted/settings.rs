@@ -1,6 +1,6 @@
 //! Everything that decides a hosted judge's requests and prices. It holds no secret, so a run's plan can freeze it.
 
-use super::Prompts;
+use super::{Api, Prompts};
 use frameaudit_core::cost::money::{Money, Price};
 use frameaudit_core::judging::observation::Provenance;
 use frameaudit_core::time::Time;
@@ -21,43 +21,6 @@ const FLEX_TIMEOUT: Time = Time::from_millis(900_000);
 const CALLS_AT_ONCE: usize = 8;
 /// Fields of a request that options may not set, since they hold the frame and its words or change the reply's form.
 const OWN_FIELDS: [&str; 4] = ["model", "messages", "system", "stream"];
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "lowercase")]
-pub enum Api {
-    Anthropic,
-    OpenAi,
-    Bedrock,
-}
-
-impl Api {
-    pub const ALL: [Api; 3] = [Api::Anthropic, Api::OpenAi, Api::Bedrock];
-
-    pub fn name(self) -> &'static str {
-        match self {
-            Api::Anthropic => "anthropic",
-            Api::OpenAi => "openai",
-            Api::Bedrock => "bedrock",
-        }
-    }
-
-    pub fn default_model(self) -> &'static str {
-        match self {
-            Api::Anthropic => "claude-haiku-5-5",
-            Api::OpenAi => "gpt-6-luna",
-            Api::Bedrock => "global.anthropic.claude-haiku-5-5",
-        }
-    }
-
-    /// Only Bedrock uses `region`.
-    pub fn default_base_url(self, region: &str) -> String {
-        match self {
-            Api::Anthropic => "https://api.anthropic.com".into(),
-            Api::OpenAi => "https://api.openai.com/v1".into(),
-            Api::Bedrock => format!("https://bedrock-runtime.{region}.amazonaws.com"),
-        }
-    }
-}
 
 #[derive(Deserialize)]
 struct Table {
@@ -178,9 +141,9 @@ impl Settings {
 
     /// No cost cap can hold without one.
     pub fn require_price(&self) -> Result<(), String> {
-        self.price
-            .map(drop)
-            .ok_or_else(|| format!("{} has no known price, so no cap can hold: give its price", self.model))
+        self.price.map(drop).ok_or_else(|| {
+            format!("{} has no known price, so a cost cap cannot be enforced: give its price", self.model)
+        })
     }
 
     /// OpenAI's slower tier, at half the price.

@@ -1,6 +1,6 @@
 //! One HTTP exchange with a provider. Secrets live here and go no further.
 
-use super::{Api, anthropic};
+use super::Api;
 use crate::http;
 use async_trait::async_trait;
 use bytes::Bytes;
@@ -53,11 +53,10 @@ impl Authoriser for Key {
 
 /// A server of one's own may need no key.
 pub fn key_authoriser(api: Api, key: Option<SecretString>) -> Arc<dyn Authoriser> {
-    let header = |key: SecretString| match api {
-        Api::Anthropic => ("x-api-key".to_owned(), key),
-        Api::OpenAi | Api::Bedrock => ("authorization".to_owned(), format!("Bearer {}", key.expose_secret()).into()),
-    };
-    Arc::new(Key(key.map(header).into_iter().collect()))
+    let provider = api.provider();
+    let value = key.map(|key| format!("{}{}", provider.key_prefix, key.expose_secret()));
+    let header = value.map(|value| (provider.key_header.to_owned(), value.into()));
+    Arc::new(Key(header.into_iter().collect()))
 }
 
 pub struct HttpTransport {
@@ -87,8 +86,8 @@ impl Transport for HttpTransport {
         let mut secrets = self.authoriser.headers(url, &json).await?;
         secrets.extend(self.headers.iter().cloned());
         let mut request = self.client.post(url).header("content-type", "application/json").body(json);
-        if self.api == Api::Anthropic {
-            request = request.header("anthropic-version", anthropic::VERSION);
+        for &(name, value) in self.api.provider().headers {
+            request = request.header(name, value);
         }
         let request = request.headers(header_map(&secrets).map_err(TransportError::Unauthorised)?);
         let failed = |error: reqwest::Error| match error.is_connect() {
@@ -120,10 +119,10 @@ impl Transport for HttpTransport {
 fn header_map(headers: &[(String, SecretString)]) -> Result<HeaderMap, String> {
     let mut map = HeaderMap::new();
     for (name, secret) in headers {
-        let header = HeaderName::try_from(name).map_err(|_| format!("`{name}` is not a header's name"))?;
+        let header = HeaderName::try_from(name).map_err(|_| format!("`{name}` is not a valid header name"))?;
         let value = HeaderValue::from_str(secret.expose_secret());
-        let mut value =
-            value.map_err(|_| format!("the key or value for `{name}` holds characters that no header has"))?;
+        let mut value = value
+            .map_err(|_| format!("the key or value for `{name}` has characters that are not allowed in a header"))?;
         value.set_sensitive(true);
         map.insert(header, value);
     }

@@ -50,7 +50,7 @@ impl Trouble {
         match self.status {
             401 => Kind::Lasting("the key was refused"),
             402 => Kind::Lasting("the account's spend limit or credit is used up"),
-            300..=399 | 404 | 405 => Kind::Lasting("the model or the base URL is not known there"),
+            300..=399 | 404 | 405 => Kind::Lasting("the model or the base URL is not known to the provider"),
             409 | 429 | 503 | 529 => Kind::Busy,
             500 | 501 => Kind::ServerError,
             408 | 424 | 502.. => Kind::Abandoned,

@@ -1,7 +1,7 @@
-//! What the three APIs have in common once their spelling is taken away.
+//! What the APIs have in common once their spelling is taken away.
 
 use super::questions::Question;
-use super::{Api, Settings, anthropic, bedrock, openai};
+use super::{Api, Settings};
 use frameaudit_core::document::merge;
 use serde_json::Value;
 
@@ -46,21 +46,13 @@ impl Tokens {
 
 /// The URL and the body.
 pub(super) fn request(settings: &Settings, question: &Question, format: Format) -> (String, Vec<u8>) {
-    let (url, mut body) = match settings.api {
-        Api::Anthropic => anthropic::request(settings, question, format),
-        Api::OpenAi => openai::request(settings, question, format),
-        Api::Bedrock => bedrock::request(settings, question, format),
-    };
+    let (url, mut body) = (settings.api.provider().request)(settings, question, format);
     merge(&mut body, &settings.options);
     (url, body.to_string().into_bytes())
 }
 
 pub(super) fn completion(api: Api, body: &Value) -> Completion {
-    match api {
-        Api::Anthropic => anthropic::completion(body),
-        Api::OpenAi => openai::completion(body),
-        Api::Bedrock => bedrock::completion(body),
-    }
+    (api.provider().completion)(body)
 }
 
 /// The sum of whichever of `fields` are there.

@@ -1,8 +1,8 @@
 //! JUnit XML and Markdown, for CI systems.
 
-use super::{Entry, MOTTO, worst_first};
+use super::{Entry, worst_first};
 use askama::Template;
-use frameaudit_core::language::Language;
+use frameaudit_core::language::{Language, Phrase};
 use frameaudit_core::verdict::{Finding, Verdict};
 use frameaudit_core::words::printable;
 
@@ -51,20 +51,22 @@ fn in_markdown(text: &str) -> String {
 }
 
 pub fn markdown(entries: &[Entry], language: Language) -> String {
-    let heads = ["Film", "Result", "Score", "Why"].map(|head| language.text(head)).join(" | ");
+    let heads = [Phrase::Film, Phrase::Result, Phrase::Score, Phrase::Why].map(|head| language.text(head)).join(" | ");
     let mut table = format!("## frameaudit\n\n| {heads} |\n| --- | --- | --- | --- |\n");
     let mut details = String::new();
     for entry in worst_first(entries) {
         let name = in_markdown(&entry.name);
-        let (result, points) =
-            entry.verdict.as_ref().map_or(("no verdict", "–".into()), |verdict| (verdict.result(), score(verdict)));
+        let (result, points) = entry
+            .verdict
+            .as_ref()
+            .map_or((Phrase::NoVerdict, "–".into()), |verdict| (verdict.result_phrase(), score(verdict)));
         let why = in_markdown(&entry.standing_in_words(language));
         table += &format!("| {name} | {} | {points} | {why} |\n", language.text(result));
         let mut lines = Vec::new();
         if let Some(verdict) = &entry.verdict {
             for finding in &verdict.findings {
                 let marks = finding.marks().map(|mark| format!(" ({})", language.text(mark))).collect::<String>();
-                let (severity, rule) = (language.text(finding.severity.name()), finding.rule.name());
+                let (severity, rule) = (language.text(finding.severity.phrase()), finding.rule.name());
                 lines.push(format!(
                     "**{severity}**{marks} `{rule}` {}: {}",
                     finding.span(),
@@ -75,12 +77,12 @@ pub fn markdown(entries: &[Entry], language: Language) -> String {
                 lines.push(format!("{}: `{}` {}", language.text(label), defect.rule.name(), defect.span()));
             }
             lines.extend(
-                verdict.warnings.iter().map(|text| format!("{}: {}", language.text("remark"), in_markdown(text))),
+                verdict.warnings.iter().map(|text| format!("{}: {}", language.text(Phrase::Remark), in_markdown(text))),
             );
         }
         if !lines.is_empty() {
             details += &format!("\n### {name}\n\n- {}\n", lines.join("\n- "));
         }
     }
-    format!("{table}{details}\n{}\n", language.text(MOTTO))
+    format!("{table}{details}\n{}\n", language.text(Phrase::Motto))
 }

@@ -3,7 +3,7 @@
 use super::{Unchecked, timeline};
 use crate::config::Accepted;
 use askama::Template;
-use frameaudit_core::language::Language;
+use frameaudit_core::language::{Language, Phrase};
 use frameaudit_core::picture::rect::Rect;
 use frameaudit_core::rule::{Rule, Severity};
 use frameaudit_core::time::Span;
@@ -122,14 +122,14 @@ impl<'a> Page<'a> {
     fn arithmetic(&self) -> Option<String> {
         let (mean, score) = (format!("{:.1}", self.verdict.frames_mean()?), self.verdict.score?);
         let judged = self.verdict.frames.iter().filter(|frame| frame.score.is_some()).count();
-        let phrase = "The mean of {0} sampled frames is {1}. Less {2} for repeats, that is {3}.";
+        let phrase = Phrase::ScoreArithmetic;
         Some(self.language.say(phrase, &[&judged, &mean, &self.verdict.repeat_penalty, &score]))
     }
 
     fn cost(&self, finding: &Finding) -> String {
-        let phrase = if finding.rule == Rule::RepeatedShot { "−{0} for the film" } else { "−{0} for each frame" };
+        let phrase = if finding.rule == Rule::RepeatedShot { Phrase::CostForFilm } else { Phrase::CostForEachFrame };
         if finding.severity == Severity::Note {
-            self.language.text("costs nothing").into()
+            self.language.text(Phrase::CostsNothing).into()
         } else {
             self.language.say(phrase, &[&finding.points])
         }
@@ -140,7 +140,7 @@ impl<'a> Page<'a> {
     }
 
     fn titles(&self, group: &Unchecked) -> String {
-        group.rules.iter().map(|rule| self.language.text(rule.definition().title)).collect::<Vec<_>>().join(", ")
+        group.rules.iter().map(|rule| self.language.text(rule.title())).collect::<Vec<_>>().join(", ")
     }
 }
 

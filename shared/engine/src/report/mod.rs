@@ -10,13 +10,11 @@ pub use film::{AcceptCommand, Surroundings, html};
 pub use unchecked::Unchecked;
 
 use askama::Template;
-use frameaudit_core::language::Language;
+use frameaudit_core::language::{Language, Phrase};
 use frameaudit_core::time::Time;
 use frameaudit_core::verdict::Verdict;
 use frameaudit_core::words::is_obeyed;
 use serde::Serialize;
-
-pub const MOTTO: &str = "A score is a lead. Open the frames before you believe it.";
 
 /// One film of a set.
 #[derive(Clone, Serialize)]

@@ -84,7 +84,10 @@ impl Service {
         } else {
             return Ok(None);
         };
-        Ok(Some(format!("{} {doubt}, so it may be another render's script; film_sha256 would settle it", script.key)))
+        Ok(Some(format!(
+            "{} {doubt}, so it may be another render's script; add film_sha256 to the script to tie it to one render",
+            script.key
+        )))
     }
 }
 

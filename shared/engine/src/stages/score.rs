@@ -62,7 +62,7 @@ impl Run<'_> {
             Ok(()) | Err(JudgeError::Unanswered(_)) => error,
             Err(JudgeError::Failed { may_pass: true, words, .. }) => JudgeError::Busy(words),
             Err(JudgeError::Failed { words, .. }) => {
-                JudgeError::stopping(&self.judge.provenance(), &format!("its calls all fail alike ({words})"))
+                JudgeError::stopping(&self.judge.provenance(), &format!("its calls all fail in the same way ({words})"))
             }
             Err(other) => other,
         }

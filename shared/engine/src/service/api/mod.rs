@@ -152,7 +152,7 @@ impl JudgeRequest {
                 "embedded" | "none" if !is_plain => Err("a model, prompts and flex are for a hosted judge".into()),
                 "embedded" => Ok(JudgeChoice::Embedded),
                 "none" => Ok(JudgeChoice::None),
-                _ => Err("the judge must be embedded, anthropic, openai, bedrock or none".into()),
+                _ => Err(format!("the judge must be embedded, {} or none", Api::ALL.map(Api::name).join(", "))),
             };
         };
         let model = self.model.as_deref();

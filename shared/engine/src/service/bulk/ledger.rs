@@ -7,12 +7,15 @@ use frameaudit_core::cost::money::Money;
 use frameaudit_core::document::Document;
 use frameaudit_core::time::Time;
 use serde::{Deserialize, Serialize};
+use strum::IntoStaticStr;
 
 /// Films being prepared, waiting for money or being judged.
 pub(super) const WINDOW: usize = 100;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
+#[derive(IntoStaticStr)]
+#[strum(serialize_all = "snake_case")]
 pub enum State {
     #[default]
     Running,
@@ -30,14 +33,7 @@ impl State {
     }
 
     pub fn name(self) -> &'static str {
-        match self {
-            State::Running => "running",
-            State::Cancelling => "cancelling",
-            State::Complete => "complete",
-            State::CapReached => "cap_reached",
-            State::DryRun => "dry_run",
-            State::Cancelled => "cancelled",
-        }
+        self.into()
     }
 }
 
