@@ -6,7 +6,7 @@ set -euo pipefail
 
 "$1" models fetch && exit 0
 models=${FRAMEAUDIT_MODELS:-${XDG_CACHE_HOME:-$HOME/.cache}/frameaudit/models}
-[[ -f $models/google/siglip2-base-patch16-224/model.safetensors ]]
+[[ -f $models/google/siglip2-base-patch16-224/model.int8.safetensors ]]
 wheels=$(mktemp -d)
 trap 'rm -r "$wheels"' EXIT
 "$2" download --quiet --no-deps --dest "$wheels" rapidocr==3.10.0

@@ -6,6 +6,9 @@ use frameaudit_engine::picture;
 use frameaudit_engine::senses::Written;
 use serde_json::Value;
 
+/// The most by which 8-bit weights move one value of an embedding, whose values are about 0.036.
+const EIGHT_BIT_ERROR: f32 = 0.005;
+
 fn reference() -> Value {
     serde_json::from_str(include_str!("../reference/values.json")).unwrap()
 }
@@ -25,11 +28,11 @@ fn siglip_gives_the_reference_tokens_and_embeddings() {
         let text = sentence["text"].as_str().unwrap();
         let tokens: Vec<usize> = model.tokens(text).unwrap().into_iter().filter(|&token| token != 0).collect();
         assert_eq!(serde_json::json!(tokens), sentence["tokens"]);
-        assert_near(model.embed_sentence(text).unwrap(), &sentence["embedding"], 0.0005);
+        assert_near(model.embed_sentence(text).unwrap(), &sentence["embedding"], EIGHT_BIT_ERROR);
     }
     // JPEG decoders and scalers differ by a level here and there.
     let photo = picture::decode(include_bytes!("../photos/aqueduct.jpg")).unwrap();
-    assert_near(model.embed_picture(&photo).unwrap(), &reference["picture"], 0.005);
+    assert_near(model.embed_picture(&photo).unwrap(), &reference["picture"], EIGHT_BIT_ERROR + 0.003);
 }
 
 #[test]

@@ -44,7 +44,7 @@ impl Deployed {
 pub fn weights_that_come_later_are_used(stack: &Deployed, judge: &str) {
     let check = stack.scratch.run("stack check");
     assert!(
-        check.code == 1 && check.stdout.contains("MEND  weights") && check.stdout.contains("ok    judge"),
+        check.code == 1 && check.stdout.contains("FIX   weights") && check.stdout.contains("ok    judge"),
         "{}",
         check.stdout
     );

@@ -6,7 +6,8 @@ use frameaudit_aws::stack::{MODELS, Stack, lambda_quota};
 use frameaudit_core::document::json_text;
 use frameaudit_core::time::Time;
 use frameaudit_core::words::printable;
-use frameaudit_embedded::weights::{FOR_PICTURES, FOR_TEXT, FOR_VOICE, Weights};
+use frameaudit_embedded::Memo;
+use frameaudit_embedded::weights::{FOR_PICTURES, FOR_TEXT, FOR_VOICE, SIGLIP, SIGLIP_INT8, Weights};
 use frameaudit_engine::service::{Films, Trial};
 use serde_json::json;
 use std::collections::BTreeMap;
@@ -36,9 +37,14 @@ async fn stored_weights(stack: &Stack) -> anyhow::Result<BTreeMap<String, u64>> 
 
 pub async fn push_models(remote: &Remote, only_needed: bool) -> anyhow::Result<u8> {
     let (stack, models) = (&remote.stack, settings::models()?);
-    let wanted = weights_for(stack.parameters.judge.as_deref().filter(|_| only_needed));
-    if wanted.len() > FOR_TEXT.len() + FOR_VOICE.len() {
+    let mut wanted = weights_for(stack.parameters.judge.as_deref().filter(|_| only_needed));
+    if wanted.contains(&&SIGLIP_INT8) {
         judges::fetch_for_judge(&models).await?;
+        if let Err(error) = tokio::task::block_in_place(|| models.quantise_siglip(&Memo::default())) {
+            terminal::message(&error.to_string());
+            wanted.retain(|weights| **weights != SIGLIP_INT8);
+            wanted.push(&SIGLIP);
+        }
     }
     if !wanted.is_empty() {
         judges::fetch_for_senses(&models).await;
@@ -54,7 +60,7 @@ pub async fn push_models(remote: &Remote, only_needed: bool) -> anyhow::Result<u
     Ok(0)
 }
 
-/// Exits 1 if anything must be mended.
+/// Exits 1 if anything must be fixed.
 pub async fn check(remote: &Remote, wait: Time, as_json: bool) -> anyhow::Result<u8> {
     let outcomes = [
         ("quota", check_quota(&remote.stack).await),
@@ -67,7 +73,7 @@ pub async fn check(remote: &Remote, wait: Time, as_json: bool) -> anyhow::Result
     for (name, outcome) in outcomes {
         let is_ok = outcome.is_ok();
         let message = outcome.unwrap_or_else(|error| format!("{error:#}"));
-        text += &format!("{:5} {name}: {}\n", if is_ok { "ok" } else { "MEND" }, printable(&message));
+        text += &format!("{:5} {name}: {}\n", if is_ok { "ok" } else { "FIX" }, printable(&message));
         checks.push(json!({"check": name, "ok": is_ok, "message": message}));
     }
     if as_json {

@@ -1,6 +1,7 @@
 //! Fetching weights from the hub: resumable, verified, and atomic.
 
-use crate::weights::{Models, Weights, WeightsError};
+use crate::siglip::quantise::quantise;
+use crate::weights::{Models, SIGLIP, SIGLIP_INT8, Weights, WeightsError};
 use frameaudit_engine::http;
 use frameaudit_engine::store::file_sha256;
 use reqwest::{Response, StatusCode, header};
@@ -40,7 +41,8 @@ impl Hub {
             return Ok(());
         }
         let outcome = self.download(weights, &models.path(weights), progress).await;
-        outcome.map_err(|cause| models.error(weights, format!("not there, and cannot be downloaded: {cause}")))
+        outcome
+            .map_err(|cause| models.error(weights, format!("the file is missing, and cannot be downloaded: {cause}")))
     }
 
     async fn download(&self, weights: &Weights, path: &Path, progress: impl Fn(u64)) -> io::Result<()> {
@@ -66,7 +68,11 @@ impl Hub {
             fs::remove_file(&partial)?;
             return Err(io::Error::other(format!("its SHA-256 is {sha256}, and should be {}", weights.sha256)));
         }
-        fs::rename(partial, path)
+        if *weights != SIGLIP_INT8 {
+            return fs::rename(partial, path);
+        }
+        quantise(&partial, &sha256, path)?;
+        fs::remove_file(partial)
     }
 
     async fn complete(&self, weights: &Weights, file: &mut File, progress: &impl Fn(u64)) -> io::Result<()> {
@@ -113,7 +119,7 @@ impl Hub {
 
     /// The file from byte `from` on or, from a hub that has no ranges, all of it.
     async fn request(&self, weights: &Weights, from: u64) -> Result<Response, Break> {
-        let Weights { repository, revision, file, .. } = weights;
+        let Weights { repository, revision, file, .. } = if *weights == SIGLIP_INT8 { &SIGLIP } else { weights };
         let url = format!("{}/{repository}/resolve/{revision}/{file}", self.endpoint.trim_end_matches('/'));
         let mut request = http::client().read_timeout(Duration::from_secs(300)).build().map_err(described)?.get(url);
         if from > 0 {

@@ -5,11 +5,14 @@
 
 pub mod anchors;
 mod byte_pairs;
+mod convnet;
 mod download;
+mod int8;
 mod judge;
 mod listening;
 mod memo;
 mod ocr;
+mod parameters;
 mod rounds;
 mod senses;
 mod siglip;

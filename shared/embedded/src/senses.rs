@@ -21,13 +21,13 @@ pub fn load_senses(models: &Models, memo: &Memo, cure: &str) -> Result<Senses, W
             Some(_) => "text was read with tesseract, so subtitle checks are weaker",
             None => "tesseract is not installed either, so no text was read",
         };
-        senses.warnings.push(format!("the PP-OCRv6 weights could not be had (see `{cure}`); {consequence}"));
+        senses.warnings.push(format!("the PP-OCRv6 weights are not available (see `{cure}`); {consequence}"));
     }
     if has(&FOR_VOICE) {
         senses.listener = Some(Arc::new(Ears::load(models, memo)?));
     } else {
         senses.warnings.push(format!(
-            "the whisper-tiny weights could not be had (see `{cure}`), so the voice was not listened to"
+            "the whisper-tiny weights are not available (see `{cure}`), so the voice was not listened to"
         ));
     }
     Ok(senses)

@@ -1,17 +1,14 @@
-//! Transformer layers over memory-mapped weights, for SigLIP2 and Whisper.
+//! Transformer layers, for SigLIP2 and Whisper.
 //!
 //! Activations are stored a feature to a row. Each weight matrix is then the left operand of its product, as it lies
 //! in the file, and the kernel reads it in place instead of packing a copy.
 
-use memmap2::Mmap;
+use crate::parameters::Parameters;
 use rten_gemm::{BiasVector, GemmExecutor, GemmInputA, GemmInputB, GemmOptions};
 use rten_simd::SimdOp;
 use rten_tensor::{Matrix, MatrixLayout};
 use rten_vecmath::Softmax;
-use safetensors::{Dtype, SafeTensors};
-use std::collections::HashMap;
 use std::ops::Range;
-use std::path::Path;
 
 /// Features of one attention head, in both models.
 const HEAD: usize = 64;
@@ -97,40 +94,7 @@ pub(crate) fn attend(
     Ok(Tokens { count: queries.count, values: mixed })
 }
 
-pub(crate) struct Parameters {
-    file: Mmap,
-    places: HashMap<String, Range<usize>>,
-    /// Added to a variance before normalising by it.
-    epsilon: f32,
-}
-
 impl Parameters {
-    /// Mapped, not read: half of SigLIP2 is a table of words, of which an audit touches a few hundred rows.
-    pub fn map(path: &Path, epsilon: f32) -> Result<Parameters, String> {
-        let file = std::fs::File::open(path).map_err(|error| error.to_string())?;
-        // SAFETY: the mapping is sound while nobody writes to the file in place, and downloads replace it by renaming.
-        #[allow(unsafe_code)]
-        let file = unsafe { Mmap::map(&file) }.map_err(|error| error.to_string())?;
-        let (header, listing) = SafeTensors::read_metadata(&file).map_err(|error| error.to_string())?;
-        let tensors = listing.tensors().into_iter().filter(|(_, tensor)| tensor.dtype == Dtype::F32);
-        let places = tensors
-            .map(|(name, tensor)| (name, 8 + header + tensor.data_offsets.0..8 + header + tensor.data_offsets.1))
-            .collect();
-        Ok(Parameters { file, places, epsilon })
-    }
-
-    pub fn tensor(&self, name: &str) -> Result<&[f32], String> {
-        let bytes = self.places.get(name).and_then(|place| self.file.get(place.clone()));
-        bytes
-            .and_then(|bytes| bytemuck::try_cast_slice(bytes).ok())
-            .ok_or_else(|| format!("it has no 32-bit tensor {name}"))
-    }
-
-    /// Whisper's keys have no bias.
-    pub fn linear(&self, name: &str, input: &Tokens) -> Result<Tokens, String> {
-        affine(self.tensor(&format!("{name}.weight"))?, self.tensor(&format!("{name}.bias")).ok(), input)
-    }
-
     pub fn normalised(&self, name: &str, input: &Tokens) -> Result<Tokens, String> {
         let (gains, biases) = (self.tensor(&format!("{name}.weight"))?, self.tensor(&format!("{name}.bias"))?);
         let (rows, width) = (|| input.values.chunks_exact(input.count), input.width() as f32);
@@ -157,7 +121,7 @@ impl Parameters {
     pub fn add_positions(&self, table: &str, first: usize, tokens: &mut Tokens) -> Result<(), String> {
         let (table, width) = (self.tensor(table)?, tokens.width());
         let rows = table.get(first * width..(first + tokens.count) * width);
-        let rows = rows.ok_or("these are the weights of another size of model")?;
+        let rows = rows.ok_or("these weights are for a model of another size")?;
         tokens.add(&Tokens::from_fn(width, tokens.count, |feature, at| rows[at * width + feature]));
         Ok(())
     }

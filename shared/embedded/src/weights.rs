@@ -6,7 +6,7 @@ use std::io;
 use std::path::PathBuf;
 
 /// A file on the Hugging Face hub, pinned.
-#[derive(Debug)]
+#[derive(Debug, PartialEq)]
 pub struct Weights {
     pub repository: &'static str,
     pub revision: &'static str,
@@ -15,14 +15,17 @@ pub struct Weights {
     pub sha256: &'static str,
 }
 
-pub(crate) const SIGLIP: Weights = Weights {
+/// As published. It is downloaded only to make [`SIGLIP_INT8`].
+pub const SIGLIP: Weights = Weights {
     repository: "google/siglip2-base-patch16-224",
     revision: "75de2d55ec2d0b4efc50b3e9ad70dba96a7b2fa2",
     file: "model.safetensors",
     bytes: 1_500_800_904,
     sha256: "612923381c76ec5a9bed335d1c48827e3f2e506ac31b044b63b2031fadee6a0b",
 };
-pub(crate) const TOKENIZER: Weights = Weights {
+/// Made on the user's machine. Its size and hash are those of its source.
+pub const SIGLIP_INT8: Weights = Weights { file: "model.int8.safetensors", ..SIGLIP };
+pub const TOKENIZER: Weights = Weights {
     file: "tokenizer.json",
     bytes: 34_363_039,
     sha256: "cb9140fae3ac5122c972d37adf83e1248471a38147ad76f8215c8872c6fd8322",
@@ -71,7 +74,7 @@ pub(crate) const WHISPER_TOKENIZER: Weights = Weights {
 };
 
 pub const FOR_VOICE: [&Weights; 3] = [&WHISPER_SETTINGS, &WHISPER_TOKENIZER, &WHISPER];
-pub const FOR_PICTURES: [&Weights; 2] = [&TOKENIZER, &SIGLIP];
+pub const FOR_PICTURES: [&Weights; 2] = [&TOKENIZER, &SIGLIP_INT8];
 /// The alphabet comes before the recogniser, so a folder that has a downloaded recogniser has its alphabet.
 pub const FOR_TEXT: [&Weights; 3] = [&DETECTOR, &ALPHABET, &RECOGNISER];
 
@@ -83,7 +86,12 @@ impl Weights {
 
     /// `has` says whether a file is there, by its name.
     pub fn is_lacking(&self, has: impl Fn(&str) -> bool) -> bool {
-        !(has(&self.name()) || (self.name() == ALPHABET.name() && has(&RECOGNISER.name())))
+        let stand_in = match *self {
+            ALPHABET => &RECOGNISER,
+            SIGLIP_INT8 => &SIGLIP,
+            _ => self,
+        };
+        !has(&self.name()) && !has(&stand_in.name())
     }
 }
 
@@ -129,13 +137,16 @@ impl Models {
         Ok(())
     }
 
-    /// Hashing 1.5 GB takes over a second, so the hash is remembered for as long as the file's size and date stay.
+    /// Hashing takes up to 3 s a gigabyte, so a hash is remembered for as long as its file's size and date stay. It is
+    /// kept beside the weights, which CI systems cache, and in `memo` as well, since the folder may be read-only.
     pub(crate) fn sha256(&self, weights: &Weights, memo: &Memo) -> Result<String, WeightsError> {
         let path = self.path(weights);
         let hash = || -> io::Result<String> {
             let about = path.metadata()?;
             let identity = format!("{path:?} {} {:?}", about.len(), about.modified()?);
-            memo.even_if_fresh().remember(&[b"sha256", identity.as_bytes()], || file_sha256(&path))
+            let key = [b"sha256", identity.as_bytes()];
+            let beside = Memo { folder: Some(self.folder.join(".hashes")), fresh: false };
+            beside.remember(&key, || memo.even_if_fresh().remember(&key, || file_sha256(&path)))
         };
         hash().map_err(|error| self.error(weights, error))
     }

@@ -1,12 +1,12 @@
 use crate::{judges, settings, terminal};
 use anyhow::Context;
 use clap::Subcommand;
-use frameaudit_embedded::weights::{FOR_PICTURES, FOR_TEXT, FOR_VOICE, Models};
+use frameaudit_embedded::weights::{FOR_PICTURES, FOR_TEXT, FOR_VOICE, Models, SIGLIP, SIGLIP_INT8};
 use frameaudit_embedded::{Memo, Siglip, load_senses};
 
 #[derive(Subcommand)]
 pub enum Action {
-    /// Download the weights (1.7 GB) now, rather than on first use
+    /// Download the weights (1.7 GB, of which 0.6 GB is kept) now, rather than on first use
     Fetch,
 }
 
@@ -20,13 +20,19 @@ pub async fn run(Action::Fetch: Action) -> anyhow::Result<u8> {
         "audits will run, but without PP-OCRv6 their subtitle checks are weaker; copy its files in, or set HF_ENDPOINT to a mirror",
     )?;
     terminal::print(format!("The weights are in {}\n", models.folder.display()))?;
+    if models.path(&SIGLIP).is_file() && models.path(&SIGLIP_INT8).is_file() {
+        terminal::print(format!(
+            "{} is no longer needed, since audits use an 8-bit copy. You can delete it.\n",
+            SIGLIP.name()
+        ))?;
+    }
     Ok(0)
 }
 
 /// A file that was there already may have been cut short by whatever put it there.
 fn check(models: &Models) -> anyhow::Result<()> {
     let memo = Memo { folder: settings::cache_folder(), fresh: false };
-    for weights in FOR_PICTURES.into_iter().chain(FOR_VOICE).chain(FOR_TEXT) {
+    for weights in FOR_PICTURES.into_iter().chain([&SIGLIP]).chain(FOR_VOICE).chain(FOR_TEXT) {
         models.verify(weights, &memo)?;
     }
     // The tokenizer is only read for the first sentence.

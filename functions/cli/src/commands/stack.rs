@@ -90,7 +90,7 @@ enum Action {
         #[arg(long)]
         needed: bool,
     },
-    /// Try the account's quotas, the weights, the key and one real call, and say what to mend
+    /// Try the account's quotas, the weights, the key and one real call, and say what to fix
     Check,
 }
 

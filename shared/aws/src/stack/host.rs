@@ -127,7 +127,7 @@ struct Aws {
     name: String,
     cache: Bucket,
     queues: Queues,
-    providers: [Provider; 3],
+    providers: [Provider; Api::ALL.len()],
     base_url: Option<Arc<BaseUrl>>,
     webhook: Option<Webhook>,
 }

@@ -1,5 +1,6 @@
 //! The listener: Silero VAD finds speech, and whisper-tiny gives its language and its words with their times.
 
+mod logits;
 mod silero;
 mod spectrogram;
 mod spelling;
@@ -84,7 +85,7 @@ impl Ears {
         let mut decoder = self.whisper.listen(samples)?;
         let opening = decoder.push(settings.decoder_start_token_id)?;
         let (language, language_token, language_chance) =
-            self.language(&opening.logits, written.map(|text| text.language))?;
+            self.language(&self.whisper.logits(&opening, None)?, written.map(|text| text.language))?;
         decoder.push(language_token)?;
         decoder.push(settings.task_to_id.transcribe)?;
         let forced = written.map(|written| self.spelling.encode(written.text));
@@ -92,17 +93,16 @@ impl Ears {
         let mut attention: Vec<Attention> = Vec::new();
         let mut token = settings.no_timestamps_token_id;
         loop {
-            let mut next = decoder.push(token)?;
+            let next = decoder.push(token)?;
+            let due = forced.as_ref().map(|tokens| tokens.get(said.len()).copied().unwrap_or(settings.eos_token_id));
+            let mut logits = self.whisper.logits(&next, due)?;
             attention.push(next.attention);
-            next.logits.truncate(settings.eos_token_id + 1);
-            token = match &forced {
-                Some(tokens) => tokens.get(said.len()).copied().unwrap_or(settings.eos_token_id),
-                None => self.likeliest(&mut next.logits, said.is_empty()),
-            };
+            logits.truncate(settings.eos_token_id + 1);
+            token = due.unwrap_or_else(|| self.likeliest(&mut logits, said.is_empty()));
             if token == settings.eos_token_id || said.len() == MOST_TOKENS || (forced.is_none() && is_stuck(&said)) {
                 break;
             }
-            said.push(Said { token, log_chance: log_chance(&next.logits, token) });
+            said.push(Said { token, log_chance: log_chance(&logits, token) });
         }
         let length = Time::from_millis((samples.len() * 1000 / SAMPLE_RATE) as i64);
         let steps = ((length.millis() / STEP.millis()) as usize).clamp(1, 1500);
@@ -117,7 +117,7 @@ impl Ears {
             known.map(|(name, &token)| (name.trim_matches(['<', '|', '>']), token)).collect();
         let own: Vec<f32> = known.iter().map(|&(_, token)| logits[token]).collect();
         let named = known.iter().position(|(code, _)| Some(*code) == wanted);
-        let at = named.or(largest(&own)).ok_or("the listener's settings name no language")?;
+        let at = named.or(largest(&own)).ok_or("the speech model's settings name no language")?;
         Ok((known[at].0.to_owned(), known[at].1, log_chance(&own, at).exp()))
     }
 

@@ -34,12 +34,22 @@ fn standardise_columns(rows: &mut [Vec<f32>]) {
     }
 }
 
-fn medians(row: &[f32]) -> impl Iterator<Item = f32> {
-    (0..row.len()).map(|step| {
-        let mut near: [f32; SMOOTHING] =
-            std::array::from_fn(|offset| row[(step + offset).abs_diff(SMOOTHING / 2).min(row.len() - 1)]);
-        *near.select_nth_unstable_by(SMOOTHING / 2, f32::total_cmp).1
-    })
+/// Sorts all windows at once, by exchanging neighbours, since whole rows are compared a vector at a time.
+fn medians(row: &[f32]) -> Vec<f32> {
+    let shifted = |offset: usize| {
+        (0..row.len()).map(|step| row[(step + offset).abs_diff(SMOOTHING / 2).min(row.len() - 1)]).collect()
+    };
+    let mut ranks: [Vec<f32>; SMOOTHING] = std::array::from_fn(shifted);
+    for round in 0..SMOOTHING {
+        for [lower, upper] in ranks[round % 2..].as_chunks_mut().0 {
+            for (lower, upper) in lower.iter_mut().zip(upper) {
+                let least = lower.min(*upper);
+                *upper = lower.max(*upper);
+                *lower = least;
+            }
+        }
+    }
+    std::mem::take(&mut ranks[SMOOTHING / 2])
 }
 
 /// Dynamic time warping: the step at which the path of the greatest total fit enters each row.

@@ -2,12 +2,15 @@
 //!
 //! It is written out here because word times come from the decoder's attention, which no Rust runtime gives out.
 
+use super::logits::RoughTable;
 use super::timing::Attention;
 use super::{spectrogram, taps};
-use crate::transformer::{Parameters, Tokens, affine, attend};
+use crate::parameters::Parameters;
+use crate::transformer::{Tokens, attend};
 use rten_simd::SimdUnaryOp;
 use rten_vecmath::Gelu;
 use std::path::Path;
+use std::sync::OnceLock;
 
 const WIDTH: usize = 384;
 const LAYERS: usize = 4;
@@ -17,6 +20,8 @@ pub(super) struct Whisper {
     parameters: Parameters,
     /// The layer and head of each head that follows the voice.
     alignment_heads: Vec<(usize, usize)>,
+    /// Made when the first speech is heard.
+    rough_words: OnceLock<RoughTable>,
 }
 
 fn gelu(values: &mut [f32]) {
@@ -40,8 +45,7 @@ pub(super) struct Decoder<'a> {
 
 /// What the decoder expects next.
 pub(super) struct Prediction {
-    /// By token.
-    pub logits: Vec<f32>,
+    state: Vec<f32>,
     pub attention: Attention,
 }
 
@@ -49,9 +53,15 @@ impl Whisper {
     pub fn load(path: &Path, alignment_heads: Vec<(usize, usize)>) -> Result<Whisper, String> {
         let parameters = Parameters::map(path, 1e-5)?;
         if parameters.tensor("model.encoder.layer_norm.weight")?.len() != WIDTH {
-            return Err("these are the weights of another size of model".into());
+            return Err("these weights are for a model of another size".into());
         }
-        Ok(Whisper { parameters, alignment_heads })
+        Ok(Whisper { parameters, alignment_heads, rough_words: OnceLock::new() })
+    }
+
+    /// A score for each token. Those of `wanted` and of the likely ones are exact.
+    pub fn logits(&self, prediction: &Prediction, wanted: Option<usize>) -> Result<Vec<f32>, String> {
+        let words = self.parameters.tensor(WORDS)?;
+        Ok(self.rough_words.get_or_init(|| RoughTable::of(words, WIDTH)).logits(words, &prediction.state, wanted))
     }
 
     /// Encodes up to 30 s.
@@ -88,9 +98,7 @@ fn side_by_side(tokens: &[f32]) -> Tokens {
 impl Decoder<'_> {
     pub fn push(&mut self, token: usize) -> Result<Prediction, String> {
         let (model, position) = (&self.model.parameters, self.layers[0].own_keys.len() / WIDTH);
-        let words = model.tensor(WORDS)?;
-        let embedded = words.get(token * WIDTH..(token + 1) * WIDTH);
-        let mut state = side_by_side(embedded.ok_or("the tokenizer and the model do not belong together")?);
+        let mut state = side_by_side(&model.word(WORDS, token, WIDTH)?);
         model.add_positions("model.decoder.embed_positions.weight", position, &mut state)?;
         let mut attention = Attention::new();
         for (number, recall) in self.layers.iter_mut().enumerate() {
@@ -115,7 +123,6 @@ impl Decoder<'_> {
 
             model.add_perceptron(&layer, &format!("{layer}.final_layer_norm"), gelu, &mut state)?;
         }
-        let logits = affine(words, None, &model.normalised("model.decoder.layer_norm", &state)?)?.values;
-        Ok(Prediction { logits, attention })
+        Ok(Prediction { state: model.normalised("model.decoder.layer_norm", &state)?.values, attention })
     }
 }

@@ -1,10 +1,9 @@
 //! From the detector's map of text likelihood to boxes.
 
+use crate::convnet::Network;
 use frameaudit_core::picture::rect::Rect;
 use frameaudit_core::picture::regions::{Region, regions};
 use frameaudit_engine::picture::{self, Picture};
-use rten::Model;
-use rten_tensor::prelude::*;
 
 /// These three are the model's published post-processing settings.
 const TEXT_PIXEL: f32 = 0.3;
@@ -12,11 +11,11 @@ const TEXT_REGION: f32 = 0.5;
 const GROWTH: f32 = 1.6;
 
 /// The boxes of the lines in `picture`, looked for at `scale` times its size.
-pub(super) fn lines(model: &Model, picture: &Picture, scale: f32) -> Result<Vec<Rect>, String> {
+pub(super) fn lines(model: &Network, picture: &Picture, scale: f32) -> Result<Vec<Rect>, String> {
     let side = |length: u32| ((length as f32 * scale / 32.0).round() as u32).max(1) * 32;
     let small = picture::resize(picture, side(picture.width()), side(picture.height()));
     let (width, height) = (small.width() as usize, small.height() as usize);
-    let map = super::run(model, &small, width, height)?.to_vec();
+    let map = super::run(model, &small, width, height)?.into_data();
     if map.len() != width * height {
         return Err("the text detector gave a map of another size than its picture".into());
     }

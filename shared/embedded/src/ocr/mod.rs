@@ -4,6 +4,7 @@ mod detect;
 mod recognise;
 
 use crate::Memo;
+use crate::convnet::{Features, Network};
 use crate::weights::{DETECTOR, Models, RECOGNISER, Weights, WeightsError};
 use frameaudit_core::picture::rect::Rect;
 use frameaudit_core::picture::yuv::Yuv;
@@ -11,13 +12,12 @@ use frameaudit_core::text::{Eyes, Reading};
 use frameaudit_engine::colour::Colour;
 use frameaudit_engine::picture::Picture;
 use frameaudit_engine::senses::Reader;
-use rten::Model;
-use rten_tensor::{NdTensor, Tensor};
+use rten_tensor::Tensor;
 use std::collections::BTreeMap;
 
 pub(crate) struct Ocr {
-    detector: Model,
-    recogniser: Model,
+    detector: Network,
+    recogniser: Network,
     alphabet: Vec<String>,
     memo: Memo,
     /// Of the two models, by file name.
@@ -28,7 +28,7 @@ pub(crate) struct Ocr {
 impl Ocr {
     pub fn load(models: &Models, memo: &Memo) -> Result<Ocr, WeightsError> {
         let load =
-            |weights: &Weights| Model::load_file(models.path(weights)).map_err(|error| models.unusable(weights, error));
+            |weights: &Weights| Network::load(&models.path(weights)).map_err(|error| models.unusable(weights, error));
         let (detector, recogniser) = (load(&DETECTOR)?, load(&RECOGNISER)?);
         let hashed = |weights: &Weights| Ok((weights.name(), models.sha256(weights, memo)?));
         let hashes = BTreeMap::from([hashed(&DETECTOR)?, hashed(&RECOGNISER)?]);
@@ -83,16 +83,12 @@ impl Reader for Ocr {
     }
 }
 
-/// Both models take planes of blue, green and red from -1 to 1. Past the picture's edge they get mid grey.
-fn run(model: &Model, picture: &Picture, width: usize, height: usize) -> Result<Tensor<f32>, String> {
-    let mut planes = vec![0f32; 3 * width * height];
+/// Both models take blue, green and red from -1 to 1. Past the picture's right edge they get mid grey.
+fn run(model: &Network, picture: &Picture, width: usize, height: usize) -> Result<Tensor<f32>, String> {
+    let mut input = Features::zeros(width, height, 3);
     for (x, y, pixel) in picture.enumerate_pixels() {
-        for (plane, level) in pixel.0.into_iter().rev().enumerate() {
-            planes[(plane * height + y as usize) * width + x as usize] = f32::from(level) / 127.5 - 1.0;
-        }
+        let [red, green, blue] = pixel.0.map(|level| f32::from(level) / 127.5 - 1.0);
+        input.pixel_mut(x as usize, y as usize).copy_from_slice(&[blue, green, red]);
     }
-    let output = model
-        .run_one(NdTensor::from_data([1, 3, height, width], planes).into(), None)
-        .map_err(|error| error.to_string())?;
-    output.try_into().map_err(|error: rten::TryFromValueError| error.to_string())
+    model.run(input)
 }

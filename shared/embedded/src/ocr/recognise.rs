@@ -1,9 +1,9 @@
 //! Reading one line: greedy CTC over the recogniser's output.
 
+use crate::convnet::Network;
 use crate::weights::{ALPHABET, Models, WeightsError};
 use frameaudit_core::text::Reading;
 use frameaudit_engine::picture::{self, Picture};
-use rten::Model;
 use rten_tensor::prelude::*;
 use serde::Deserialize;
 
@@ -16,8 +16,8 @@ const LIKELY_SPACE: f32 = 0.2;
 const SURE_CHARACTER: f32 = 0.85;
 
 /// What each class of the model stands for: the blank first, and the space last.
-pub(super) fn alphabet(model: &Model, models: &Models) -> Result<Vec<String>, WeightsError> {
-    let letters = match model.metadata().get("character") {
+pub(super) fn alphabet(model: &Network, models: &Models) -> Result<Vec<String>, WeightsError> {
+    let letters = match model.metadata.get("character") {
         Some(listed) => listed.split('\n').map(str::to_owned).collect(),
         None => {
             let yaml =
@@ -41,7 +41,7 @@ fn listed_in(yaml: &str) -> Result<Vec<String>, serde_yaml_ng::Error> {
     Ok(serde_yaml_ng::from_str::<Settings>(yaml)?.decoding.character_dict)
 }
 
-pub(super) fn line(model: &Model, alphabet: &[String], picture: &Picture) -> Result<Reading, String> {
+pub(super) fn line(model: &Network, alphabet: &[String], picture: &Picture) -> Result<Reading, String> {
     let width = (picture.width() * HEIGHT / picture.height().max(1)).clamp(16, WIDEST);
     let steps = super::run(
         model,
@@ -59,10 +59,7 @@ pub(super) fn line(model: &Model, alphabet: &[String], picture: &Picture) -> Res
         / (steps.len() / alphabet.len()) as f32;
     let (mut space, mut doubts) = (0.0, Vec::new());
     for (at, step) in steps.chunks_exact(alphabet.len()).enumerate() {
-        let (class, chance) = step
-            .iter()
-            .enumerate()
-            .fold((0, 0.0), |best, (class, &chance)| if chance > best.1 { (class, chance) } else { best });
+        let (class, chance) = likeliest(step);
         space += step[alphabet.len() - 1];
         if class != 0 && class != previous && !(text.is_empty() && alphabet[class].trim().is_empty()) {
             let parts_words =
@@ -84,6 +81,20 @@ pub(super) fn line(model: &Model, alphabet: &[String], picture: &Picture) -> Res
     text.truncate(text.trim_end().len());
     columns.truncate(text.chars().count());
     Ok(Reading { text, confidence, doubts, columns })
+}
+
+/// Over half of all steps are blank, and a class with most of the chance ends the search among the 18,000.
+fn likeliest(chances: &[f32]) -> (usize, f32) {
+    let mut best = (0, 0.0);
+    for (class, &chance) in chances.iter().enumerate() {
+        if chance > best.1 {
+            best = (class, chance);
+            if chance > 0.5 {
+                break;
+            }
+        }
+    }
+    best
 }
 
 #[cfg(test)]

@@ -1,14 +1,15 @@
-//! SigLIP2 (base, 16-pixel patches, 224 pixels), run straight from its published safetensors file.
+//! SigLIP2 (base, 16-pixel patches, 224 pixels), run from an 8-bit copy of its published weights.
 //!
 //! It has no official ONNX export, so its two encoders are written out here on rten's matrix kernels.
 
+pub(crate) mod quantise;
 mod tokenizer;
 mod towers;
 
 use crate::Memo;
 use crate::byte_pairs::Vocabulary;
-use crate::transformer::Parameters;
-use crate::weights::{Models, SIGLIP, TOKENIZER, WeightsError};
+use crate::parameters::Parameters;
+use crate::weights::{Models, SIGLIP, SIGLIP_INT8, TOKENIZER, WeightsError};
 use frameaudit_engine::picture::{self, Picture};
 use std::collections::HashMap;
 use std::sync::{Arc, Mutex, OnceLock, PoisonError};
@@ -26,7 +27,10 @@ pub struct Siglip {
     /// Frames of one scene, judged at the same moment, wait for one embedding of their sentence.
     sentences: Mutex<HashMap<String, Arc<Awaited>>>,
     memo: Memo,
+    /// Of the 32-bit file, even if that is gone.
     pub(crate) sha256: String,
+    /// Tells the cached answers of the two precisions apart.
+    identity: String,
 }
 
 pub(crate) fn cosine(a: &[f32], b: &[f32]) -> f32 {
@@ -35,22 +39,29 @@ pub(crate) fn cosine(a: &[f32], b: &[f32]) -> f32 {
 
 impl Siglip {
     pub fn load(models: &Models, memo: &Memo) -> Result<Siglip, WeightsError> {
-        let unusable = |cause: String| models.unusable(&SIGLIP, cause);
-        let parameters = Parameters::map(&models.path(&SIGLIP), 1e-6).map_err(unusable)?;
+        // A folder that has the 32-bit file and cannot be written to works too, in more time and memory.
+        let weights = if models.quantise_siglip(memo).is_ok() { &SIGLIP_INT8 } else { &SIGLIP };
+        let unusable = |cause: String| models.unusable(weights, cause);
+        let parameters = Parameters::map(&models.path(weights), 1e-6).map_err(unusable)?;
         parameters.tensor("vision_model.head.probe").map_err(unusable)?;
+        let sha256 = match parameters.source_sha256() {
+            Some(sha256) => sha256.clone(),
+            None => models.sha256(weights, memo)?,
+        };
         Ok(Siglip {
+            identity: format!("{sha256} {}", weights.file),
             parameters,
             models: models.clone(),
             tokenizer: OnceLock::new(),
             sentences: Mutex::default(),
             memo: memo.clone(),
-            sha256: models.sha256(&SIGLIP, memo)?,
+            sha256,
         })
     }
 
     pub fn embed_picture(&self, picture: &Picture) -> Result<Embedding, String> {
         let square = picture::resize(picture, SIDE as u32, SIDE as u32);
-        self.memo.remember(&[b"picture", self.sha256.as_bytes(), &square], || {
+        self.memo.remember(&[b"picture", self.identity.as_bytes(), &square], || {
             rten::thread_pool().run(|| towers::picture(&self.parameters, &square)).map(unit_vector)
         })
     }
@@ -76,7 +87,7 @@ impl Siglip {
             let ids = self.tokens(sentence)?;
             rten::thread_pool().run(|| towers::sentence(&self.parameters, &ids)).map(unit_vector)
         };
-        slot.get_or_init(|| self.memo.remember(&[b"sentence", self.sha256.as_bytes(), sentence.as_bytes()], work))
+        slot.get_or_init(|| self.memo.remember(&[b"sentence", self.identity.as_bytes(), sentence.as_bytes()], work))
             .clone()
     }
 }

@@ -1,7 +1,8 @@
 //! SigLIP2's two encoders.
 
 use super::tokenizer::LENGTH;
-use crate::transformer::{Parameters, Tokens, affine, attend};
+use crate::parameters::Parameters;
+use crate::transformer::{Tokens, affine, attend};
 use frameaudit_engine::picture::Picture;
 use rten_simd::SimdUnaryOp;
 use rten_vecmath::ApproxGelu;
@@ -27,12 +28,9 @@ pub(super) fn picture(model: &Parameters, square: &Picture) -> Result<Vec<f32>, 
 }
 
 pub(super) fn sentence(model: &Parameters, ids: &[usize; LENGTH]) -> Result<Vec<f32>, String> {
-    let table = model.tensor("text_model.embeddings.token_embedding.weight")?;
-    if ids.iter().any(|id| (id + 1) * WIDTH > table.len()) {
-        return Err("the tokenizer and the model do not belong together".into());
-    }
-    let tokens =
-        encoder(model, "text_model", Tokens::from_fn(WIDTH, LENGTH, |feature, at| table[ids[at] * WIDTH + feature]))?;
+    let word = |&id: &usize| model.word("text_model.embeddings.token_embedding.weight", id, WIDTH);
+    let words = ids.iter().map(word).collect::<Result<Vec<_>, _>>()?;
+    let tokens = encoder(model, "text_model", Tokens::from_fn(WIDTH, LENGTH, |feature, at| words[at][feature]))?;
     let last = model.normalised("text_model.final_layer_norm", &tokens.last())?;
     Ok(model.linear("text_model.head", &last)?.values)
 }
