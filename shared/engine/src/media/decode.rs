@@ -57,6 +57,7 @@ pub(crate) struct Decoder {
     passed: mpsc::Receiver<i64>,
     printed: Arc<Mutex<Printed>>,
     size: Option<(usize, usize)>,
+    is_full_range: bool,
     first: Option<i64>,
     expected_length: Option<Time>,
     recording: Option<Recording>,
@@ -89,7 +90,7 @@ impl Decoder {
         let threads = std::thread::available_parallelism().map_or(1, usize::from).clamp(2, 9) - 1;
         let options = ["-nostdin", "-nostats", "-filter_threads", "1", "-threads", &threads.to_string()];
         let mut command = tools.command("ffmpeg", &options, &probe.path);
-        command.args(["-map", &format!("0:{}", probe.video_stream), "-vf", &filters(wanted, probe.constant_rate)]);
+        command.args(["-map", &format!("0:{}", probe.video_stream), "-vf", &filters(wanted, probe)]);
         command.args(tools.every_frame()).arg("pipe:1");
 
         let (mut miniatures, mut recording) = (None, None);
@@ -124,6 +125,7 @@ impl Decoder {
             passed,
             printed,
             size: None,
+            is_full_range: probe.is_full_range,
             first: None,
             expected_length: probe.expected_length,
             recording,
@@ -133,7 +135,10 @@ impl Decoder {
 
     /// The next frame and its time from the first; `None` when ffmpeg has no more, for whatever reason.
     pub fn next(&mut self) -> Result<Option<(Time, Yuv)>, MediaError> {
-        let Some(frame) = self.read_frame() else { return Ok(None) };
+        let Some(mut frame) = self.read_frame() else { return Ok(None) };
+        if self.is_full_range {
+            limit_range(&mut frame);
+        }
         let silent = || MediaError::ToolDied { tool: "ffmpeg".into(), cause: "a frame has no timestamp".into() };
         let micros = self.passed.recv_timeout(Duration::from_secs(10)).map_err(|_| silent())?;
         let time = since(*self.first.get_or_insert(micros), micros);
@@ -189,11 +194,21 @@ impl Decoder {
     }
 }
 
+/// From levels of 0 to 255, to 16 to 235 for luma and 16 to 240 for the colour differences.
+fn limit_range(frame: &mut Yuv) {
+    let (luma, tints) = frame.planes.split_at_mut(frame.width * frame.height);
+    for (levels, steps) in [(luma, 219), (tints, 224)] {
+        for level in levels {
+            *level = ((u16::from(*level) * steps + 127) / 255 + 16) as u8;
+        }
+    }
+}
+
 fn since(from_micros: i64, to_micros: i64) -> Time {
     Time::from_millis(to_micros.saturating_sub(from_micros).saturating_add(500).max(0) / 1000)
 }
 
-fn filters(wanted: Wanted, constant_rate: bool) -> String {
+fn filters(wanted: Wanted, probe: &Probe) -> String {
     let print = |key: &str| format!(r"metadata=add:key={key}:value=1,metadata=print:key={key}:direct=1:file='pipe\:2'");
     // Only at a constant rate is it safe to drop frames here: otherwise a dropped one may be held for seconds.
     let tick = |pts: &str| format!("floor(({pts}-start_pts+500)/{})", TICK.millis() * 1000);
@@ -204,12 +219,14 @@ fn filters(wanted: Wanted, constant_rate: bool) -> String {
                 numbers.iter().map(|number| format!("eq(n,{number})")).collect::<Vec<_>>().join("+")
             )
         }
-        _ if constant_rate => format!("select='isnan(prev_pts)+gt({},{})',", tick("pts"), tick("prev_pts")),
+        _ if probe.constant_rate => format!("select='isnan(prev_pts)+gt({},{})',", tick("pts"), tick("prev_pts")),
         _ => String::new(),
     };
     let even = |side: &str| format!("2*max(8,round({side}*min(1,{LARGEST_FRAME}/max(iw*sar,ih))/2))");
-    let scale = format!("scale=w='{}':h='{}':out_range=tv", even("iw*sar"), even("ih"));
-    format!("settb=1/1000000,{},{thin}{scale},format=yuv420p,setsar=1,{}", print("decoded"), print("passed"))
+    // ffmpeg takes longer to change a frame's range than to decode it, so that is left to `limit_range`.
+    let levels = if probe.is_full_range { "pc,format=yuvj420p" } else { "tv,format=yuv420p" };
+    let scale = format!("scale=w='{}':h='{}':out_range={levels}", even("iw*sar"), even("ih"));
+    format!("settb=1/1000000,{},{thin}{scale},setsar=1,{}", print("decoded"), print("passed"))
 }
 
 /// Generous: one slow core decodes 1080p in real time, and ffmpeg waits while the text is read.

@@ -53,7 +53,7 @@ pub enum MediaError {
     NoTool { tool: String, cause: std::io::Error },
     #[error("ffmpeg {0} is too old. Install ffmpeg {OLDEST} or later, or name its folder in FRAMEAUDIT_FFMPEG")]
     OldTool(Version),
-    #[error("{tool} was stopped ({cause}). That says nothing about the film: try again")]
+    #[error("{tool} was stopped ({cause}). This is not a fault in the film: try again")]
     ToolDied { tool: String, cause: String },
     #[error("cannot write temporary files: {0}")]
     Scratch(std::io::Error),

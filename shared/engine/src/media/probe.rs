@@ -49,6 +49,7 @@ struct Stream {
     nb_frames: String,
     start_time: Option<String>,
     duration: Option<String>,
+    pix_fmt: String,
     color_space: String,
     color_transfer: String,
     disposition: HashMap<String, u8>,
@@ -95,6 +96,8 @@ pub struct Probe {
     pub(crate) expected_length: Option<Time>,
     /// Whether the frames are known to come evenly.
     pub(super) constant_rate: bool,
+    /// 8-bit 4:2:0 with levels from 0 to 255, as renderers that capture JPEG screenshots write it.
+    pub(super) is_full_range: bool,
     pub(crate) colour: Colour,
     /// As scenes with no words.
     pub(crate) chapters: Vec<Scene>,
@@ -156,6 +159,7 @@ impl Probe {
                 .or(seconds_of(&format.duration))
                 .filter(|length| (Time::ZERO..=LONGEST_FILM).contains(length)),
             constant_rate,
+            is_full_range: video.pix_fmt == "yuvj420p",
             colour: Colour::from_tags(&video.color_space, &video.color_transfer),
             text_track: text_tracks
                 .rev()
