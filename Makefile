@@ -6,11 +6,11 @@ EVERYTHING := --release --locked --workspace --all-features
 # For `make deploy`: the stack's name, and template parameters such as "Judge=anthropic AnthropicKeyArn=arn:…".
 STACK := frameaudit
 PARAMETERS :=
-# For `make accuracy`: a folder with a labels.json, or how many rounds of films to render.
-FILMS := 4
+# For `make bench`: a folder of films. For `make accuracy`: one with a labels.json, or how many rounds of films to render.
+FILMS :=
 SCRIPTS := web/frameaudit-verdict.js shared/engine/templates/report.js
 
-.PHONY: build demo test stack-test release-test bench accuracy schemas lint zips deploy weights packages test-packages zip-packages
+.PHONY: build demo dist test stack-test release-test bench accuracy schemas lint zips deploy weights packages test-packages zip-packages
 
 build: packages
 	cargo build --release --locked
@@ -20,6 +20,11 @@ demo: packages
 	cargo build --release --locked -p frameaudit -p frameaudit-tests --bin frameaudit --bin sample-film
 	$(TARGET)/release/sample-film $(TARGET)/demo/tour.mp4
 	$(FRAMEAUDIT) audit $(TARGET)/demo/tour.mp4; test $$? -eq 1
+
+dist: packages
+	cargo build --release --locked --features aws
+	rm -f $(TARGET)/dist/frameaudit-*
+	infra/dist.sh $(FRAMEAUDIT) $(TARGET)/dist
 
 # The models are too slow without optimisation. Core is tested without it as well, for its overflow checks.
 test: lint weights
@@ -34,12 +39,14 @@ stack-test: weights zips $(TOOLS)/emulator/installed
 release-test: weights zips $(TOOLS)/emulator/installed
 	cargo test $(EVERYTHING) --test stack -- --ignored embedded_judge
 	tests/install.sh
+	$(MAKE) dist
+	tests/archive.sh $(TARGET)
 
-bench: weights zips $(TOOLS)/bench/installed
-	$(TOOLS)/bench/bin/python tests/bench/bench.py $(TARGET)
+bench: weights zips $(TOOLS)/bench/whisper-base/model.bin
+	ORT_DISABLE_TELEMETRY=1 $(TOOLS)/bench/bin/python -B tests/bench/bench.py $(TARGET) $(if $(FILMS),"$(FILMS)")
 
 accuracy: weights
-	$(TARGET)/release/accuracy $(FRAMEAUDIT) "$(FILMS)"
+	$(TARGET)/release/accuracy $(FRAMEAUDIT) "$(or $(FILMS),4)"
 
 schemas: build
 	for format in script verdict config; do $(FRAMEAUDIT) schema $$format >docs/schemas/$$format.json; done
@@ -83,6 +90,9 @@ zip-packages:
 
 $(TOOLS)/ffmpeg/ffmpeg: infra/build-ffmpeg.sh | zip-packages
 	infra/build-ffmpeg.sh $(@D)
+
+$(TOOLS)/bench/whisper-base/model.bin: tests/bench/whisper_base.py $(TOOLS)/bench/installed
+	$(TOOLS)/bench/bin/python $< $(@D)
 
 $(TOOLS)/web/installed: tests/web/package.json tests/web/eslint.config.cjs
 	@command -v npm >/dev/null || infra/install-packages.sh nodejs npm

@@ -1,4 +1,4 @@
-"""Prints the table of docs/performance.md. The argument is cargo's target folder."""
+"""Prints the table of docs/performance.md. It takes cargo's target folder, and optionally a folder of films."""
 
 import json
 import os
@@ -8,12 +8,16 @@ import sys
 import tempfile
 from pathlib import Path
 
+import film_folder
 import growth
 import servers
 from measure import Command, paired
 
 TARGET = Path(sys.argv[1]).resolve()
+CACHE = Path(os.environ.get("XDG_CACHE_HOME", Path.home() / ".cache"))
+MODELS = Path(os.environ.get("FRAMEAUDIT_MODELS", CACHE / "frameaudit/models"))
 CALL_SECONDS = 2
+os.environ["ORT_DISABLE_TELEMETRY"] = "1"
 
 
 def row(measure: str, figure: str, target: str) -> None:
@@ -49,10 +53,8 @@ def without_a_model(film: Path) -> None:
 
 
 def with_models(film: Path) -> None:
-    cache = Path(os.environ.get("XDG_CACHE_HOME", Path.home() / ".cache"))
-    models = Path(os.environ.get("FRAMEAUDIT_MODELS", cache / "frameaudit/models"))
     # In a process of its own, since a child's peak memory starts at its parent's.
-    plain = float(subprocess.check_output([sys.executable, Path(__file__).with_name("plain_models.py"), models]))
+    plain = float(subprocess.check_output([sys.executable, Path(__file__).with_name("plain_models.py"), MODELS]))
     hosted_options = ("--fresh", "--judge=openai", f"--base-url={servers.slow_model(CALL_SECONDS)}")
     alone, none, hosted, embedded = paired(
         [
@@ -68,14 +70,14 @@ def with_models(film: Path) -> None:
     row(
         f"CPU for each frame of the embedded judge, over onnxruntime ({plain:.2f} s)",
         f"{(embedded.cpu - none.cpu) / frames / plain:.2f}",
-        "1.0",
+        "0.9",
     )
     row(
         f"Wall time of an embedded audit over the film's {length:.0f} s: with a script; without",
         f"{embedded.wall / length:.2f}; {alone.wall / length:.2f}",
         "0.5",
     )
-    row("Peak memory, embedded", f"{max(embedded.mebibytes, alone.mebibytes):.0f} MiB", "1536 MiB")
+    row("Peak memory, embedded", f"{max(embedded.mebibytes, alone.mebibytes):.0f} MiB", "800 MiB")
     row("Peak memory, hosted", f"{hosted.mebibytes:.0f} MiB", "300 MiB")
     row(
         f"Calls' time that {frames} frames add to extraction, at {CALL_SECONDS} s a call",
@@ -122,6 +124,11 @@ def listening(folder: Path) -> None:
 
 def main() -> None:
     print("| Measure | Figure | Target, at most |\n| --- | --- | --- |")
+    for given in sys.argv[2:]:
+        for figures in film_folder.rows(Path(given), TARGET / "release/frameaudit"):
+            row(*figures)
+    weights = sum(file.stat().st_size for file in MODELS.rglob("*") if file.is_file())
+    row("Weights on disk", f"{weights / 1e6:.0f} MB", "800 MB")
     with tempfile.TemporaryDirectory() as folder:
         os.environ["FRAMEAUDIT_CACHE"] = folder
         films = {size: Path(folder, f"{size[1]}p.mp4") for size in ((1280, 720), (1920, 1080))}
@@ -139,7 +146,7 @@ def main() -> None:
     row("Start-up of the scorer with a hosted judge", f"{start_up * 1000:.0f} ms", "")
     row(
         "Zips",
-        ", ".join(f"{zip.stem} {zip.stat().st_size / 1e6:.0f} MB" for zip in sorted(Path("target/zips").glob("*.zip"))),
+        ", ".join(f"{zip.stem} {zip.stat().st_size / 1e6:.0f} MB" for zip in sorted((TARGET / "zips").glob("*.zip"))),
         "",
     )
 

@@ -9,6 +9,8 @@ from dataclasses import dataclass
 from pathlib import Path
 
 Command = Sequence[str | Path]
+# A measure, its figure and its target.
+Row = tuple[str, str, str]
 
 
 @dataclass
@@ -32,7 +34,8 @@ def resident_kib(process: int) -> int:
     return own + sum(resident_kib(int(child)) for child in children)
 
 
-def run(command: Command) -> Usage:
+def run(command: Command, good_codes: Sequence[int] = (0, 1)) -> Usage:
+    """frameaudit exits 1 for a film with a defect."""
     began, peak = time.monotonic(), 0
     process = subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
     while True:
@@ -41,9 +44,8 @@ def run(command: Command) -> Usage:
             break
         peak = max(peak, resident_kib(process.pid))
         time.sleep(0.02)
-    # frameaudit exits 1 for a film with a defect.
     process.returncode = os.waitstatus_to_exitcode(status)
-    if process.returncode not in (0, 1):
+    if process.returncode not in good_codes:
         raise subprocess.CalledProcessError(process.returncode, command)
     return Usage(used.ru_utime + used.ru_stime, time.monotonic() - began, max(peak, used.ru_maxrss) / 1024)
 

@@ -9,13 +9,13 @@ from typing import Any
 import numpy as np
 import onnx
 import onnxruntime
-from safetensors import safe_open
 
 WIDTH, HEADS, LAYERS = 768, 12, 12
 
 
-def siglip_encoder(weights: Path, tower: str, tokens: int) -> bytes:
-    """SigLIP2 has no official ONNX file. This is one tower, less its embedding and its head."""
+def siglip_encoder(tokens: int) -> bytes:
+    """SigLIP2 has no official ONNX file. This is one tower, less its embedding and its head, with random weights."""
+    generator = np.random.default_rng(1)
     nodes: list[Any] = []
     constants: list[Any] = []
 
@@ -27,40 +27,32 @@ def siglip_encoder(weights: Path, tower: str, tokens: int) -> bytes:
         nodes.append(onnx.helper.make_node(kind, inputs, [f"n{len(nodes)}"], **attributes))
         return f"n{len(nodes) - 1}"
 
-    with safe_open(weights, "numpy") as file:
+    def random(*shape: int) -> str:
+        return constant(generator.standard_normal(shape, np.float32) * 0.02)
 
-        def pair(name: str) -> tuple[str, str]:
-            weight, bias = (file.get_tensor(f"{tower}.encoder.layers.{name}.{part}") for part in ("weight", "bias"))
-            return constant(weight.T), constant(bias)
+    def normalised(values: str) -> str:
+        return node("LayerNormalization", values, constant(np.ones(WIDTH, np.float32)), random(WIDTH))
 
-        def linear(values: str, name: str) -> str:
-            weight, bias = pair(name)
-            return node("Add", node("MatMul", values, weight), bias)
+    def linear(values: str, inputs: int = WIDTH, outputs: int = WIDTH) -> str:
+        return node("Add", node("MatMul", values, random(inputs, outputs)), random(outputs))
 
-        def heads(values: str, name: str, order: list[int]) -> str:
-            shape = constant(np.array([tokens, HEADS, WIDTH // HEADS]))
-            return node("Transpose", node("Reshape", linear(values, name), shape), perm=order)
+    def heads(values: str, order: list[int]) -> str:
+        shape = constant(np.array([tokens, HEADS, WIDTH // HEADS]))
+        return node("Transpose", node("Reshape", linear(values), shape), perm=order)
 
-        state = "input"
-        for layer in range(LAYERS):
-            normal = node("LayerNormalization", state, *pair(f"{layer}.layer_norm1"))
-            query, key, value = (
-                heads(normal, f"{layer}.self_attn.{part}_proj", order)
-                for part, order in (("q", [1, 0, 2]), ("k", [1, 2, 0]), ("v", [1, 0, 2]))
-            )
-            shares = node("Softmax", node("Mul", node("MatMul", query, key), constant(np.float32(0.125))))
-            mixed = node(
-                "Reshape",
-                node("Transpose", node("MatMul", shares, value), perm=[1, 0, 2]),
-                constant(np.array([tokens, WIDTH])),
-            )
-            state = node("Add", state, linear(mixed, f"{layer}.self_attn.out_proj"))
-            wide = linear(node("LayerNormalization", state, *pair(f"{layer}.layer_norm2")), f"{layer}.mlp.fc1")
-            state = node("Add", state, linear(node("Gelu", wide, approximate="tanh"), f"{layer}.mlp.fc2"))
+    state = "input"
+    for _ in range(LAYERS):
+        normal = normalised(state)
+        query, key, value = (heads(normal, order) for order in ([1, 0, 2], [1, 2, 0], [1, 0, 2]))
+        shares = node("Softmax", node("Mul", node("MatMul", query, key), constant(np.float32(0.125))))
+        by_token = node("Transpose", node("MatMul", shares, value), perm=[1, 0, 2])
+        state = node("Add", state, linear(node("Reshape", by_token, constant(np.array([tokens, WIDTH])))))
+        wide = node("Gelu", linear(normalised(state), outputs=4 * WIDTH), approximate="tanh")
+        state = node("Add", state, linear(wide, inputs=4 * WIDTH))
     ends = [
         [onnx.helper.make_tensor_value_info(name, onnx.TensorProto.FLOAT, [tokens, WIDTH])] for name in ("input", state)
     ]
-    graph = onnx.helper.make_graph(nodes, tower, ends[0], ends[1], constants)
+    graph = onnx.helper.make_graph(nodes, "tower", ends[0], ends[1], constants)
     return bytes(
         onnx.helper.make_model(
             graph, opset_imports=[onnx.helper.make_opsetid("", 20)], ir_version=9
@@ -71,6 +63,8 @@ def siglip_encoder(weights: Path, tower: str, tokens: int) -> bytes:
 def cpu_of(model: bytes, shape: tuple[int, ...]) -> float:
     options = onnxruntime.SessionOptions()
     options.intra_op_num_threads = 1
+    # The detector has subnormal weights, which would flatter frameaudit on Intel processors.
+    options.add_session_config_entry("session.set_denormal_as_zero", "1")
     session = onnxruntime.InferenceSession(model, options)
     inputs = {session.get_inputs()[0].name: np.random.default_rng(1).random(shape, np.float32)}
     seconds = []
@@ -83,13 +77,11 @@ def cpu_of(model: bytes, shape: tuple[int, ...]) -> float:
 
 def cpu_per_frame(models: Path) -> float:
     """Text detection on the whole frame at 640 pixels, one line read, the picture, and its sentence."""
-    siglip = models / "google/siglip2-base-patch16-224/model.safetensors"
     detector, recogniser = (
         (models / f"PaddlePaddle/PP-OCRv6_small_{part}_onnx/inference.onnx").read_bytes() for part in ("det", "rec")
     )
     ocr = cpu_of(detector, (1, 3, 352, 640)) + cpu_of(recogniser, (1, 3, 48, 960))
-    towers = (("vision_model", 196), ("text_model", 64))
-    return ocr + sum(cpu_of(siglip_encoder(siglip, tower, tokens), (tokens, WIDTH)) for tower, tokens in towers)
+    return ocr + sum(cpu_of(siglip_encoder(tokens), (tokens, WIDTH)) for tokens in (196, 64))
 
 
 if __name__ == "__main__":
