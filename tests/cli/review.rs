@@ -91,7 +91,6 @@ fn declared_subtitles_and_safe_zone_are_held_to() {
     assert_eq!(audit(&film, "subtitles = \"burnt_in\""), ["subtitle_missing@scene-1"]);
 }
 
-/// A phrase is looked up by its English text, so one that is reworded alone would silently stay English.
 /// A film of 8 s that is black whenever `when` holds.
 fn render_blank(scratch: &Scratch, when: &str) {
     scratch.ffmpeg(&format!("-y -f lavfi -i testsrc2=s=160x90:d=8,drawbox=t=fill:enable='{when}' film.mp4"));

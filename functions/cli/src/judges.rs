@@ -78,8 +78,7 @@ pub struct ReadyJudge {
 impl JudgeOptions {
     /// The config's settings fill in what the command line leaves out, unless they are for another judge.
     pub fn over(self, config: &Config) -> anyhow::Result<JudgeOptions> {
-        let configured = config.judge;
-        if self.judge.is_some_and(|chosen| chosen != configured.unwrap_or_default()) {
+        if self.judge.is_some_and(|chosen| chosen != config.judge.unwrap_or_default()) {
             return Ok(self);
         }
         let price = config
@@ -89,7 +88,7 @@ impl JudgeOptions {
             .transpose()
             .map_err(|cause| anyhow::anyhow!("the config's price: {cause}"))?;
         Ok(JudgeOptions {
-            judge: configured,
+            judge: config.judge,
             price: self.price.or(price.filter(|_| self.model.is_none())),
             model: self.model.or(config.model.clone()),
             base_url: self.base_url.or(config.base_url.clone()),

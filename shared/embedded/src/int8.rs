@@ -38,10 +38,14 @@ fn rounded(value: f32) -> u8 {
     (value + 12_582_912.0).to_bits() as u8
 }
 
+/// Never zero, so that a scale made from it can be divided by.
+pub(crate) fn largest_magnitude(values: &[f32]) -> f32 {
+    values.iter().fold(f32::MIN_POSITIVE, |largest, value| largest.max(value.abs()))
+}
+
 /// Appends `row` to `bytes`, and gives its scale.
 pub(crate) fn quantise_row(row: &[f32], bytes: &mut Vec<u8>) -> f32 {
-    let largest = row.iter().fold(f32::MIN_POSITIVE, |largest, value| largest.max(value.abs()));
-    let scale = largest / LARGEST_WEIGHT;
+    let scale = largest_magnitude(row) / LARGEST_WEIGHT;
     bytes.extend(row.iter().map(|value| rounded(value / scale).wrapping_add(ZERO)));
     scale
 }

@@ -166,8 +166,7 @@ fn share_words(a: &[Judged], b: &[Judged]) -> bool {
 fn accuse(facts: &Facts, scene: &[Judged]) -> Accusation {
     let first = scene[0].frame;
     let held = scene.iter().all(|seen| seen.observation.claim_held(Rule::NarrationMismatch) != Some(false));
-    let phrase = Phrase::PictureDoesNotFit;
-    let message = facts.say(phrase, &[&facts.scene_name(&first.scene), &quoted(&first.narration)]);
+    let message = facts.say(Phrase::PictureDoesNotFit, &[&facts.scene_name(&first.scene), &quoted(&first.narration)]);
     let proof = Proof::Frames(scene.iter().map(|seen| seen.index).collect());
     Accusation { proof, ..Accusation::measured(span_of(scene), message) }.by_opinion(held)
 }

@@ -30,8 +30,7 @@ fn check(facts: &Facts) -> Vec<Check> {
         caption.fault(facts.say(phrase, &[&facts.words_of(caption)]))
     });
     facts.with_opinions(measured, |judged| {
-        let phrase = Phrase::CutByFrameOrBox;
-        judged.claim(Rule::SubtitleCutOff, facts.say(phrase, &[&quoted(&judged.frame.subtitle)]))
+        judged.claim(Rule::SubtitleCutOff, facts.say(Phrase::CutByFrameOrBox, &[&quoted(&judged.frame.subtitle)]))
     })
 }
 

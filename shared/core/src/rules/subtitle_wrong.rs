@@ -28,8 +28,7 @@ fn check(facts: &Facts) -> Vec<Check> {
 fn stuck(facts: &Facts, showing: &Showing) -> Option<Check> {
     let Seen::Outstayed(caption) = showing.seen else { return None };
     let (block, due) = (&facts.film.captions.main[caption], showing.due);
-    let phrase = Phrase::ReadsOtherwise;
-    let message = facts.say(phrase, &[&quoted(&block.text), &quoted(&showing.written)]);
+    let message = facts.say(Phrase::ReadsOtherwise, &[&quoted(&block.text), &quoted(&showing.written)]);
     Some(Check::Fault(Accusation::measured(due, message).shown(due.intersection(block.span), block.area)))
 }
 

@@ -115,8 +115,7 @@ fn looped(facts: &Facts, voice: &VoiceTrack) -> Option<Accusation> {
     let phrases = meeting(&voice.speech, found.span);
     let pairs = phrases.iter().filter_map(|&phrase| written_at(phrase).zip(written_at(found.before(phrase))));
     let goes_on = pairs.filter(|(now, before)| differ(now, before)).count() * 2 > phrases.len();
-    let phrase = Phrase::VoiceLoops;
-    goes_on.then(|| Accusation::measured(found.span, facts.say(phrase, &[&seconds(found.period)])))
+    goes_on.then(|| Accusation::measured(found.span, facts.say(Phrase::VoiceLoops, &[&seconds(found.period)])))
 }
 
 fn wrong_language(facts: &Facts, voice: &VoiceTrack) -> Option<Accusation> {

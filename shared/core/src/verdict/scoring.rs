@@ -86,8 +86,7 @@ fn name_findings(verdict: &mut Verdict) {
 fn note_unchecked_requirements(verdict: &mut Verdict, policy: &Policy) {
     for &rule in &policy.require {
         if let Some(entry) = verdict.not_checked.iter().find(|entry| entry.rule == rule) {
-            let phrase = Phrase::RequiredRuleUnchecked;
-            verdict.warnings.push(policy.language.say(phrase, &[&rule.name(), &entry.reason]));
+            verdict.warnings.push(policy.language.say(Phrase::RequiredRuleUnchecked, &[&rule.name(), &entry.reason]));
             verdict.required_unchecked.push(rule);
         }
     }

@@ -3,7 +3,7 @@
 //! Their table has 80 MB, and reading it from memory was over half of each step. So a copy in 8 bits scores every token
 //! roughly, and only the tokens that could matter are scored exactly.
 
-use crate::int8::{ZERO, quantise_row};
+use crate::int8::{ZERO, largest_magnitude, quantise_row};
 use rten_simd::{Isa, SimdOp};
 
 /// A token that is roughly this far under the best has a chance of 1 in 20,000. Rough scores are off by about 0.05.
@@ -59,7 +59,7 @@ impl SimdOp for RoughScores<'_> {
     #[inline(always)]
     fn eval<I: Isa>(self, _: I) -> Vec<f32> {
         let RoughScores { table, state } = self;
-        let step = state.iter().fold(f32::MIN_POSITIVE, |largest, value| largest.max(value.abs())) / LARGEST_STATE;
+        let step = largest_magnitude(state) / LARGEST_STATE;
         let state: Vec<i16> = state.iter().map(|value| (value / step).round() as i16).collect();
         let mut scores = table.scales.clone();
         for (score, row) in scores.iter_mut().zip(table.weights.chunks_exact(state.len())) {

@@ -122,8 +122,7 @@ impl<'a> Page<'a> {
     fn arithmetic(&self) -> Option<String> {
         let (mean, score) = (format!("{:.1}", self.verdict.frames_mean()?), self.verdict.score?);
         let judged = self.verdict.frames.iter().filter(|frame| frame.score.is_some()).count();
-        let phrase = Phrase::ScoreArithmetic;
-        Some(self.language.say(phrase, &[&judged, &mean, &self.verdict.repeat_penalty, &score]))
+        Some(self.language.say(Phrase::ScoreArithmetic, &[&judged, &mean, &self.verdict.repeat_penalty, &score]))
     }
 
     fn cost(&self, finding: &Finding) -> String {
