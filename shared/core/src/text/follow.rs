@@ -3,12 +3,13 @@
 //! A line is read once, and then known by its strokes until they go. The reader looks again where a line has gone or
 //! lettering has come, at every cut, and every two seconds wherever the picture has changed.
 
-use super::live::{CERTAIN, Live};
+use super::live::Live;
+use super::seams;
 use super::strokes::Strokes;
 use super::{Eyes, Line, TextTrack};
 use crate::picture::grey::{Grey, sketch_factor};
 use crate::picture::rect::Rect;
-use crate::picture::yuv::{Yuv, distance};
+use crate::picture::yuv::Yuv;
 use crate::time::Time;
 use std::collections::VecDeque;
 use std::sync::Arc;
@@ -90,8 +91,7 @@ impl<'a> Follower<'a> {
         self.ended.extend(self.live.into_iter().map(|live| live.finish(end)));
         self.ended.retain(|line| line.span.length() > Time::ZERO);
         self.ended.sort_by_key(|line| (line.span.start, line.area.y));
-        end_replaced(&mut self.ended);
-        TextTrack { lines: self.ended, ..TextTrack::default() }
+        TextTrack { lines: seams::corrected(self.ended), ..TextTrack::default() }
     }
 
     fn follow_lines(&mut self, glimpse: &Glimpse) {
@@ -224,43 +224,6 @@ impl<'a> Follower<'a> {
     }
 }
 
-/// Ends each line where another of its size and colour is read in its place with no doubt, as no line over another is.
-/// Dense glyphs on one grid have so many strokes in common that the earlier line seems to stay.
-fn end_replaced(lines: &mut [Line]) {
-    for at in 0..lines.len() {
-        let own = &lines[at];
-        let takes_its_place = |next: &&Line| {
-            let anchors = |area: Rect| [area.x, area.centre().0, area.right()];
-            let mut anchors = anchors(own.area).into_iter().zip(anchors(next.area));
-            // The reader's margin varies, and so does the height of the ink, with the letters that a line has.
-            let has_its_size =
-                own.area.is_as_tall_as(next.area, 1.2) || own.letters_area().is_as_tall_as(next.letters_area(), 1.1);
-            let is_in_place = own.area.share_in(next.area.grown(0, next.area.height / 8)) >= 0.8
-                && has_its_size
-                && anchors.any(|(a, b)| (a - b).abs() * 4 <= own.area.height);
-            are_painted_alike(own, next)
-                && is_in_place
-                && next.reading.confidence >= CERTAIN
-                && next.span.start > own.span.start
-        };
-        let mut during = lines[at + 1..].iter().take_while(|next| next.span.start < own.span.end);
-        if let Some(next) = during.find(takes_its_place) {
-            lines[at].span.end = next.span.start;
-        }
-    }
-}
-
-/// Of outlined letters, either the fill or the outline may have been taken for the ink. The two colours are then the
-/// two sides of the same edges, so they are as far apart as each line's contrast.
-fn are_painted_alike(one: &Line, other: &Line) -> bool {
-    /// Levels. Compression moves a colour by less.
-    const ALIKE: u8 = 30;
-    let Some((ones, others)) = one.looks.colour.zip(other.looks.colour) else { return false };
-    let apart = ones[0].abs_diff(others[0]);
-    let spans_both = |line: &Line| line.contrasts.last().is_some_and(|own| own.levels.abs_diff(apart) <= ALIKE);
-    distance(ones, others) <= ALIKE || (spans_both(one) && spans_both(other))
-}
-
 /// A line, and the strokes of those that have come over it since it came.
 fn with_covers(lines: &mut [Live], at: usize) -> (&mut Live, Vec<&Strokes>) {
     let (earlier, later) = lines.split_at_mut(at + 1);
@@ -298,30 +261,4 @@ fn joined_along_rows(mut areas: Vec<Rect>) -> Vec<Rect> {
         }
     }
     rows
-}
-
-#[test]
-fn a_line_ends_where_its_like_is_read_in_its_place_and_a_label_under_it_does_not() {
-    let line = |start: i64, width: i32, level: u8| Line {
-        span: crate::time::Span::new(Time::from_millis(start), Time::from_millis(5000)),
-        area: Rect { x: 400 - width / 2, y: 500, width, height: 50 },
-        reading: super::Reading { confidence: 1.0, ..Default::default() },
-        looks: super::looks::Looks { colour: Some([level, 128, 128]), ..Default::default() },
-        ..Line::default()
-    };
-    let mut lines = [line(0, 300, 235), line(0, 300, 120), line(2000, 420, 235)];
-    end_replaced(&mut lines);
-    assert_eq!(lines.map(|line| line.span.end.millis()), [2000, 5000, 5000]);
-
-    let mut lines = [line(0, 300, 235), line(2000, 420, 235)];
-    lines[1].looks.ink = Some(lines[1].letters_area());
-    lines[1].area = lines[1].area.grown(0, 7);
-    end_replaced(&mut lines);
-    assert_eq!(lines[0].span.end.millis(), 2000, "the later line is only boxed more loosely");
-
-    let outlined =
-        |line: Line| Line { contrasts: vec![super::Contrast { from: line.span.start, levels: 218 }], ..line };
-    let mut lines = [line(0, 300, 235), line(0, 300, 120), line(2000, 420, 19)].map(outlined);
-    end_replaced(&mut lines);
-    assert_eq!(lines.map(|line| line.span.end.millis()), [2000, 5000, 5000], "the later line's outline is its ink");
 }

@@ -83,8 +83,13 @@ impl Live {
         if hold.is_firm() {
             self.note_tints(glimpse);
         }
-        if self.noted_sharpness.is_some_and(|noted| !(0.75..1.33).contains(&(hold.sharpness / noted))) {
-            self.note_contrast(glimpse, hold.sharpness);
+        self.note_changed_contrast(glimpse, hold.sharpness);
+    }
+
+    fn note_changed_contrast(&mut self, glimpse: &Glimpse, sharpness: f32) {
+        let Some(noted) = self.noted_sharpness else { return };
+        if self.line.contrasts.is_empty() || !(0.75..1.33).contains(&(sharpness / noted)) {
+            self.note_contrast(glimpse, sharpness);
         }
     }
 
@@ -105,9 +110,11 @@ impl Live {
             self.line.span.start = glimpse.time;
         }
         self.placed_at = self.line.span.start;
-        self.line.contrasts.iter_mut().for_each(|contrast| contrast.from = self.placed_at);
+        // It may have been found as it fades, so its contrast now says nothing of those frames.
+        self.line.contrasts.clear();
         for glimpse in shown_in.into_iter().rev().chain([now]) {
             self.note_tints(glimpse);
+            self.note_changed_contrast(glimpse, self.strokes.hold(&glimpse.frame).sharpness);
         }
     }
 
@@ -226,7 +233,9 @@ impl Live {
     pub fn take_over(&mut self, found: Live) {
         let tints =
             if found.words.len() == self.words.len() { std::mem::take(&mut self.line.tints) } else { Vec::new() };
-        let contrasts = [std::mem::take(&mut self.line.contrasts), found.line.contrasts].concat();
+        let mut contrasts = std::mem::take(&mut self.line.contrasts);
+        contrasts.retain(|own| own.from < found.line.span.start);
+        contrasts.extend(found.line.contrasts);
         self.line = Line { span: self.line.span, tints, contrasts, ..found.line };
         self.strokes = found.strokes;
         self.words = found.words;

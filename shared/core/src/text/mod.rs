@@ -6,6 +6,7 @@ mod follow;
 mod ink;
 mod live;
 pub mod looks;
+mod seams;
 mod strokes;
 pub mod wording;
 

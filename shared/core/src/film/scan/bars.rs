@@ -32,12 +32,15 @@ pub(super) fn inside(sketch: &Grey, last: Rect) -> Rect {
     let letterbox = bar(height, in_row).map(|bar| whole.grown(0, -(bar as i32)));
     let found = letterbox.or_else(|| bar(width, in_column).map(|bar| whole.grown(-(bar as i32), 0)));
     let is_as_last = |area: Rect| area.x.abs_diff(last.x) <= 1 && area.y.abs_diff(last.y) <= 1;
-    let bars_are_black = (last.y > 2 && in_row(last.y as usize - 2) <= 0.02 && in_row(0) <= 0.02)
-        || (last.x > 2 && in_column(last.x as usize - 2) <= 0.02 && in_column(0) <= 0.02);
+    // Coarse compression smears the picture's edge a little way into its bar.
+    let clear_of_edge = |bar: i32| (bar - 2) as usize * 7 / 8;
+    let bars_are_black = (last.y > 2 && in_row(clear_of_edge(last.y)) <= 0.02 && in_row(0) <= 0.02)
+        || (last.x > 2 && in_column(clear_of_edge(last.x)) <= 0.02 && in_column(0) <= 0.02);
     match found {
-        Some(area) if !is_as_last(area) => area,
-        _ if bars_are_black => last,
-        _ => whole,
+        Some(area) if is_as_last(area) => last,
+        Some(area) => area,
+        None if bars_are_black => last,
+        None => whole,
     }
 }
 
@@ -48,4 +51,6 @@ fn bars_are_found_around_a_picture_and_not_around_a_title() {
     assert_eq!(inside(&framed(picture), whole), picture);
     assert_eq!(inside(&framed(picture.grown(-40, -40)), whole), whole);
     assert_eq!(inside(&framed(Rect::default()), picture), picture);
+    assert_eq!(inside(&framed(picture.grown(0, 1)), picture), picture, "its edge wavers");
+    assert_eq!(inside(&framed(Rect { y: 107, height: 103, ..picture }), picture), picture, "its edge is smeared");
 }

@@ -103,10 +103,7 @@ impl Scan {
         let mut still: Vec<Range<usize>> = Vec::new();
         for run in runs(self.ticks.len(), |at| self.stirred(at, masks) == 0) {
             match still.last_mut() {
-                // A key frame may stir a still for one tick, and so may an overlay that changes over it.
-                Some(last) if run.start == last.end + 1 && last.len() > 2 && self.keeps_its_ground(last.end) => {
-                    last.end = run.end
-                }
+                Some(last) if self.goes_on(last, run.start) => last.end = run.end,
                 _ => still.push(run),
             }
         }
@@ -114,8 +111,15 @@ impl Scan {
         still.iter().map(|run| self.span_of(run)).collect()
     }
 
-    fn keeps_its_ground(&self, at: usize) -> bool {
-        self.ticks[at - 1].thumbnail.steady_share(&self.ticks[at].thumbnail) >= 0.6
+    /// Whether the picture of `still` stands again at `resumption`. A key frame stirs a still, and so does an overlay
+    /// that changes over it. Once it has stalled, only footage that moves or another picture ends that.
+    fn goes_on(&self, still: &Range<usize>, resumption: usize) -> bool {
+        let longest_stir = if still.len() >= LEAST_STALL_TICKS { LEAST_MOTION_TICKS - 1 } else { 1 };
+        still.len() > 2 && resumption - still.end <= longest_stir && self.keeps_its_ground(still.end - 1, resumption)
+    }
+
+    fn keeps_its_ground(&self, from: usize, until: usize) -> bool {
+        self.ticks[from].thumbnail.steady_share(&self.ticks[until].thumbnail) >= 0.6
     }
 
     fn stops_dead(&self, still: &Range<usize>, masks: &Masks) -> bool {
@@ -126,7 +130,7 @@ impl Scan {
         let steps = &self.ticks[still.start - 1 - LEAST_MOTION_TICKS..still.start];
         let usual = steps.iter().map(|tick| tick.step).sum::<f32>() / steps.len() as f32;
         let (last_whole, last) = (steps[steps.len() - 2].step, steps[steps.len() - 1].step);
-        let stays = self.ticks[still.start].thumbnail.steady_share(&self.ticks[still.end - 1].thumbnail) >= 0.6;
+        let stays = self.keeps_its_ground(still.start, still.end - 1);
         last_whole >= usual * 0.6 && last.max(last_whole) <= usual * 2.5 && stays
     }
 }

@@ -119,7 +119,8 @@ impl Scanner {
     fn measure_pending(&mut self, next: &Grey) -> bool {
         let Some((time, timestamp)) = self.pending.take() else { return false };
         let (before, now) = (&self.recent[1], &self.recent[2]);
-        self.area = bars::inside(now, self.area);
+        let area_before = self.area;
+        self.area = bars::inside(now, area_before);
         let thumbnail = Thumbnail::of(now, self.area);
         let fingerprint = match self.area == now.bounds() {
             true => thumbnail.fingerprint(),
@@ -128,7 +129,11 @@ impl Scanner {
         let previous = self.ticks.last();
         // Frames do not fall on ticks, so even motion would otherwise seem to jerk.
         let ticks_apart = |tick: &Tick| ((time - tick.time).seconds() / TICK.seconds()).clamp(0.5, 2.0) as f32;
-        let step = previous.map_or(0.0, |tick| tick.thumbnail.step(&thumbnail) / ticks_apart(tick));
+        // Bars that are found or lost do not change the picture, so both ticks are measured in one area.
+        let reframed = (self.area != area_before).then(|| Thumbnail::of(before, self.area));
+        let step_since =
+            |tick: &Tick| reframed.as_ref().unwrap_or(&tick.thumbnail).step(&thumbnail) / ticks_apart(tick);
+        let step = previous.map_or(0.0, step_since);
         let jumped = previous.is_some_and(|tick| shots::is_jump(tick.step, step, &tick.thumbnail, &thumbnail));
         let change = overlay::change([&self.recent[0], &self.recent[1], &self.recent[2], next]);
         let enlarge = |area: Rect| area.scaled(sketch_factor(self.width, self.height) as f32);
