@@ -100,7 +100,10 @@ fn are_neighbours(a: &Line, b: &Line) -> bool {
     let is_beside =
         own.is_level_with(other) && own.grown(height * 2, 0).touches(other) && own.intersection(other).width < height;
     let is_stacked = !own.is_level_with(other) && own.grown(0, height * 3 / 4).touches(other);
-    (is_beside || is_stacked) && own.is_as_tall_as(other, 1.75)
+    // A line that runs into other text is boxed with it, and then only half read.
+    let is_half_read = |line: &Line| !line.reading.is_legible() && line.reading.weight() >= 12;
+    let taller = if own.height > other.height { a } else { b };
+    (is_beside || is_stacked) && own.is_as_tall_as(other, if is_half_read(taller) { 2.5 } else { 1.75 })
 }
 
 fn are_together(a: &Line, b: &Line) -> bool {

@@ -7,6 +7,8 @@ use crate::words::{letters, likeness, weight, word_places};
 
 /// How far from its place a word is looked for. Real films drift by up to 7 s.
 pub(super) const REACH: Time = Time::from_millis(9000);
+/// The listener gives a time to a word that it guessed, too, and that time may be another word's.
+const LIKELY_WORD: f32 = 0.2;
 
 #[derive(Clone, Debug)]
 pub struct Token {
@@ -18,6 +20,8 @@ pub struct Token {
     pub window: Span,
     /// The place of its cue or caption.
     pub line: usize,
+    /// It was heard, but its time cannot be trusted.
+    pub has_doubtful_time: bool,
 }
 
 impl Token {
@@ -30,7 +34,14 @@ impl Token {
         let places = word_places(text);
         // A mark that stands apart, such as a French `?`, stays with the word before it.
         let ends = places.iter().skip(1).map(|next| next.start).chain([text.len()]);
-        let token = |word: &str| Token { text: word.to_owned(), letters: letters(word), span, window: span, line };
+        let token = |word: &str| Token {
+            text: word.to_owned(),
+            letters: letters(word),
+            span,
+            window: span,
+            line,
+            has_doubtful_time: false,
+        };
         let mut tokens: Vec<Token> =
             places.iter().zip(ends).map(|(place, end)| token(text[place.start..end].trim())).collect();
         let total: i64 = tokens.iter().map(|token| token.weight() as i64 + 1).sum();
@@ -63,7 +74,13 @@ impl Token {
     }
 
     pub fn of_voice<'a>(heard: impl Iterator<Item = &'a HeardWord>) -> Vec<Token> {
-        heard.enumerate().flat_map(|(at, word)| Token::spread(&word.text, word.span, at)).collect()
+        let mut tokens = Vec::new();
+        for (at, word) in heard.enumerate() {
+            let has_doubtful_time = word.chance < LIKELY_WORD;
+            let parts = Token::spread(&word.text, word.span, at).into_iter();
+            tokens.extend(parts.map(|part| Token { has_doubtful_time, ..part }));
+        }
+        tokens
     }
 
     fn is_like(&self, other: &Token) -> bool {

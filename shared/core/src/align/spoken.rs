@@ -22,12 +22,15 @@ pub struct Utterance {
     pub words: Vec<Token>,
     /// For each word, when it is heard.
     pub heard: Vec<Option<Span>>,
+    /// The same, for only the words whose times can be held against the film.
+    pub timed: Vec<Option<Span>>,
 }
 
 impl Utterance {
     pub(super) fn new(text: &str, span: Span, caption: Option<usize>) -> Utterance {
         let words = Token::spread(&without_asides(text), span, 0);
-        Utterance { text: text.to_owned(), span, caption, slides: false, heard: vec![None; words.len()], words }
+        let heard = vec![None; words.len()];
+        Utterance { text: text.to_owned(), span, caption, slides: false, timed: heard.clone(), heard, words }
     }
 
     pub fn weight(&self) -> usize {
@@ -95,8 +98,7 @@ pub(super) fn listen_for(mut utterances: Vec<Utterance>, voice: Option<&VoiceTra
         |utterance: &Utterance| utterance.caption.is_some() && !utterance.text.contains(['[', '(', '♪', '♫']);
     utterances.retain(|utterance| !utterance.words.is_empty() || is_unread(utterance));
     mark(&mut utterances, heard);
-    let tried = voice.iter().flat_map(|voice| &voice.trials).flat_map(|trial| trial.words.iter().zip(steady(trial)));
-    let tried = Token::of_voice(tried.filter(|(_, is_spoken)| *is_spoken).map(|(word, _)| word));
+    let tried: Vec<Token> = voice.iter().flat_map(|voice| &voice.trials).flat_map(spoken_in).collect();
     let mut again = utterances.clone();
     mark(&mut again, &Index::new(&tried));
     for (utterance, again) in utterances.iter_mut().zip(again) {
@@ -107,10 +109,16 @@ pub(super) fn listen_for(mut utterances: Vec<Utterance>, voice: Option<&VoiceTra
     utterances
 }
 
-/// For each word of a trial, whether it and the words around it are likely enough to have been spoken.
-fn steady(trial: &Passage) -> impl Iterator<Item = bool> {
+/// The words of a trial that, with the words around them, are likely enough to have been spoken.
+fn spoken_in(trial: &Passage) -> Vec<Token> {
     let around = |at: usize| &trial.words[at.saturating_sub(3)..(at + 4).min(trial.words.len())];
-    (0..trial.words.len()).map(move |at| sureness(around(at)) >= SPOKEN_IN_TRIAL)
+    let mut tokens = Token::of_voice(trial.words.iter());
+    tokens.retain(|token| sureness(around(token.line)) >= SPOKEN_IN_TRIAL);
+    // A trial's sound reaches into the lines on either side, and its outermost words are stretched over them.
+    for token in &mut tokens {
+        token.has_doubtful_time |= token.line == 0 || token.line + 1 == trial.words.len();
+    }
+    tokens
 }
 
 fn mark(utterances: &mut [Utterance], heard: &Index) {
@@ -120,6 +128,8 @@ fn mark(utterances: &mut [Utterance], heard: &Index) {
     let written: Vec<Token> = places.iter().map(token).collect();
     for found in matches(&written, heard).into_iter().filter(|found| found.is_firm) {
         let (utterance, word) = places[found.own];
-        utterances[utterance].heard[word] = Some(heard.tokens[found.other].span);
+        let token = &heard.tokens[found.other];
+        utterances[utterance].heard[word] = Some(token.span);
+        utterances[utterance].timed[word] = (!token.has_doubtful_time).then_some(token.span);
     }
 }

@@ -59,7 +59,7 @@ fn spoken_times(facts: &Facts, caption: Caption) -> Option<(Vec<DrawnWord>, Time
         Some(words) => (words, words.iter().map(|word| Some(word.span)).collect(), OFF_SCRIPT),
         None => {
             let utterance = film.shown.iter().find(|utterance| utterance.caption == Some(caption.at))?;
-            (&utterance.words, utterance.heard.clone(), OFF_VOICE)
+            (&utterance.words, utterance.timed.clone(), OFF_VOICE)
         }
     };
     // By their letters, since a reader may drop a space.

@@ -89,7 +89,7 @@ fn check(facts: &Facts) -> Vec<Check> {
     }
     // Footage that never fits well is gameplay or scenery behind a story. Most illustrations do.
     let is_backdrop = |seen: &Judged| seen.frame.moves && fit(seen, WELL_FITTED) != Some(Fit::Fits);
-    if scenes.len() >= 3 && judged.iter().all(is_backdrop) {
+    if judged.iter().all(is_backdrop) {
         return Why::NothingVisible.for_whole_film();
     }
     let mut checks = Vec::new();

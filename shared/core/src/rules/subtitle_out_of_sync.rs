@@ -74,20 +74,19 @@ fn check(facts: &Facts) -> Vec<Check> {
 }
 
 fn against_voice<'a>(utterance: &'a Utterance, speech: &[Span]) -> Option<Timing<'a>> {
-    let heard = utterance.heard_span().filter(|_| utterance.share_heard() >= 0.5)?;
-    if utterance.heard.iter().flatten().any(|word| word.length() > LONGEST_WORD) {
+    let heard = utterance.timed.iter().flatten().copied().reduce(Span::union)?;
+    if utterance.share_heard() < 0.5 || utterance.heard.iter().flatten().any(|word| word.length() > LONGEST_WORD) {
         return None;
     }
-    // Words at either end that were not recognised take their time too.
+    // Words at either end that have no sure time take their time too.
     let unheard = |words: &mut dyn Iterator<Item = (&crate::align::Token, &Option<Span>)>| {
         let letters: usize = words.take_while(|(_, heard)| heard.is_none()).map(|(word, _)| word.weight()).sum();
         Time::from_millis(70) * letters as i64
     };
-    let words = || utterance.words.iter().zip(&utterance.heard);
+    let words = || utterance.words.iter().zip(&utterance.timed);
     let spoken = Span::new(heard.start - unheard(&mut words()), heard.end + unheard(&mut words().rev()));
     let others_spoken_under = covered(speech, Span::new(utterance.span.start, spoken.start));
-    let is_in_silence =
-        utterance.span.length() >= ONE_OFF && covered(speech, utterance.span) * 8 <= utterance.span.length();
+    let is_in_silence = stands_in_silence(utterance.span, spoken, speech);
     let lateness = match is_in_silence {
         true => utterance.span.start - spoken.start,
         false => lateness(utterance.span, spoken, others_spoken_under),
@@ -100,6 +99,13 @@ fn against_voice<'a>(utterance: &'a Utterance, speech: &[Span]) -> Option<Timing
         lateness,
         is_in_silence,
     })
+}
+
+/// Whether a subtitle misses nearly all of its own words, and has no others under it either.
+fn stands_in_silence(shown: Span, spoken: Span, speech: &[Span]) -> bool {
+    let own = shown.intersection(spoken);
+    let others = covered(speech, shown) - covered(speech, own);
+    shown.length() >= ONE_OFF && own.length() * 4 <= spoken.length() && others * 8 <= shown.length()
 }
 
 /// A subtitle is late when its words begin without it. It is early only in so far as it stands over other words, or

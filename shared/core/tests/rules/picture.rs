@@ -112,6 +112,7 @@ fn footage_that_fits_no_sentence_at_all_is_a_backdrop() {
         (Frame { moves: true, ..frame }, observation)
     };
     assert_eq!(accused(&judged([0.01, 0.02, 0.01].map(footage))), NOTHING);
+    assert_eq!(accused(&judged([footage(0.01)])), NOTHING, "one loop behind the whole film");
     assert_eq!(accused(&judged([0.01, 0.12, 0.12].map(footage))), ["f0"]);
 }
 

@@ -247,6 +247,38 @@ fn letters_sliced_by_their_box_are_cut_off_and_one_odd_line_is_not() {
 }
 
 #[test]
+fn last_lines_that_are_lower_than_the_lines_above_are_sliced_unless_their_type_is_smaller() {
+    let with_last_lines = |change: &dyn Fn(&mut Line)| {
+        let mut film = Fixture::unscripted();
+        film.text.lines.clear();
+        for (scene, sentence) in SENTENCES.map(str::to_uppercase).iter().enumerate() {
+            let (first, rest) = sentence.split_at(sentence[..20].rfind(' ').unwrap());
+            let mut last = line(rest.trim(), turn(scene), SUBTITLE_ROW);
+            last.looks.closed_rounds = 0;
+            change(&mut last);
+            film.text.lines.extend([line(first, turn(scene), SUBTITLE_ROW - 56), last]);
+        }
+        film.found()
+    };
+    let lower = |line: &mut Line| line.looks.ink.as_mut().unwrap().height = 21;
+    let smaller = |line: &mut Line| {
+        lower(line);
+        line.area = line.area.grown(-line.area.width * 3 / 20, 0);
+    };
+    assert_eq!(with_last_lines(&|_| ()), NOTHING);
+    assert_eq!(with_last_lines(&lower), ["subtitle_cut_off 1-12"]);
+    assert_eq!(with_last_lines(&smaller), NOTHING);
+}
+
+#[test]
+fn a_line_that_is_boxed_with_a_label_and_half_read_is_not_missing_from_its_caption() {
+    let mut boxed_together = line("Te bakr sels Harbur ma", turn(1), SUBTITLE_ROW - 100);
+    boxed_together.area.height = 108;
+    boxed_together.reading.confidence = 0.5;
+    assert_eq!(Fixture::new().redrawn("49 loaves before noon.").with_line(boxed_together).found(), NOTHING);
+}
+
+#[test]
 fn a_line_wider_than_the_frame_is_cut_off_and_one_with_no_margin_is_not() {
     let mut film = Fixture::unscripted().redrawn("ker sells 49 loaves befo");
     let wide = &mut film.text.lines[1];

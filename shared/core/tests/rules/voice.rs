@@ -207,3 +207,35 @@ fn a_word_that_is_stretched_over_a_skipped_sentence_times_no_subtitle() {
     said[2].0 = "is left when the shop closes.".into();
     assert!(!film.found().concat().contains("out_of_sync"), "{:?}", film.found());
 }
+
+#[test]
+fn a_caption_in_silence_is_early_though_its_first_syllable_begins_under_it() {
+    let mut film = Fixture::unscripted();
+    film.said.as_mut().unwrap()[1] = ("All sold.".into(), span(5.6, 6.6));
+    film.text.lines[1] = line("All sold.", span(4.5, 5.8), SUBTITLE_ROW);
+    assert_eq!(film.found(), ["subtitle_out_of_sync 5-6"]);
+}
+
+#[test]
+fn the_time_of_a_word_that_the_listener_guessed_is_not_held_against_a_caption() {
+    let film = Fixture::new();
+    let with_early_first_word = |chance: f32| {
+        let mut tracks = film.tracks();
+        let words = &mut tracks.voice.as_mut().unwrap().passages[0].words;
+        let first = words.iter_mut().find(|word| word.span.start == turn(1).start).unwrap();
+        (first.span, first.chance) = (span(3.3, 3.5), chance);
+        verdict_on(tracks, &film.policy).findings.len()
+    };
+    assert_eq!([0.9, 0.05].map(with_early_first_word), [1, 0]);
+}
+
+#[test]
+fn a_second_listen_that_reaches_into_the_sentence_before_makes_no_caption_late() {
+    let mut film = Fixture::new();
+    film.said.as_mut().unwrap()[1].0 = "Gulls follow every ferry across this bay.".into();
+    let mut tried = Passage { span: span(3.2, 8.5), words: spoken(SENTENCES[1], turn(1)), ..Passage::default() };
+    tried.words[0].span = span(3.2, 3.5);
+    let mut tracks = film.tracks();
+    tracks.voice.as_mut().unwrap().trials = vec![tried];
+    assert!(verdict_on(tracks, &film.policy).findings.is_empty());
+}

@@ -1,4 +1,4 @@
-//! Captions that lose letters, or parts of them, to the frame or to their own box.
+//! Captions that lose letters to the frame or to their own box.
 
 use super::Cut;
 use crate::align::Alignment;
@@ -75,22 +75,6 @@ impl<'a> Alignment<'a> {
             said.saturating_sub(total_unheard(own) + 6)
         };
         (unshown(Span::new(own.span.start, heard.start)), unshown(Span::new(heard.end, own.span.end)))
-    }
-
-    /// For each caption, whether its box has cut off the foot of its last line. One letter may be taken for its
-    /// neighbour, and some words have no round ones, so the captions around it bear witness.
-    pub(super) fn sliced_by_own_box(&self) -> Vec<bool> {
-        let last_lines: Vec<&Line> =
-            self.captions.main.iter().filter_map(|block| block.lines.last().copied()).collect();
-        let is_sliced = |at: usize| {
-            let (own, near) =
-                (&last_lines[at].looks, &last_lines[at.saturating_sub(4)..(at + 5).min(last_lines.len())]);
-            let open: usize = near.iter().map(|line| line.looks.open_rounds).sum();
-            let closed: usize = near.iter().map(|line| line.looks.closed_rounds).sum();
-            let is_borne_out = open >= 3 && open >= 2 * closed && own.open_rounds >= own.closed_rounds;
-            is_borne_out || (own.open_rounds >= 4 && own.open_rounds >= 4 * own.closed_rounds)
-        };
-        (0..last_lines.len()).map(is_sliced).collect()
     }
 
     /// How many of the script's letters are not drawn, at its start and at its end.

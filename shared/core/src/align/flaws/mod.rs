@@ -3,6 +3,7 @@
 mod collisions;
 mod cuts;
 mod legibility;
+mod sliced;
 mod words;
 
 use super::Alignment;
@@ -81,7 +82,7 @@ const LEAST_HIDDEN: usize = 4;
 
 impl<'a> Alignment<'a> {
     pub(super) fn find_flaws(&self) -> Vec<Flaws> {
-        let is_sliced = self.sliced_by_own_box();
+        let is_sliced = sliced::by_own_box(&self.captions.main);
         let flaws_of = |(at, block): (usize, &Block<'a>)| {
             let showing = self.showing_of(at);
             let cut = self.cut_by_frame(at, block, showing).or(is_sliced[at].then_some(Cut::LowerPart));

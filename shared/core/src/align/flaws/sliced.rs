@@ -1,0 +1,63 @@
+//! Captions whose box is too low for them, so that it cuts the foot off their last line.
+//!
+//! One caption seldom shows it surely: a letter may be taken for its neighbour, and some words have no round ones. But
+//! a renderer does it to caption after caption, so those around it bear witness.
+
+use crate::align::blocks::Block;
+use crate::text::Line;
+use crate::words::{is_latin, letters};
+
+/// Captions on each side of one that are its witnesses.
+const REACH: usize = 8;
+const LEAST_WITNESSES: usize = 3;
+/// The height of a line's letters over that of the line above. Whole lines are within a tenth of each other.
+const SLICED_HEIGHT: f32 = 0.78;
+const WHOLE_HEIGHT: std::ops::Range<f32> = 0.9..1.1;
+
+/// For each caption, whether it is sliced.
+pub(super) fn by_own_box(captions: &[Block]) -> Vec<bool> {
+    let signs: Vec<i32> = captions.iter().map(signs_of_slicing).collect();
+    let is_sliced = |at: usize| {
+        let near = &signs[at.saturating_sub(REACH)..(at + REACH + 1).min(signs.len())];
+        let sliced = near.iter().filter(|&&signs| signs > 0).count();
+        let whole = near.iter().filter(|&&signs| signs < 0).count();
+        let is_borne_out = sliced >= LEAST_WITNESSES && sliced > whole;
+        // One sign either way may be a slip.
+        (is_borne_out && signs[at] >= -1) || has_only_open_rounds(&captions[at])
+    };
+    (0..captions.len()).map(is_sliced).collect()
+}
+
+/// The signs that its last line is sliced, less the signs that it is whole.
+fn signs_of_slicing(caption: &Block) -> i32 {
+    let Some(last) = caption.lines.last() else { return 0 };
+    let by_height = match caption.lines.first().and_then(|first| height_against(last, first)) {
+        Some(height) if height <= SLICED_HEIGHT => 1,
+        Some(height) if WHOLE_HEIGHT.contains(&height) => -1,
+        _ => 0,
+    };
+    last.looks.open_rounds as i32 - last.looks.closed_rounds as i32 + by_height
+}
+
+fn has_only_open_rounds(caption: &Block) -> bool {
+    let Some(last) = caption.lines.last() else { return false };
+    last.looks.open_rounds >= 4 && last.looks.open_rounds >= 4 * last.looks.closed_rounds
+}
+
+/// `None` unless the two lines should be equally tall: both have tall letters, and in type of one size.
+fn height_against(line: &Line, above: &Line) -> Option<f32> {
+    let widths = letter_width(line)? / letter_width(above)?;
+    if line.area.is_level_with(above.area) || !(0.85..1.18).contains(&widths) {
+        return None;
+    }
+    Some(line.looks.ink?.height as f32 / above.looks.ink?.height.max(1) as f32)
+}
+
+/// In pixels, for a line of Latin letters of which a third or more are tall.
+fn letter_width(line: &Line) -> Option<f32> {
+    let read = letters(&line.reading.text);
+    let is_tall = |letter: &char| letter.is_uppercase() || "bdfhkl".contains(*letter);
+    let tall = line.reading.text.chars().filter(is_tall).count();
+    let can_be_measured = line.reading.is_legible() && read.iter().copied().all(is_latin) && tall * 3 >= read.len();
+    can_be_measured.then(|| line.area.width as f32 / read.len() as f32)
+}
