@@ -4,10 +4,14 @@ use super::matching::{Index, Token, matches, total_weight};
 use crate::statistics::share;
 use crate::time::{Span, Time};
 use crate::voice::{Passage, VoiceTrack, sureness};
-use crate::words::joined;
+use crate::words::{joined, letters};
 
 /// Of words that were tried against the sound. Spoken ones score over it even in a poor voice.
 const SPOKEN_IN_TRIAL: f32 = 0.1;
+/// The fastest speech has 25 letters a second.
+const FASTEST_LETTER: Time = Time::from_millis(40);
+/// A pause inside a sentence.
+const LONGEST_BLINK: Time = Time::from_millis(1000);
 
 /// A caption, a cue or a scene's narration.
 #[derive(Clone, Debug)]
@@ -47,6 +51,13 @@ impl Utterance {
     pub fn heard_span(&self) -> Option<Span> {
         self.heard.iter().flatten().copied().reduce(Span::union)
     }
+
+    /// Whether `next` is this caption again, before it can all have been spoken. Some renderers draw a line only while
+    /// one of its words is lit.
+    fn resumes_as(&self, next: &Utterance) -> bool {
+        let is_unfinished = self.span.length() < FASTEST_LETTER * self.weight() as i64;
+        is_unfinished && self.span.gap(next.span) <= LONGEST_BLINK && letters(&self.text) == letters(&next.text)
+    }
 }
 
 /// Without what describes and is not spoken: `[Anna]`, `(laughs)`, or a line of song.
@@ -68,6 +79,10 @@ fn without_asides(text: &str) -> String {
 pub(super) fn without_overlaps(captions: impl Iterator<Item = Utterance>) -> Vec<Utterance> {
     let mut utterances: Vec<Utterance> = Vec::new();
     for next in captions {
+        if let Some(last) = utterances.last_mut().filter(|last| last.resumes_as(&next)) {
+            last.span = last.span.union(next.span);
+            continue;
+        }
         let Some(last) = utterances.last_mut().filter(|last| last.span.gap(next.span) <= Time::from_millis(300)) else {
             utterances.push(next);
             continue;

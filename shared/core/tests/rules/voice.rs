@@ -239,3 +239,10 @@ fn a_second_listen_that_reaches_into_the_sentence_before_makes_no_caption_late()
     tracks.voice.as_mut().unwrap().trials = vec![tried];
     assert!(verdict_on(tracks, &film.policy).findings.is_empty());
 }
+
+#[test]
+fn a_caption_that_is_not_drawn_in_a_pause_between_its_words_is_not_late() {
+    let mut film = Fixture::unscripted().with_line(line(SENTENCES[1], span(5.7, 7.5), SUBTITLE_ROW));
+    film.text.lines[1].span.end = at(5.2);
+    assert_eq!(film.found(), NOTHING);
+}

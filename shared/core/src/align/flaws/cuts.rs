@@ -81,7 +81,7 @@ impl<'a> Alignment<'a> {
     pub(super) fn lost_letters(&self, block: &Block, showing: &Showing) -> (usize, usize) {
         let (read, meant) = (letters(&block.text), letters(&showing.written));
         let is_readable = is_in_readers_alphabet(&showing.written) && !self.tracks.has_weak_reader();
-        if !showing.is_whole || showing.caption().is_none() || !is_readable {
+        if !showing.is_whole || showing.caption().is_none() || !is_readable || !block.is_legible() {
             return (0, 0);
         }
         // Each line of a subtitle that runs over the edge loses its own ends.
@@ -98,7 +98,7 @@ impl<'a> Alignment<'a> {
             Some(*at)
         });
         let starts_in_a_word = start >= 2 && !word_ends.any(|word_end| word_end == start);
-        starts_in_a_word && end >= 2 && block.is_legible() && matches!(showing.seen, Seen::Drawn(_))
+        starts_in_a_word && end >= 2 && matches!(showing.seen, Seen::Drawn(_))
     }
 }
 
