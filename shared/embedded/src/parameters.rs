@@ -8,6 +8,7 @@ use safetensors::{Dtype, SafeTensors};
 use std::collections::BTreeMap;
 use std::fs::File;
 use std::io::{Read, Seek, SeekFrom};
+use std::ops::Range;
 use std::path::Path;
 use std::sync::{Mutex, OnceLock, PoisonError};
 
@@ -82,11 +83,22 @@ impl Parameters {
         let place = id * width..(id + 1) * width;
         let unlisted = "the tokenizer and the model do not belong together";
         let Some(stored) = self.stored(table, Dtype::U8) else {
-            return Ok(self.tensor(table)?.get(place).ok_or(unlisted)?.to_vec());
+            return self.part_of(table, place)?.ok_or(unlisted.into());
         };
         let scale = self.tensor(&scales_name(table))?.get(id).ok_or(unlisted)?;
         let row = self.bytes(stored).get(place).ok_or(unlisted)?;
         Ok(row.iter().map(|&byte| (f32::from(byte) - f32::from(ZERO)) * scale).collect())
+    }
+
+    /// Some values of a 32-bit tensor, or `None` if it has not so many.
+    pub fn part_of(&self, name: &str, place: Range<usize>) -> Result<Option<Vec<f32>>, String> {
+        if place.end > self.tensor(name)?.len() {
+            return Ok(None);
+        }
+        let start = self.tensors[name].listed.data_offsets.0 + place.start * size_of::<f32>();
+        let mut values = vec![0.0; place.len()];
+        self.read(start, bytemuck::cast_slice_mut(&mut values))?;
+        Ok(Some(values))
     }
 
     /// Whisper's keys have no bias.
@@ -99,14 +111,17 @@ impl Parameters {
         layer.as_ref()?.apply(input, self.tensor(&biases)?)
     }
 
-    /// Read past the mapping, whose pages would stay in memory beside the kernel's copy.
     fn layer(&self, name: &str, stored: &Stored) -> Result<Layer, String> {
         let (start, end) = stored.listed.data_offsets;
         let mut bytes = vec![0; end - start];
+        self.read(start, &mut bytes)?;
+        Layer::new(&bytes, self.tensor(&scales_name(name))?)
+    }
+
+    /// For what is copied or used once. Through the mapping, its pages and their neighbours would stay in memory.
+    fn read(&self, start: usize, bytes: &mut [u8]) -> Result<(), String> {
         let mut file = self.file.lock().unwrap_or_else(PoisonError::into_inner);
         file.seek(SeekFrom::Start(start as u64)).map_err(|error| error.to_string())?;
-        file.read_exact(&mut bytes).map_err(|error| error.to_string())?;
-        drop(file);
-        Layer::new(&bytes, self.tensor(&scales_name(name))?)
+        file.read_exact(bytes).map_err(|error| error.to_string())
     }
 }

@@ -5,11 +5,16 @@
 
 use crate::int8::{ZERO, largest_magnitude, quantise_row};
 use rten_simd::{Isa, SimdOp};
+use std::ops::Range;
 
 /// A token that is roughly this far under the best has a chance of 1 in 20,000. Rough scores are off by about 0.05.
 const WITHIN_REACH: f32 = 10.0;
 /// The state is scaled to this. 384 products with 8-bit weights then cannot overflow 32 bits.
 const LARGEST_STATE: f32 = 16_000.0;
+/// 200 kB of the exact table.
+const ROWS_AT_ONCE: usize = 128;
+
+type Rows = Result<Vec<f32>, String>;
 
 pub(super) struct RoughTable {
     weights: Vec<i8>,
@@ -17,22 +22,32 @@ pub(super) struct RoughTable {
 }
 
 impl RoughTable {
-    pub fn of(table: &[f32], width: usize) -> RoughTable {
-        let mut bytes = Vec::with_capacity(table.len());
-        let scales = table.chunks_exact(width).map(|row| quantise_row(row, &mut bytes)).collect();
-        RoughTable { weights: bytes.into_iter().map(|byte| byte.wrapping_sub(ZERO) as i8).collect(), scales }
+    /// `rows` reads some of the exact table's `count` rows.
+    pub fn of(count: usize, width: usize, rows: impl Fn(Range<usize>) -> Rows) -> Result<RoughTable, String> {
+        let mut bytes = Vec::with_capacity(count * width);
+        let mut scales = Vec::with_capacity(count);
+        for first in (0..count).step_by(ROWS_AT_ONCE) {
+            let values = rows(first..count.min(first + ROWS_AT_ONCE))?;
+            scales.extend(values.chunks_exact(width).map(|row| quantise_row(row, &mut bytes)));
+        }
+        Ok(RoughTable { weights: bytes.into_iter().map(|byte| byte.wrapping_sub(ZERO) as i8).collect(), scales })
     }
 
-    /// The score of `wanted` is exact too. `table` is the one that this was made of.
-    pub fn logits(&self, table: &[f32], state: &[f32], wanted: Option<usize>) -> Vec<f32> {
+    /// The score of `wanted` is exact too. `rows` reads the table that this was made of.
+    pub fn logits(
+        &self,
+        rows: impl Fn(Range<usize>) -> Rows,
+        state: &[f32],
+        wanted: Option<usize>,
+    ) -> Result<Vec<f32>, String> {
         let mut logits = RoughScores { table: self, state }.dispatch();
         let best = logits.iter().copied().fold(f32::MIN, f32::max);
-        for (token, (logit, row)) in logits.iter_mut().zip(table.chunks_exact(state.len())).enumerate() {
+        for (token, logit) in logits.iter_mut().enumerate() {
             if *logit > best - WITHIN_REACH || wanted == Some(token) {
-                *logit = exact_score(row, state);
+                *logit = exact_score(&rows(token..token + 1)?, state);
             }
         }
-        logits
+        Ok(logits)
     }
 }
 
@@ -78,7 +93,8 @@ fn the_best_and_the_wanted_scores_are_exact_and_the_rest_near() {
     let table: Vec<f32> = (0..500 * 384).map(|at| (at as f32 * at as f32 * 0.37).sin()).collect();
     let state = &table[7 * 384..8 * 384];
     let exact: Vec<f32> = table.chunks(384).map(|row| exact_score(row, state)).collect();
-    let logits = RoughTable::of(&table, 384).logits(&table, state, Some(99));
+    let rows = |rows: Range<usize>| Ok(table[rows.start * 384..rows.end * 384].to_vec());
+    let logits = RoughTable::of(500, 384, rows).unwrap().logits(rows, state, Some(99)).unwrap();
     assert_eq!([logits[7], logits[99]], [exact[7], exact[99]]);
     assert!(logits != exact && logits.iter().zip(&exact).all(|(own, exact)| (own - exact).abs() < 0.2));
 }

@@ -9,6 +9,7 @@ use crate::parameters::Parameters;
 use crate::transformer::{Tokens, attend};
 use rten_simd::SimdUnaryOp;
 use rten_vecmath::Gelu;
+use std::ops::Range;
 use std::path::Path;
 use std::sync::OnceLock;
 
@@ -21,7 +22,7 @@ pub(super) struct Whisper {
     /// The layer and head of each head that follows the voice.
     alignment_heads: Vec<(usize, usize)>,
     /// Made when the first speech is heard.
-    rough_words: OnceLock<RoughTable>,
+    rough_words: OnceLock<Result<RoughTable, String>>,
 }
 
 fn gelu(values: &mut [f32]) {
@@ -60,8 +61,15 @@ impl Whisper {
 
     /// A score for each token. Those of `wanted` and of the likely ones are exact.
     pub fn logits(&self, prediction: &Prediction, wanted: Option<usize>) -> Result<Vec<f32>, String> {
-        let words = self.parameters.tensor(WORDS)?;
-        Ok(self.rough_words.get_or_init(|| RoughTable::of(words, WIDTH)).logits(words, &prediction.state, wanted))
+        let count = self.parameters.tensor(WORDS)?.len() / WIDTH;
+        let rows = |tokens: Range<usize>| self.word_rows(tokens);
+        let rough = self.rough_words.get_or_init(|| RoughTable::of(count, WIDTH, rows));
+        rough.as_ref()?.logits(rows, &prediction.state, wanted)
+    }
+
+    fn word_rows(&self, tokens: Range<usize>) -> Result<Vec<f32>, String> {
+        let rows = self.parameters.part_of(WORDS, tokens.start * WIDTH..tokens.end * WIDTH)?;
+        rows.ok_or("the table of words has no such token".into())
     }
 
     /// Encodes up to 30 s.
