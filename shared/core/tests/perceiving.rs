@@ -4,7 +4,7 @@ use frameaudit_core::film::scan::{Scanner, TICK};
 use frameaudit_core::picture::grey::Grey;
 use frameaudit_core::picture::rect::Rect;
 use frameaudit_core::picture::yuv::Yuv;
-use frameaudit_core::text::{Eyes, Follower, Glimpse, Reading};
+use frameaudit_core::text::{Eyes, Follower, Glimpse, Line, Reading};
 use frameaudit_core::time::{Span, Time};
 use std::sync::Arc;
 
@@ -43,33 +43,53 @@ fn a_stall_lasts_through_an_overlay_that_changes_and_ends_when_the_footage_goes_
 
 const LINE: Rect = Rect { x: 20, y: 50, width: 120, height: 24 };
 
-/// They find the line only once it has faded.
-struct LateEyes;
+/// They find and read one line, in the frames that their function accepts.
+struct EyesFor(fn(&Yuv) -> bool);
 
-impl Eyes for LateEyes {
+impl Eyes for EyesFor {
     fn find(&self, frame: &Yuv, _: Rect, _: f32) -> Result<Vec<Rect>, String> {
-        Ok(if frame.luma().iter().all(|&level| level < 100) { vec![LINE] } else { Vec::new() })
+        Ok(if self.0(frame) { vec![LINE] } else { Vec::new() })
     }
 
-    fn read(&self, _: &Yuv, _: Rect) -> Result<Reading, String> {
-        Ok(Reading { text: "Gulls ride".into(), confidence: 1.0, ..Reading::default() })
+    fn read(&self, frame: &Yuv, _: Rect) -> Result<Reading, String> {
+        let text = if self.0(frame) { "Gulls ride" } else { "" };
+        Ok(Reading { text: text.into(), confidence: 1.0, ..Reading::default() })
     }
 }
 
-#[test]
-fn a_line_that_is_found_as_it_fades_was_not_faint_before() {
-    let mut follower = Follower::new(&LateEyes);
-    for tick in 0..=20 {
-        let ink = if tick < 19 { 235 } else { 46 };
-        let is_stroke = |x: usize, y: usize| LINE.grown(-4, -4).contains(x as i32, y as i32) && x % 8 < 3;
-        let sketch = Grey::from_fn(WIDTH, HEIGHT, |x, y| if is_stroke(x, y) { ink } else { 16 });
+/// `level` gives each pixel of each tick.
+fn followed(eyes: &dyn Eyes, ticks: i64, level: impl Fn(i64, usize, usize) -> u8) -> Vec<Line> {
+    let mut follower = Follower::new(eyes);
+    for tick in 0..ticks {
+        let sketch = Grey::from_fn(WIDTH, HEIGHT, |x, y| level(tick, x, y));
         let mut planes = sketch.pixels.clone();
         planes.resize(Yuv::length(WIDTH, HEIGHT), 128);
         let frame = Arc::new(Yuv { width: WIDTH, height: HEIGHT, planes });
         let glimpse = Glimpse { time: TICK * tick, frame, sketch: Arc::new(sketch), appeared: None, jumped: false };
         follower.see(glimpse).unwrap();
     }
-    let lines = follower.finish(TICK * 21).lines;
+    follower.finish(TICK * ticks).lines
+}
+
+/// Upright strokes, `pitch` pixels apart.
+fn lettered(x: usize, y: usize, pitch: usize, ink: u8) -> u8 {
+    if LINE.grown(-4, -4).contains(x as i32, y as i32) && x % pitch < 3 { ink } else { 16 }
+}
+
+#[test]
+fn a_line_that_is_found_as_it_fades_was_not_faint_before() {
+    let once_faded = EyesFor(|frame| frame.luma().iter().all(|&level| level < 100));
+    let lines = followed(&once_faded, 21, |tick, x, y| lettered(x, y, 8, if tick < 19 { 235 } else { 46 }));
     assert_eq!(lines[0].span, Span::new(Time::ZERO, TICK * 21));
     assert_eq!(lines[0].fainter_than(56), [Span::new(TICK * 19, TICK * 21)]);
+}
+
+#[test]
+fn a_line_that_is_last_read_in_a_cross_fade_does_not_live_on_in_the_next_pictures_edges() {
+    let while_marked = EyesFor(|frame| frame.luma()[0] == 235);
+    let level = |tick: i64, x: usize, y: usize| match (x, y) {
+        (0, 0) if tick <= 10 => 235,
+        _ => lettered(x, y, if tick < 10 { 8 } else { 13 }, 235),
+    };
+    assert_eq!(followed(&while_marked, 50, level)[0].span, Span::new(Time::ZERO, TICK * 10));
 }

@@ -52,11 +52,11 @@ impl Utterance {
         self.heard.iter().flatten().copied().reduce(Span::union)
     }
 
-    /// Whether `next` is this caption again, before it can all have been spoken. Some renderers draw a line only while
-    /// one of its words is lit.
+    /// Whether the two are one caption, of which one showing is too brief for its words. Some renderers draw a line only
+    /// while one of its words is lit.
     fn resumes_as(&self, next: &Utterance) -> bool {
-        let is_unfinished = self.span.length() < FASTEST_LETTER * self.weight() as i64;
-        is_unfinished && self.span.gap(next.span) <= LONGEST_BLINK && letters(&self.text) == letters(&next.text)
+        let is_piece = self.span.length().min(next.span.length()) < FASTEST_LETTER * self.weight() as i64;
+        is_piece && self.span.gap(next.span) <= LONGEST_BLINK && letters(&self.text) == letters(&next.text)
     }
 }
 

@@ -1,5 +1,6 @@
 use super::{Accusation, Check, Definition, Facts, lasting, quoted};
 use crate::language::Phrase;
+use crate::picture::rect::Rect;
 use crate::text::Line;
 use crate::text::looks::Side;
 use crate::time::Time;
@@ -45,10 +46,16 @@ fn runs_off(facts: &Facts, line: &Line) -> bool {
     let is_cut = |(side, margin): (Side, i32), other_margin: i32| {
         let is_flush = margin * 2 <= area.height && other_margin >= area.height * 3 / 2;
         (is_long && is_flush && side == Side::Right)
-            || (line.looks.touches.contains(&side) && (is_long || side == Side::Right))
+            || (runs_into(line, side, bounds) && (is_long || side == Side::Right))
     };
     let is_text = line.reading.is_legible() && line.reading.weight() >= LEAST_LETTERS;
     is_text && (is_cut(margins[0], margins[1].1) || is_cut(margins[1], margins[0].1))
+}
+
+/// Ink at the edge that is outside the reader's box is a bar or a border beside the line.
+fn runs_into(line: &Line, side: Side, bounds: Rect) -> bool {
+    let margin = if side == Side::Left { line.area.x } else { bounds.right() - line.area.right() };
+    line.looks.touches.contains(&side) && margin * 8 <= line.area.height
 }
 
 /// Whether the renderer set it, as opposed to a camera or a screen recorder having caught it.

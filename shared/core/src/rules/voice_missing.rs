@@ -28,9 +28,11 @@ fn check(facts: &Facts) -> Vec<Check> {
     });
     let sounds = match (facts.voice(), &tracks.sound) {
         _ if film.meant.is_empty() => return Why::NothingWritten.for_whole_film(),
-        (Ok(voice), _) if is_narrated(&voice.speech, &film.meant) || promises_voice => &voice.speech[..],
-        (Err(Why::NoListener), Some(sound)) if tracks.script.is_some() => &sound.audible[..],
-        (Err(Why::NoSound | Why::NoVoice), _) if promises_voice => &[],
+        (Ok(voice), _) if is_narrated(&voice.speech, &film.meant) || promises_voice => {
+            tracks.sound.as_ref().map_or(voice.speech.clone(), |sound| sound.whole_phrases(&voice.speech))
+        }
+        (Err(Why::NoListener), Some(sound)) if tracks.script.is_some() => sound.audible.clone(),
+        (Err(Why::NoSound | Why::NoVoice), _) if promises_voice => Vec::new(),
         (voice, _) => return voice.err().unwrap_or(Why::NoVoice).for_whole_film(),
     };
     let end = tracks.sound.as_ref().map_or(tracks.picture.end, |sound| sound.end.max(tracks.picture.end));
@@ -45,11 +47,11 @@ fn check(facts: &Facts) -> Vec<Check> {
     for utterance in film.meant.iter().filter(|_| tracks.script_kind() != Some(ScriptKind::Untimed)) {
         let span = utterance.span.intersection(Span::new(Time::ZERO, end));
         let is_legible = utterance.caption.is_none_or(|at| film.captions.main[at].is_legible());
-        if covered(sounds, span) * 10 <= span.length() && span.length() > Time::ZERO && utterance.share_heard() < 0.5 {
+        if covered(&sounds, span) * 10 <= span.length() && span.length() > Time::ZERO && utterance.share_heard() < 0.5 {
             checks.push(fault(span, if is_legible { &utterance.text } else { "" }));
         }
     }
-    checks.extend(lost_runs(&film.meant, sounds).into_iter().map(|(span, text)| fault(span, &text)));
+    checks.extend(lost_runs(&film.meant, &sounds).into_iter().map(|(span, text)| fault(span, &text)));
     // Captions alone, none of whose words are heard, give the times of the speech only roughly.
     let is_rough = tracks.script.is_none() && film.meant.iter().all(|utterance| utterance.share_heard() < 0.5);
     let shortest = if is_rough { SHORTEST_SILENCE * 2 } else { SHORTEST_SILENCE };

@@ -11,6 +11,7 @@ use crate::picture::grey::{Grey, sketch_factor};
 use crate::picture::rect::Rect;
 use crate::picture::yuv::Yuv;
 use crate::time::Time;
+use crate::words::{letters, likeness};
 use std::collections::VecDeque;
 use std::sync::Arc;
 
@@ -23,6 +24,8 @@ const SHORTEST_BETWEEN_SURVEYS: Time = Time::from_millis(400);
 const MOST_LINES_A_LOOK: usize = 20;
 /// Footage that looks like lettering and is none is looked at ever less often, down to once in this time.
 const LONGEST_REST: Time = Time::from_millis(800);
+/// A line that can still be found in a cross-fade is gone this much later.
+const REST_OF_TRANSITION: Time = Time::from_millis(600);
 /// Levels by which a pixel of the sketch must change for its row to be surveyed again.
 const CHANGED: u8 = 12;
 
@@ -75,6 +78,7 @@ impl<'a> Follower<'a> {
     pub fn see(&mut self, glimpse: Glimpse) -> Result<bool, String> {
         self.has_read = false;
         self.follow_lines(&glimpse);
+        self.end_phantoms(&glimpse)?;
         self.note_hints(&glimpse);
         if let Some(rows) = self.rows_to_look_at(&glimpse) {
             self.look(&glimpse, rows)?;
@@ -99,6 +103,21 @@ impl<'a> Follower<'a> {
             let (live, covers) = with_covers(&mut self.live, at);
             live.follow(glimpse, &covers);
         }
+    }
+
+    /// Reads each line that was given new strokes, once any transition is over, and ends it if its words have gone.
+    fn end_phantoms(&mut self, glimpse: &Glimpse) -> Result<(), String> {
+        for at in (0..self.live.len()).rev() {
+            let live = &mut self.live[at];
+            let is_due = |since: &mut Time| glimpse.time - *since >= REST_OF_TRANSITION && live.lost_at.is_none();
+            let Some(since) = live.restroked_at.take_if(is_due) else { continue };
+            let reading = self.eyes.read(&glimpse.frame, live.line.area)?;
+            if likeness(&letters(&reading.text), &letters(&live.line.reading.text)) < 0.5 {
+                live.lost_at = Some(since);
+                self.ended.push(self.live.remove(at).finish(since));
+            }
+        }
+        Ok(())
     }
 
     fn note_hints(&mut self, glimpse: &Glimpse) {

@@ -29,6 +29,9 @@ pub(super) struct Live {
     /// It has grown much sharper than when it was read.
     pub has_faded_in: bool,
     pub restlessness: u32,
+    /// When it was found again with none of its old strokes, until it has been read once more. If that was in a
+    /// cross-fade, the strokes that it has now are the next picture's.
+    pub restroked_at: Option<Time>,
     /// When it was last found in a new place.
     placed_at: Time,
     /// Of its strokes, when its contrast was last noted. `None` for a line that was not read.
@@ -53,6 +56,7 @@ impl Live {
             lost_at: None,
             has_faded_in: false,
             restlessness: 0,
+            restroked_at: None,
             placed_at: glimpse.time,
         }
     }
@@ -215,13 +219,22 @@ impl Live {
         } else {
             self.stay(glimpse);
         }
+        if has_moved {
+            self.note_restroking(glimpse.time);
+        }
+    }
+
+    fn note_restroking(&mut self, time: Time) {
+        self.restroked_at = (self.line.reading.is_legible() && !self.moves()).then_some(time);
     }
 
     /// It is still there, though fainter or over other footage.
     pub fn stay(&mut self, glimpse: &Glimpse) {
-        match self.strokes.hold(&glimpse.frame).whole >= 0.6 {
-            true => self.strokes.keep_those_in(&glimpse.frame),
-            false => self.strokes = Strokes::of(&glimpse.frame, self.line.area),
+        if self.strokes.hold(&glimpse.frame).whole >= 0.6 {
+            self.strokes.keep_those_in(&glimpse.frame);
+        } else {
+            self.strokes = Strokes::of(&glimpse.frame, self.line.area);
+            self.note_restroking(glimpse.time);
         }
         if self.noted_sharpness.is_some() {
             self.note_contrast(glimpse, self.strokes.hold(&glimpse.frame).sharpness);
@@ -241,6 +254,7 @@ impl Live {
         self.words = found.words;
         self.noted_sharpness = found.noted_sharpness;
         self.lost_at = None;
+        self.restroked_at = None;
         self.has_faded_in = false;
     }
 

@@ -2,7 +2,7 @@
 
 use super::SAMPLE_RATE;
 use crate::statistics::percentile;
-use crate::time::{Span, Time, merged};
+use crate::time::{Span, Time, covered, merged};
 use ebur128::{EbuR128, Mode};
 use serde::{Deserialize, Serialize};
 
@@ -15,6 +15,8 @@ const UNDER_SPEECH: i32 = 35;
 const FULL_SCALE: u16 = 31_800;
 /// Samples of one step's 320 at full scale. A peak that only touches it has one or two.
 const LEAST_CLIPPED: usize = 16;
+/// What is said in one breath. Sound that goes on for longer may be music under the voice.
+const LONGEST_PHRASE: Time = Time::from_millis(5000);
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct SoundTrack {
@@ -83,6 +85,13 @@ impl SoundTrack {
     /// When the last sound stops.
     pub fn last_heard(&self) -> Time {
         self.audible.last().map_or(Time::ZERO, |span| span.end)
+    }
+
+    /// `speech`, with the rest of each phrase that stands between two silences and is mostly speech. The detector may
+    /// lose a synthetic voice in mid-phrase.
+    pub fn whole_phrases(&self, speech: &[Span]) -> Vec<Span> {
+        let is_phrase = |span: &&Span| span.length() <= LONGEST_PHRASE && covered(speech, **span) * 2 >= span.length();
+        merged(self.audible.iter().filter(is_phrase).chain(speech).copied(), Time::ZERO)
     }
 }
 

@@ -61,6 +61,14 @@ fn a_heading_that_runs_off_the_frame_is_cut_off() {
 }
 
 #[test]
+fn a_bar_at_the_edge_beside_a_logo_does_not_cut_it_off() {
+    let mut logo = heading(4.5, 7.0);
+    logo.area = Rect::from_edges(900, 100, 1268, 150);
+    logo.looks.ink = Some(Rect::from_edges(908, 110, 1280, 140));
+    assert_eq!(Fixture::new().with_line(logo).found(), NOTHING);
+}
+
+#[test]
 fn a_ticker_text_that_slides_in_print_in_a_photo_and_a_zoomed_screen_are_not() {
     let ticker = Line { moves: true, ..heading(4.5, 7.0) };
     for line in [ticker, heading(4.5, 4.9), heading(4.0, 8.0)] {

@@ -242,7 +242,21 @@ fn a_second_listen_that_reaches_into_the_sentence_before_makes_no_caption_late()
 
 #[test]
 fn a_caption_that_is_not_drawn_in_a_pause_between_its_words_is_not_late() {
-    let mut film = Fixture::unscripted().with_line(line(SENTENCES[1], span(5.7, 7.5), SUBTITLE_ROW));
+    let mut film = Fixture::unscripted();
+    film.text.lines.extend([span(5.7, 6.3), span(6.8, 7.5)].map(|piece| line(SENTENCES[1], piece, SUBTITLE_ROW)));
     film.text.lines[1].span.end = at(5.2);
     assert_eq!(film.found(), NOTHING);
+}
+
+#[test]
+fn the_end_of_a_phrase_that_the_detector_loses_is_not_missing_unless_it_is_silent() {
+    let mut film = Fixture::new();
+    film.said.as_mut().unwrap()[1] = ("The".into(), span(4.5, 4.7));
+    let found_if_audible_until = |end: f64| {
+        let mut tracks = film.tracks();
+        tracks.voice.as_mut().unwrap().speech[1] = span(4.5, 5.1);
+        tracks.sound.as_mut().unwrap().audible[1] = span(4.5, end);
+        verdict_on(tracks, &film.policy).defects().any(|finding| finding.rule == Rule::VoiceMissing)
+    };
+    assert_eq!([5.1, 5.7].map(found_if_audible_until), [true, false]);
 }
