@@ -9,7 +9,8 @@ use crate::words::{is_unspaced, letters, weight};
 pub(super) const RULE: Definition = Definition {
     title: Phrase::TitleNarrationMismatch,
     what: "The picture has nothing to do with what its scene says.",
-    not: "B-roll that is only loosely related, a speaker, a slide, or narration that names nothing visible.",
+    not: "B-roll that is only loosely related, a speaker, a slide, or narration that names nothing visible. Moving \
+          footage that fits none of the film's sentences well is taken for a backdrop, such as gameplay behind a story.",
     how: "An image-text model compares the picture, with its text removed, with the scene's narration. A scene with \
           several shots is reported only if none of them fits. A borderline match is reported only if the scene next \
           to it is clearly wrong, or if two neighbouring pictures seem to have been swapped.",

@@ -128,6 +128,12 @@ impl Line {
         is_in_place && letters(&self.reading.text) == letters(&other.reading.text)
     }
 
+    /// Whether the two are in type of one size. Their heights depend on which letters they have.
+    pub fn has_letters_as_wide_as(&self, other: &Line) -> bool {
+        let letter_width = |line: &Line| line.area.width as f32 / line.reading.weight().max(1) as f32;
+        (0.85..1.18).contains(&(letter_width(self) / letter_width(other)))
+    }
+
     /// The bounds of its letters.
     pub fn letters_area(&self) -> Rect {
         // A reader's box is taller than the letters by about a sixth on each side.

@@ -279,6 +279,13 @@ fn a_line_that_is_boxed_with_a_label_and_half_read_is_not_missing_from_its_capti
 }
 
 #[test]
+fn a_glimpse_of_the_next_caption_in_a_lower_box_is_no_text_under_the_subtitle() {
+    let mut glimpse = line("now can we", span(6.0, 6.3), SUBTITLE_ROW + 7);
+    glimpse.area.height = 36;
+    assert_eq!(Fixture::unscripted().with_line(glimpse).found(), NOTHING);
+}
+
+#[test]
 fn a_line_wider_than_the_frame_is_cut_off_and_one_with_no_margin_is_not() {
     let mut film = Fixture::unscripted().redrawn("ker sells 49 loaves befo");
     let wide = &mut film.text.lines[1];

@@ -103,7 +103,8 @@ fn is_captions_own(line: &Line, caption: &Block, written: &[char]) -> bool {
     let read = letters(&line.reading.text);
     let is_part = share_within(&read, written).max(share_within(&read, &letters(&caption.text))) >= 0.7;
     let is_as_tall = |own: &Line| own.area.is_as_tall_as(line.area, 1.3);
-    let is_in_its_row = caption.lines.iter().any(|own| own.area.is_level_with(line.area) && is_as_tall(own));
+    let has_its_size = |own: &Line| is_as_tall(own) || own.has_letters_as_wide_as(line);
+    let is_in_its_row = caption.lines.iter().any(|own| own.area.is_level_with(line.area) && has_its_size(own));
     // The caption before may seem to linger, where the two have many strokes in common.
     let is_caption = is_in_its_row && (is_part || line.span.length() < Time::from_millis(1500));
     let gives_way = line.span.end.distance(caption.span.start).min(line.span.start.distance(caption.span.end));

@@ -46,18 +46,17 @@ fn has_only_open_rounds(caption: &Block) -> bool {
 
 /// `None` unless the two lines should be equally tall: both have tall letters, and in type of one size.
 fn height_against(line: &Line, above: &Line) -> Option<f32> {
-    let widths = letter_width(line)? / letter_width(above)?;
-    if line.area.is_level_with(above.area) || !(0.85..1.18).contains(&widths) {
+    let are_alike = has_tall_letters(line) && has_tall_letters(above) && line.has_letters_as_wide_as(above);
+    if !are_alike || line.area.is_level_with(above.area) {
         return None;
     }
     Some(line.looks.ink?.height as f32 / above.looks.ink?.height.max(1) as f32)
 }
 
-/// In pixels, for a line of Latin letters of which a third or more are tall.
-fn letter_width(line: &Line) -> Option<f32> {
+/// Whether its letters are Latin, and a third or more of them are tall.
+fn has_tall_letters(line: &Line) -> bool {
     let read = letters(&line.reading.text);
     let is_tall = |letter: &char| letter.is_uppercase() || "bdfhkl".contains(*letter);
     let tall = line.reading.text.chars().filter(is_tall).count();
-    let can_be_measured = line.reading.is_legible() && read.iter().copied().all(is_latin) && tall * 3 >= read.len();
-    can_be_measured.then(|| line.area.width as f32 / read.len() as f32)
+    line.reading.is_legible() && read.iter().copied().all(is_latin) && tall * 3 >= read.len()
 }
