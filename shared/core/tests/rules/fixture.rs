@@ -166,6 +166,10 @@ impl Fixture {
         self.verdict().findings[0].message.clone()
     }
 
+    pub fn captions(&self) -> Vec<String> {
+        self.verdict().captions.into_iter().map(|caption| caption.text).collect()
+    }
+
     /// Why `rule` was not checked, with the seconds if it was so only in part.
     pub fn unknown(&self, rule: Rule) -> Vec<(String, Option<Span>)> {
         let verdict = self.verdict();

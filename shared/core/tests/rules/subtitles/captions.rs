@@ -1,0 +1,116 @@
+use crate::fixture::*;
+use frameaudit_core::picture::rect::Rect;
+use frameaudit_core::rule::Rule;
+
+#[test]
+fn captions_are_told_from_a_title_and_a_watermark_with_a_script_a_voice_or_neither() {
+    let titled = |film: Fixture| {
+        film.with_line(line("Fresh bread", span(0.0, 4.0), 80)).with_line(line("bakery.example", span(0.0, 12.0), 10))
+    };
+    for film in [Fixture::new(), Fixture::unscripted(), Fixture { said: None, ..Fixture::unscripted() }].map(titled) {
+        assert_eq!(film.captions(), SENTENCES);
+        assert_eq!(film.found(), NOTHING);
+    }
+}
+
+#[test]
+fn a_paragraph_single_words_and_a_caption_that_moves_are_all_captions() {
+    let mut paragraph = Fixture::unscripted();
+    paragraph.text.lines = (0..3).map(|row| line(SENTENCES[row], span(0.0, 12.0), 400 + 52 * row as i32)).collect();
+    assert_eq!(paragraph.captions(), [SENTENCES.join(" ")]);
+
+    let mut popping = Fixture::new();
+    let words = (0..3).flat_map(|scene| spoken(SENTENCES[scene], turn(scene)));
+    popping.text.lines = words.map(|word| line(&word.text.to_uppercase(), word.span, 330)).collect();
+    assert_eq!(popping.captions().join(" "), SENTENCES.join(" ").to_uppercase());
+
+    let mut moving = Fixture::new();
+    moving.text.lines[1] = line(SENTENCES[1], turn(1), 60);
+    assert_eq!(moving.captions(), SENTENCES);
+    assert!([paragraph, popping, moving].iter().all(|film| film.found().is_empty()));
+}
+
+#[test]
+fn bullets_that_paraphrase_the_voice_are_not_captions() {
+    let mut film = Fixture::unscripted();
+    film.picture.graphic = vec![span(0.0, 12.0)];
+    let bullets = ["Bread: out of the oven early", "Loaves sell fast", "Shop closes empty"];
+    let slide = |scene: usize| {
+        (0..4).map(move |row| line(bullets[scene], span(scene as f64 * 4.0, scene as f64 * 4.0 + 4.0), 200 + 55 * row))
+    };
+    film.text.lines = (0..3).flat_map(slide).collect();
+    assert_eq!((film.captions(), film.found()), (vec![], vec![]));
+}
+
+#[test]
+fn a_card_that_is_read_out_is_no_caption_unless_it_stands_alone_or_at_the_foot() {
+    let on_slides = |row: i32, label_row: i32| {
+        let mut film = Fixture::unscripted();
+        film.picture.graphic = vec![span(0.0, 12.0)];
+        film.text.lines = (0..3).map(|scene| line(SENTENCES[scene], turn(scene), row)).collect();
+        film.with_line(line("Reply and share", span(0.0, 12.0), label_row)).captions().len()
+    };
+    assert_eq!([on_slides(300, 400), on_slides(300, 20), on_slides(SUBTITLE_ROW, 520)], [0, 3, 3]);
+}
+
+#[test]
+fn a_few_labels_in_one_place_among_much_other_text_are_not_captions() {
+    let mut film = Fixture { said: None, ..Fixture::unscripted() };
+    let menu = ["Flat white with oat milk", "Granola and blueberries", "Sourdough with lime", "A warm croissant"];
+    for (row, dish) in (1..).zip(menu) {
+        film.text.lines.push(line(dish, span(0.0, 10.0), 100 * row));
+    }
+    assert_eq!(film.captions(), NOTHING);
+}
+
+#[test]
+fn a_weak_reader_clears_nothing_and_misses_no_cue() {
+    let mut film = Fixture::new();
+    film.text.is_weak = true;
+    film.text.lines.remove(1);
+    assert_eq!(film.found(), NOTHING);
+    assert!(
+        [Rule::SubtitleMissing, Rule::SubtitleWrong, Rule::PlaceholderText]
+            .iter()
+            .all(|&rule| film.unknown(rule)[0].1.is_none())
+    );
+}
+
+#[test]
+fn words_that_a_weak_reader_dropped_are_neither_hidden_nor_cut_off() {
+    let found_by_each_reader = |place: &dyn Fn(Rect) -> Rect| {
+        [false, true].map(|is_weak| {
+            let mut film = Fixture::new().redrawn("loaves before noon.");
+            let rest = &mut film.text.lines[1];
+            rest.area = place(rest.area);
+            rest.looks.ink = Some(rest.area.grown(-8, -10));
+            film.text.is_weak = is_weak;
+            film.found()
+        })
+    };
+    assert_eq!(found_by_each_reader(&|area| area.moved(210, 0)), [vec!["subtitle_unreadable 5-8"], vec![]]);
+    assert_eq!(found_by_each_reader(&|area| Rect { x: 0, ..area }), [vec!["subtitle_cut_off 5-8"], vec![]]);
+}
+
+#[test]
+fn texture_that_drifts_beside_a_caption_is_no_part_of_it() {
+    let mut texture = line("LUHA", turn(1), SUBTITLE_ROW - 50);
+    (texture.reading.confidence, texture.moves) = (0.25, true);
+    assert_eq!(Fixture::new().with_line(texture).captions(), SENTENCES);
+}
+
+#[test]
+fn a_line_that_is_boxed_with_a_label_and_half_read_is_not_missing_from_its_caption() {
+    let mut boxed_together = line("Te bakr sels Harbur ma", turn(1), SUBTITLE_ROW - 100);
+    boxed_together.area.height = 108;
+    boxed_together.reading.confidence = 0.5;
+    assert_eq!(Fixture::new().redrawn("49 loaves before noon.").with_line(boxed_together).found(), NOTHING);
+}
+
+#[test]
+fn a_line_that_lingers_through_a_cross_fade_stays_with_its_caption() {
+    let mut lingering = line("The baker sells", turn(1), SUBTITLE_ROW - 56);
+    lingering.span.end = lingering.span.end + at(0.7);
+    let captions = Fixture::unscripted().redrawn("49 loaves before noon.").with_line(lingering).verdict().captions;
+    assert_eq!(captions[1].text, "The baker sells 49 loaves before noon.");
+}

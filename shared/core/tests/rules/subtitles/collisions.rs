@@ -1,0 +1,87 @@
+use crate::fixture::*;
+use frameaudit_core::picture::rect::Rect;
+use frameaudit_core::text::Line;
+use frameaudit_core::time::Span;
+
+#[test]
+fn a_glimpse_of_the_next_caption_in_a_lower_box_is_no_text_under_the_subtitle() {
+    let mut glimpse = line("now can we", span(6.0, 6.3), SUBTITLE_ROW + 7);
+    glimpse.area.height = 36;
+    assert_eq!(Fixture::unscripted().with_line(glimpse).found(), NOTHING);
+}
+
+#[test]
+fn a_label_that_shows_only_before_and_after_a_boxed_caption_is_beneath_it() {
+    let label = |start: f64, end: f64| line("Chapter 3: the morning rush", span(start, end), SUBTITLE_ROW);
+    let film = Fixture::new().with_line(label(4.0, 4.5)).with_line(label(7.5, 8.0));
+    assert_eq!(film.found(), ["text_under_subtitle 5-8"]);
+    assert_eq!(film.captions(), SENTENCES);
+}
+
+#[test]
+fn a_credit_that_sticks_out_from_under_a_caption_collides() {
+    let mut film = Fixture::unscripted().redrawn("The baker sells 49 loaves before noon.LANE");
+    let mut credit = line("READ BY ANN LANE", span(3.5, 4.5), SUBTITLE_ROW - 10);
+    credit.area.x = film.text.lines[1].area.right() - credit.area.width;
+    (credit.looks.ink, credit.looks.colour) = (None, Some([120, 128, 128]));
+    film.text.lines.push(credit);
+    assert_eq!(film.found(), ["text_under_subtitle 5-8"]);
+}
+
+#[test]
+fn a_lower_third_collides_only_where_its_letters_meet_the_captions() {
+    let labelled = |row: i32, span: Span| Fixture::new().with_line(line("Photo: town archive", span, row));
+    let film = labelled(SUBTITLE_ROW + 15, span(4.0, 8.0));
+    assert!(film.found() == ["text_under_subtitle 5-8"] && film.message().contains("town archive"));
+    assert_eq!(labelled(SUBTITLE_ROW + 42, span(4.0, 8.0)).found(), NOTHING);
+    assert_eq!(labelled(SUBTITLE_ROW + 15, span(3.6, 4.6)).found(), NOTHING, "it leaves as the caption comes");
+
+    let mut declared = film;
+    declared.policy.renderer.watermark = Some("Photo: town archive".into());
+    assert_eq!(declared.found(), NOTHING);
+}
+
+#[test]
+fn two_layers_that_are_read_as_one_line_collide() {
+    let yellow = Some([210, 16, 146]);
+    let translation = |scene: usize| {
+        let mut own = line("面包在黎明时分出炉", turn(scene), SUBTITLE_ROW - 20);
+        own.looks.colour = yellow;
+        own.looks.ink = Some(Rect { y: SUBTITLE_ROW - 30, height: 30, ..own.area });
+        own
+    };
+    let mut film = Fixture::new().with_line(translation(0)).with_line(translation(2));
+    assert_eq!(film.found(), NOTHING);
+    film.text.lines[1].looks.mingled_colour = yellow;
+    assert_eq!(film.found(), ["text_under_subtitle 5-8"]);
+
+    film.text.lines[0].looks.colour = yellow;
+    assert_eq!(film.found(), NOTHING, "it is the colour of the captions' own highlight");
+}
+
+#[test]
+fn a_label_that_is_lost_under_a_caption_collides_if_its_neighbour_stays() {
+    let at_left = |text: &str, span: Span, row: i32| {
+        let own = line(text, span, row);
+        let area = Rect { x: 150, ..own.area };
+        Line { area, looks: Default::default(), ..own }
+    };
+    let with_neighbour_until = |end: f64| {
+        let lost = at_left("Opening hours", span(3.6, 4.5), SUBTITLE_ROW);
+        Fixture::new().with_line(lost).with_line(at_left("Market street", span(3.6, end), SUBTITLE_ROW - 60))
+    };
+    assert_eq!(with_neighbour_until(6.2).found(), ["text_under_subtitle 5-6"]);
+    assert_eq!(with_neighbour_until(4.5).found(), NOTHING, "the whole card makes way");
+}
+
+#[test]
+fn a_lattice_under_a_caption_is_no_text() {
+    let found = |read: &str| {
+        let mut beneath = line(read, span(4.0, 8.0), SUBTITLE_ROW + 20);
+        beneath.area.height = 24;
+        beneath.looks.ink = Some(beneath.area.grown(-2, -2));
+        Fixture::new().with_line(beneath).found().concat()
+    };
+    assert!(found("Jo Smith").contains("text_under_subtitle"));
+    assert!(!found("XXXX").contains("text_under_subtitle"));
+}

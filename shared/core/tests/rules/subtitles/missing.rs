@@ -1,0 +1,32 @@
+use crate::fixture::*;
+use frameaudit_core::picture::rect::Rect;
+
+#[test]
+fn a_heading_that_echoes_an_undrawn_cue_is_not_its_caption() {
+    let mut film = Fixture::new().with_line(line("The baker sells 49", span(4.0, 8.0), 80));
+    film.text.lines.remove(1);
+    assert_eq!(film.found(), ["subtitle_missing 5-8"]);
+    film.text.lines.clear();
+    assert_eq!(film.found(), NOTHING, "the subtitles may be a separate file");
+}
+
+#[test]
+fn speech_with_no_caption_is_found_where_the_script_stops_too() {
+    let mut film = Fixture::new();
+    film.text.lines.truncate(1);
+    film.script.as_mut().unwrap().cues.truncate(1);
+    assert_eq!(film.found(), ["subtitle_missing 5-12"]);
+    assert!(film.message().contains("The baker sells"));
+}
+
+#[test]
+fn a_lost_cue_is_searched_for_where_captions_stand_even_if_a_crowd_moved_elsewhere() {
+    let mut film = Fixture::new();
+    film.text.lines.remove(1);
+    let tracks = film.tracks();
+    let search = frameaudit_core::align::Alignment::of(&tracks).cues_to_search_for().remove(0);
+    let rows = |changed: Rect| search.places(Some(changed)).iter().map(|place| place.y).collect::<Vec<_>>();
+    let crowd = Rect { x: 0, y: 80, width: 1280, height: 112 };
+    assert_eq!(rows(crowd), [80, SUBTITLE_ROW]);
+    assert_eq!(rows(Rect { x: 400, y: SUBTITLE_ROW + 5, width: 400, height: 40 }), [SUBTITLE_ROW + 5]);
+}

@@ -1,0 +1,7 @@
+mod captions;
+mod collisions;
+mod cut_off;
+mod karaoke;
+mod missing;
+mod unreadable;
+mod wrong;
