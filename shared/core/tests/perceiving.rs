@@ -85,6 +85,19 @@ fn a_line_that_is_found_as_it_fades_was_not_faint_before() {
 }
 
 #[test]
+fn outlined_letters_that_fade_in_from_black_are_not_faint() {
+    let level = |tick: i64, x: usize, y: usize| match x % 16 {
+        _ if !LINE.grown(-4, -4).contains(x as i32, y as i32) => 66,
+        3..7 if tick > 0 => 235,
+        0..10 => 16,
+        _ => 66,
+    };
+    let lines = followed(&EyesFor(|_| true), 20, level);
+    assert_eq!(lines[0].span, Span::new(Time::ZERO, TICK * 20));
+    assert_eq!(lines[0].fainter_than(56), [Span::new(Time::ZERO, TICK * 3)]);
+}
+
+#[test]
 fn a_line_that_is_last_read_in_a_cross_fade_does_not_live_on_in_the_next_pictures_edges() {
     let while_marked = EyesFor(|frame| frame.luma()[0] == 235);
     let level = |tick: i64, x: usize, y: usize| match (x, y) {

@@ -14,6 +14,10 @@ const RESTLESS: u32 = 3;
 /// A line that keeps its place for this long has come to rest. Text in a slow zoom keeps it for less.
 const AT_REST: Time = Time::from_millis(1200);
 const LONGEST_FADE: Time = Time::from_millis(1200);
+/// A line that has grown this many times sharper was read as it faded in.
+const FADED_IN: f32 = 1.3;
+/// A line's contrast is measured once more this long after it was read, when a usual fade is over.
+const SETTLING: Time = Time::from_millis(300);
 /// A reading this sure is not a slip, so another that differs is of another line.
 pub(super) const CERTAIN: f32 = 0.97;
 /// Levels by which a word's colour must change to be noted. A new key frame changes it by under 15.
@@ -32,6 +36,8 @@ pub(super) struct Live {
     /// When it was found again with none of its old strokes, until it has been read once more. If that was in a
     /// cross-fade, the strokes that it has now are the next picture's.
     pub restroked_at: Option<Time>,
+    /// When its contrast is to be measured again, until it has been.
+    settles_at: Option<Time>,
     /// When it was last found in a new place.
     placed_at: Time,
     /// Of its strokes, when its contrast was last noted. `None` for a line that was not read.
@@ -47,6 +53,7 @@ impl Live {
         let words = reading.as_ref().map_or(Vec::new(), |reading| word_columns(reading, area));
         Live {
             noted_sharpness: reading.as_ref().and(Some(1.0)),
+            settles_at: reading.as_ref().is_some_and(Reading::is_legible).then_some(glimpse.time + SETTLING),
             line: match reading {
                 Some(reading) => Line::seen_once(&glimpse.frame, glimpse.time, area, reading, now),
                 None => Line { span: now, area, read_at: glimpse.time, ..Line::default() },
@@ -75,7 +82,7 @@ impl Live {
     pub fn follow(&mut self, glimpse: &Glimpse, covers: &[&Strokes]) {
         let hold = self.strokes.hold(&glimpse.frame);
         // Of a line that was read in a cross-fade, half the strokes go and the others grow.
-        self.has_faded_in = hold.sharpness >= 1.3 && hold.whole >= 0.45 && !self.moves();
+        self.has_faded_in = hold.sharpness >= FADED_IN && hold.whole >= 0.45 && !self.moves();
         if !hold.is_firm() && !self.strokes.stays_beneath(&glimpse.frame, covers) {
             self.lost_at.get_or_insert(glimpse.time);
             return;
@@ -87,7 +94,18 @@ impl Live {
         if hold.is_firm() {
             self.note_tints(glimpse);
         }
+        if self.settles_at.take_if(|due| glimpse.time >= *due).is_some() && self.has_filled_in(glimpse) {
+            self.has_faded_in = !self.moves();
+            self.note_contrast(glimpse, hold.sharpness);
+        }
         self.note_changed_contrast(glimpse, hold.sharpness);
+    }
+
+    /// Letters that fade in from black are first known by the outer edges of their outline, which do not change as
+    /// they light up.
+    fn has_filled_in(&self, glimpse: &Glimpse) -> bool {
+        let levels = f32::from(contrast(&glimpse.frame, self.line.area));
+        self.line.contrasts.last().is_some_and(|noted| levels >= f32::from(noted.levels) * FADED_IN)
     }
 
     fn note_changed_contrast(&mut self, glimpse: &Glimpse, sharpness: f32) {
@@ -253,6 +271,7 @@ impl Live {
         self.strokes = found.strokes;
         self.words = found.words;
         self.noted_sharpness = found.noted_sharpness;
+        self.settles_at = found.settles_at;
         self.lost_at = None;
         self.restroked_at = None;
         self.has_faded_in = false;
