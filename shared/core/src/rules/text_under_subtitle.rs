@@ -10,7 +10,8 @@ pub(super) const RULE: Definition = Definition {
     not: "A title or watermark elsewhere in the frame, a karaoke highlight, or incidental print in a photo.",
     how: "Every line of text is tracked for as long as it is visible, even through the gaps in a subtitle. It is \
           reported when its letters overlap the subtitle's, or when it disappears behind the subtitle while the text \
-          next to it stays. For example, a name in a lower third is reported when a two-line subtitle grows over it.",
+          next to it stays. For example, a name in a lower third is reported when a two-line subtitle grows over it. \
+          So is a credit that is visible whenever no subtitle is in its place.",
     cause: "A lower third, a card, a slide's footer or a second layer of captions inside the subtitle's area.",
     is_about_sound: false,
     check,

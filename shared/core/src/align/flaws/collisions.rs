@@ -12,7 +12,7 @@ use crate::words::{letters, share_within};
 /// A collision that is briefer is a cross-fade.
 const LEAST_COLLISION: Time = Time::from_millis(190);
 /// Lines come or go at one instant if they are seen to within this time.
-const AT_ONCE: Time = Time::from_millis(250);
+pub(super) const AT_ONCE: Time = Time::from_millis(250);
 const LONGEST_COVERING: Time = Time::from_millis(15_000);
 
 impl<'a> Alignment<'a> {
@@ -92,7 +92,7 @@ impl<'a> Alignment<'a> {
 }
 
 /// Texture is read as a few uncertain letters, and a lattice or a railing as one sure letter many times over.
-fn is_text(line: &Line) -> bool {
+pub(super) fn is_text(line: &Line) -> bool {
     let read = letters(&line.reading.text);
     let is_pattern = read.iter().all(|letter| *letter == read[0]);
     line.reading.is_legible() && line.reading.weight() >= 4 && !is_pattern && !line.moves && line.area.height >= 10
@@ -148,7 +148,7 @@ fn hidden_span(line: &Line, caption: &Line, others: &[&Line]) -> Option<Span> {
 }
 
 /// Whether the letters of two lines are over each other. The boxes of well-spaced lines overlap, but not their letters.
-fn collide(caption: &Line, other: &Line) -> bool {
+pub(super) fn collide(caption: &Line, other: &Line) -> bool {
     let (own, others) = (caption.letters_area(), other.letters_area());
     let (shared, height) = (own.intersection(others), own.height.min(others.height));
     shared.height * 6 >= height && shared.width >= height

@@ -2,6 +2,7 @@
 
 mod collisions;
 mod cuts;
+mod fixtures;
 mod legibility;
 mod sliced;
 mod words;
@@ -83,14 +84,19 @@ const LEAST_HIDDEN: usize = 4;
 impl<'a> Alignment<'a> {
     pub(super) fn find_flaws(&self) -> Vec<Flaws> {
         let is_sliced = sliced::by_own_box(&self.captions.main);
+        let fixtures = fixtures::among(&self.captions, self.tracks.picture.span());
         let flaws_of = |(at, block): (usize, &Block<'a>)| {
             let showing = self.showing_of(at);
             let cut = self.cut_by_frame(at, block, showing).or(is_sliced[at].then_some(Cut::LowerPart));
             let lost = showing.map_or(0, |showing| self.letters_lost_in_place(block, showing));
+            let over_fixture = fixtures::beneath(block, &fixtures);
+            // What sticks out of a fixture is boxed with the caption, so the box's contrast is not the caption's.
+            let is_its_own = |how: &Illegible| over_fixture.is_none() || !matches!(how, Illegible::Faint(_));
+            let illegible = self.illegible(block).filter(is_its_own);
             let mut flaws = Flaws {
-                collisions: self.collisions(block, showing),
+                collisions: self.collisions(block, showing).into_iter().chain(over_fixture).collect(),
                 cut: cut.or_else(|| self.lost_both_ends(block, showing?).then_some(Cut::Ends)),
-                illegible: self.illegible(block).or((lost >= LEAST_HIDDEN).then_some(Illegible::Hidden)),
+                illegible: illegible.or((lost >= LEAST_HIDDEN).then_some(Illegible::Hidden)),
                 words: Words::Unread,
             };
             if !flaws.is_marred() && lost == 0 {

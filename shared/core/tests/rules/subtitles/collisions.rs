@@ -18,6 +18,35 @@ fn a_label_that_shows_only_before_and_after_a_boxed_caption_is_beneath_it() {
     assert_eq!(film.captions(), SENTENCES);
 }
 
+/// A credit in the corner, where the first and the last caption reach and the second does not.
+fn with_credit_during(spans: &[Span]) -> Fixture {
+    let mut film = Fixture::new().redrawn("All gone.").rewritten("All gone.");
+    for &span in spans {
+        let own = line("Town archive", span, SUBTITLE_ROW);
+        film.text.lines.push(Line { area: Rect { x: 900, ..own.area }, looks: Default::default(), ..own });
+    }
+    film
+}
+
+#[test]
+fn a_credit_that_shows_whenever_its_place_is_free_is_beneath_the_captions_that_take_it() {
+    let throughout = with_credit_during(&[span(3.5, 8.5), span(11.5, 12.0)]);
+    assert_eq!(throughout.found(), ["text_under_subtitle 1-4", "text_under_subtitle 9-12"]);
+    assert_eq!(with_credit_during(&[span(3.5, 8.5)]).found(), NOTHING, "it belongs to one scene");
+    let in_pauses = with_credit_during(&[span(3.5, 4.5), span(7.5, 8.5)]);
+    assert_eq!(in_pauses.found(), NOTHING, "it is gone while its place is free");
+}
+
+#[test]
+fn a_caption_that_is_boxed_with_a_credit_is_not_called_faint() {
+    let found_if_faint = |mut film: Fixture| {
+        film.text.lines[0].contrasts[0].levels = 30;
+        film.found().concat()
+    };
+    assert!(found_if_faint(with_credit_during(&[])).contains("subtitle_unreadable"));
+    assert!(!found_if_faint(with_credit_during(&[span(3.5, 8.5), span(11.5, 12.0)])).contains("subtitle_unreadable"));
+}
+
 #[test]
 fn a_credit_that_sticks_out_from_under_a_caption_collides() {
     let mut film = Fixture::unscripted().redrawn("The baker sells 49 loaves before noon.LANE");
