@@ -47,8 +47,7 @@ impl<'a> Alignment<'a> {
     fn label_beneath(&self, block: &Block) -> Option<Collision> {
         let near = self.captions.other_text.iter().filter(|other| other.span.gap(block.span) <= LONGEST_COVERING);
         let labels = near.flat_map(|other| &other.lines).copied();
-        let labels: Vec<&Line> =
-            labels.filter(|line| is_text(line) && block.lines.iter().any(|own| collide(own, line))).collect();
+        let labels: Vec<&Line> = labels.filter(|line| is_text(line) && is_over(block, line)).collect();
         let before = labels.iter().rfind(|line| line.span.end <= block.span.start + AT_ONCE)?;
         let after = labels.iter().find(|line| line.span.start + AT_ONCE >= block.span.end)?;
         let between = Span::new(before.span.end, after.span.start);
@@ -147,8 +146,12 @@ fn hidden_span(line: &Line, caption: &Line, others: &[&Line]) -> Option<Span> {
     shared.max_by_key(|span| span.length()).filter(|span| span.length() >= LEAST_COLLISION && !is_set_as_caption)
 }
 
+pub(super) fn is_over(caption: &Block, line: &Line) -> bool {
+    caption.lines.iter().any(|own| collide(own, line))
+}
+
 /// Whether the letters of two lines are over each other. The boxes of well-spaced lines overlap, but not their letters.
-pub(super) fn collide(caption: &Line, other: &Line) -> bool {
+fn collide(caption: &Line, other: &Line) -> bool {
     let (own, others) = (caption.letters_area(), other.letters_area());
     let (shared, height) = (own.intersection(others), own.height.min(others.height));
     shared.height * 6 >= height && shared.width >= height

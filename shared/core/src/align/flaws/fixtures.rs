@@ -1,7 +1,7 @@
 //! Text that stands through the whole film, such as a credit, and that boxed captions hide for most of it.
 
 use super::Collision;
-use super::collisions::{AT_ONCE, collide, is_text};
+use super::collisions::{AT_ONCE, is_over, is_text};
 use crate::align::blocks::{Block, LONGEST_CROSS_FADE};
 use crate::align::captions::Captions;
 use crate::text::Line;
@@ -24,20 +24,16 @@ pub(super) fn among<'a>(captions: &Captions<'a>, film: Span) -> Vec<&'a Line> {
 }
 
 pub(super) fn beneath(caption: &Block, fixtures: &[&Line]) -> Option<Collision> {
-    let fixture = fixtures.iter().find(|fixture| covers(caption, fixture))?;
+    let fixture = fixtures.iter().find(|fixture| is_over(caption, fixture))?;
     Some(Collision { text: fixture.reading.text.clone(), span: caption.span, area: caption.area.union(fixture.area) })
 }
 
 fn is_fixture(sightings: &[&Line], captions: &[Block], film: Span) -> bool {
     let [label, _, ..] = sightings else { return false };
-    let (over, beside): (Vec<&Block>, Vec<&Block>) = captions.iter().partition(|caption| covers(caption, label));
+    let (over, beside): (Vec<&Block>, Vec<&Block>) = captions.iter().partition(|caption| is_over(caption, label));
     let seen = merged(sightings.iter().map(|line| line.span), AT_ONCE);
     // A title that opens and closes a film makes way for the captions, and is never seen with one.
     let stays_beside_one = beside.iter().any(|caption| covered(&seen, caption.span) > LONGEST_CROSS_FADE);
     let seen_or_hidden = merged(seen.into_iter().chain(over.iter().map(|caption| caption.span)), AT_ONCE);
     stays_beside_one && covered(&seen_or_hidden, film) * 10 >= film.length() * 9
-}
-
-fn covers(caption: &Block, line: &Line) -> bool {
-    caption.lines.iter().any(|own| collide(own, line))
 }
