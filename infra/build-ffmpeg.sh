@@ -27,16 +27,17 @@ if dpkg --compare-versions "$(cat RELEASE)" lt 4.4; then
   exit 1
 fi
 
-video=h264,hevc,vp8,vp9,libaom_av1,mpeg4,mpeg2video,msmpeg4v3,prores,mjpeg,png
-sound=aac,mp3float,mp2float,opus,vorbis,flac,alac,ac3,eac3,pcm_s16le,pcm_s16be,pcm_s24le,pcm_f32le
+delivery=h264,hevc,vp8,vp9,libaom_av1,mpeg4,mpeg2video,mpeg1video,msmpeg4v2,msmpeg4v3,h263,theora,wmv2,mjpeg
+masters=prores,dnxhd,cfhd,ffv1,qtrle,png,huffyuv,ffvhuff,utvideo,magicyuv,hap,jpeg2000,dvvideo,v210,rawvideo
+sound='aac,aac_latm,mp3float,mp2float,opus,vorbis,flac,alac,ac3,eac3,dca,truehd,wmav2,adpcm_ms,adpcm_ima_qt,adpcm_ima_wav,pcm_*'
 ./configure --disable-everything --disable-autodetect --disable-network --disable-doc --disable-debug \
   --disable-avdevice --disable-ffplay --enable-zlib --enable-libaom \
   --pkg-config-flags=--static --extra-ldexeflags=-static \
   --enable-protocol=file,pipe --enable-demuxer=mov,matroska,avi,mpegts \
-  --enable-decoder="$video,$sound,subrip,ass,ssa,webvtt,movtext,text" \
-  --enable-parser=h264,hevc,vp8,vp9,av1,mpeg4video,mpegvideo,mjpeg,aac,mpegaudio,opus,vorbis,flac,ac3 \
+  --enable-decoder="$delivery,$masters,$sound,subrip,ass,ssa,webvtt,movtext,text" \
+  --enable-parser=h264,hevc,vp8,vp9,av1,mpeg4video,mpegvideo,h263,vp3,mjpeg,dnxhd,aac,aac_latm,mpegaudio,opus,vorbis,flac,ac3,dca,mlp \
   --enable-encoder=wrapped_avframe,pcm_s16le,subrip --enable-muxer=yuv4mpegpipe,pcm_s16le,srt \
-  --enable-filter=settb,metadata,select,scale,format,setsar,transpose,hflip,vflip,rotate,crop,aresample,aformat >/dev/null
+  --enable-filter=settb,setparams,metadata,select,scale,format,setsar,transpose,hflip,vflip,rotate,crop,aresample,aformat >/dev/null
 make --silent --jobs "$(nproc)" ffmpeg ffprobe 2>"$work/warnings" || { cat "$work/warnings" >&2; exit 1; }
 
 cp COPYING.LGPLv2.1 "$out/FFMPEG-LICENSE"
