@@ -100,7 +100,7 @@ impl Folder {
         self.root.join(film).with_extension("audit")
     }
 
-    /// The frames of an audit beside the film, if it was of this very film and script.
+    /// The frames of an audit beside the film, if it was of this very film and script, and saw all that can be seen now.
     fn earlier_stills(&self, order: &Order) -> Option<Stills> {
         let folder = self.audit_beside(&order.film.key);
         let mut manifest = Manifest::from_json(&fs::read(folder.join("manifest.json")).ok()?).ok()?;
@@ -109,6 +109,7 @@ impl Folder {
         let same_words = script.is_none() || script.as_ref() == manifest.script.as_ref().map(|script| &script.digest);
         let is_whole = manifest.images().all(|image| folder.join(image).is_file());
         if !(same_words
+            && !manifest.is_outdated()
             && !self.senses.perceive_more_than(&manifest)
             && is_whole
             && file_sha256(&self.root.join(&order.film.key)).ok()? == manifest.film.sha256)

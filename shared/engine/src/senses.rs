@@ -24,9 +24,12 @@ impl Senses {
         self.time_limit.map(|limit| Instant::now() + limit)
     }
 
-    /// Whether they have weights that `manifest` was made without: under no judge, or by the first release.
+    /// Whether they have a model that `manifest` was made without, or with other weights.
     pub fn perceive_more_than(&self, manifest: &Manifest) -> bool {
-        self.weights().keys().any(|name| !manifest.weights.contains_key(name))
+        let has_other_weights = self.weights().iter().any(|(name, sha256)| manifest.weights.get(name) != Some(sha256));
+        // tesseract has no weights to tell it by.
+        let was_read = manifest.tracks.as_ref().is_some_and(|tracks| tracks.text.is_some());
+        has_other_weights || (self.reader.is_some() && !was_read)
     }
 
     /// The SHA-256 of each file of weights, by its name.

@@ -11,9 +11,16 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
 
+/// The version of perception: of all the code that turns a film and its script into tracks and frames. What an earlier
+/// one made is extracted again, and never scored. `tests/perception.rs` says when to raise it.
+pub const PERCEPTION: u32 = 1;
+
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Manifest {
     pub version: u32,
+    /// The [`PERCEPTION`] that made it, or 0 if it is from before that was recorded.
+    #[serde(default)]
+    pub perception: u32,
     pub film: Film,
     /// `None` for a film audited alone.
     pub script: Option<ScriptSource>,
@@ -145,6 +152,10 @@ impl Frame {
 }
 
 impl Manifest {
+    pub fn is_outdated(&self) -> bool {
+        self.perception < PERCEPTION
+    }
+
     pub fn bounds(&self) -> Rect {
         Rect::of_size(self.film.width, self.film.height)
     }

@@ -13,7 +13,7 @@ use crate::stills::Stills;
 use crate::store::{FileStore, file_sha256};
 use frameaudit_core::align::Alignment;
 use frameaudit_core::document::{Document, digest};
-use frameaudit_core::judging::manifest::{Film, Manifest, ScriptSource};
+use frameaudit_core::judging::manifest::{Film, Manifest, PERCEPTION, ScriptSource};
 use frameaudit_core::script::{self, ReadScript, Script};
 use frameaudit_core::time::Time;
 use frameaudit_core::words::printable;
@@ -138,6 +138,7 @@ fn extract_blocking(
     let (width, height) = (scan.bounds.width as usize, scan.bounds.height as usize);
     let mut manifest = Manifest {
         version: Manifest::VERSION,
+        perception: PERCEPTION,
         film: Film { name: request.name, sha256, duration: scan.end, width, height },
         script: source,
         weights: senses.weights(),
