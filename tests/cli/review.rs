@@ -160,3 +160,24 @@ fn every_output_gives_the_reason_and_the_coverage() {
         assert!(scratch.text("out/verdict.json").contains(reason));
     }
 }
+
+#[test]
+fn an_accepted_finding_holds_for_one_film_at_about_its_size() {
+    let scratch = Scratch::new();
+    let films = ["home.mp4", "out/fr/home.mp4", "out/de/home.mp4"];
+    let render = |film: &str, when: &str| {
+        render_blank(&scratch, when);
+        scratch.write(film, scratch.read("film.mp4"));
+    };
+    let passing = || films.map(|film| scratch.audit(&format!("{film} --judge none")).passed);
+    films.iter().for_each(|film| render(film, "between(t,3,3.9)"));
+    scratch.write("frameaudit.toml", "judge = 'none'\n[[film]]\npath = 'out/*/home.mp4'");
+    assert_eq!(scratch.audit("home.mp4").findings.len(), 1);
+    assert_eq!(scratch.run("accept out 1 --reason Pause").code, 0);
+    assert_eq!(passing(), [true, false, false]);
+    assert_eq!([scratch.run("run").code, scratch.run("accept audits/fr-home 1 --reason Pause").code], [1, 0]);
+    assert_eq!(passing(), [true, true, false]);
+    render(films[0], "between(t,5,6)");
+    render(films[1], "between(t,3,6)");
+    assert_eq!(passing(), [true, false, false]);
+}

@@ -81,6 +81,7 @@ impl Subject {
         };
         let bar = progress::count("Judging frames", extraction.manifest.frames.len());
         let mut verdict = judging.judge(&extraction, || bar.inc(1)).await?;
+        verdict.film_path = Some(review.film_path(&film, entry));
         review.apply(&mut verdict, &terms, to);
         out_folder.publish(
             &verdict,

@@ -68,6 +68,7 @@ pub async fn audit(
         bail!(cause);
     }
     verdict.film.name = scripts::file_name(&path);
+    verdict.film_path = Some(review.film_path(&path, Some(entry)));
     verdict.warnings.extend(warnings);
     let images = tempfile::tempdir()?;
     for (frame, number) in verdict.frames.iter_mut().zip(1..) {

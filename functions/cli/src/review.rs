@@ -9,7 +9,7 @@ use frameaudit_core::policy::Policy;
 use frameaudit_core::rule::Rule;
 use frameaudit_core::verdict::changes::Baseline;
 use frameaudit_core::verdict::{Verdict, acceptance};
-use frameaudit_engine::config::{Accepted, Config, Film, Terms};
+use frameaudit_engine::config::{Accepted, Config, Film, Terms, path_from};
 use frameaudit_engine::local::film_link;
 use frameaudit_engine::report::{self, AcceptCommand, Entry, Surroundings};
 use frameaudit_engine::store::write_atomically;
@@ -65,7 +65,7 @@ impl Destination<'_> {
 }
 
 /// With `/` between its parts, as a config writes a path.
-fn whole_path(path: &Path) -> String {
+pub fn whole_path(path: &Path) -> String {
     let path = Path::new(".").join(path);
     // A film may be a link, and goes by its own name.
     let whole = match path.parent().zip(path.file_name()).filter(|_| !path.is_dir()) {
@@ -75,12 +75,19 @@ fn whole_path(path: &Path) -> String {
     whole.unwrap_or(path).to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/")
 }
 
+/// A film in S3 goes by its address, and not by where it was downloaded.
+fn address_of(entry: Option<&Film>) -> Option<&str> {
+    entry.map(|entry| entry.path.as_str()).filter(|path| path.starts_with("s3://"))
+}
+
 impl ReviewOptions {
     pub fn over(self, config: &Config) -> anyhow::Result<Review> {
         if let Some(folder) = &self.baseline {
             folder.metadata().with_context(|| folder.display().to_string())?;
         }
-        Ok(Review { accepted: config::read_accepted(&config.folder)?, config: config.clone(), options: self })
+        let mut accepted = config::read_accepted(&config.folder)?;
+        accepted.folder = whole_path(&config.folder);
+        Ok(Review { accepted, config: config.clone(), options: self })
     }
 }
 
@@ -103,13 +110,18 @@ impl Review {
         let entry = entry.or_else(|| self.config.film_at(path.strip_prefix(&root).unwrap_or(&path)));
         Terms {
             policy: self.policy(entry),
-            accepted: self.accepted.of_film(&path, name),
+            accepted: self.accepted.of_film(address_of(entry).unwrap_or(&path), name),
             fail_on_new: self.options.fail_on_new || self.config.fail_on_new,
         }
     }
 
     pub fn terms(&self, path: &Path, entry: Option<&Film>) -> Terms {
         self.terms_as(path, &scripts::file_name(path), entry)
+    }
+
+    /// What an accepted finding will know the film by.
+    pub fn film_path(&self, path: &Path, entry: Option<&Film>) -> String {
+        address_of(entry).map_or_else(|| path_from(&self.accepted.folder, &whole_path(path)), str::to_owned)
     }
 
     pub fn apply(&self, verdict: &mut Verdict, terms: &Terms, to: Destination) {

@@ -1,3 +1,4 @@
+use crate::review::whole_path;
 use crate::{config, terminal};
 use anyhow::{Context, ensure};
 use clap::Args;
@@ -6,7 +7,7 @@ use frameaudit_core::script::decode_text;
 use frameaudit_core::verdict::acceptance::Acceptance;
 use frameaudit_core::verdict::{Finding, Verdict};
 use frameaudit_core::words::{letters, printable};
-use frameaudit_engine::config::{ACCEPTED_NAME, Accepted, CONFIG_NAME};
+use frameaudit_engine::config::{ACCEPTED_NAME, Accepted, CONFIG_NAME, path_from};
 use frameaudit_engine::store::write_atomically;
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -43,8 +44,13 @@ pub fn run(arguments: &Arguments) -> anyhow::Result<u8> {
     let reason = arguments.reason.clone().map_or_else(|| ask_reason(finding), Ok)?;
     let is_placeholder = PLACEHOLDERS.contains(&String::from_iter(letters(&reason)).as_str());
     ensure!(!is_placeholder, "`{reason}` is only a placeholder: use --reason to say why the finding is acceptable");
-    let acceptance = Acceptance::of(finding, &verdict, reason.trim())
+    let mut acceptance = Acceptance::of(finding, &verdict, reason.trim())
         .with_context(|| format!("{}: the finding has no frame", about_verdict()))?;
+    // An audit with no config gave the film's path from the current folder, which may not be the one that was found.
+    let film = Path::new(&acceptance.film);
+    if verdict.film_path.is_some() && film.is_file() && !folder.join(film).is_file() {
+        acceptance.film = path_from(&whole_path(&folder), &whole_path(film));
+    }
 
     let path = folder.join(ACCEPTED_NAME);
     if finding.accepted.is_none() && !config::read_accepted(&folder)?.accept.contains(&acceptance) {

@@ -1,9 +1,11 @@
 //! The three answers of a rule.
 
+use super::{Measure, Particulars};
 use crate::judging::observation::Basis;
 use crate::language::Phrase;
 use crate::picture::rect::Rect;
 use crate::time::{Span, Time};
+use crate::words::single_spaced;
 
 /// Faults of one rule that are no further apart are one finding.
 const ONE_FAULT: Time = Time::from_millis(2500);
@@ -102,6 +104,7 @@ pub(crate) struct Accusation {
     pub basis: Basis,
     /// Otherwise it is a note, and costs nothing.
     pub sure: bool,
+    pub particulars: Particulars,
 }
 
 /// Which frames show a fault.
@@ -115,7 +118,36 @@ pub(crate) enum Proof {
 impl Accusation {
     pub(super) fn measured(span: Span, message: String) -> Accusation {
         let proof = Proof::During { plainest: span, spans: vec![span] };
-        Accusation { span, proof, area: None, message, basis: Basis::Measured, sure: true }
+        Accusation {
+            span,
+            proof,
+            area: None,
+            message,
+            basis: Basis::Measured,
+            sure: true,
+            particulars: Particulars::default(),
+        }
+    }
+
+    /// Accepted findings are stored with the `kind`, so it must not be renamed.
+    pub(super) fn of_kind(mut self, kind: &str) -> Accusation {
+        self.particulars.kinds = vec![kind.to_owned()];
+        self
+    }
+
+    pub(super) fn with_expected(mut self, words: &str) -> Accusation {
+        self.particulars.expected = Some(single_spaced(words)).filter(|words| !words.is_empty());
+        self
+    }
+
+    pub(super) fn with_actual(mut self, words: &str) -> Accusation {
+        self.particulars.actual = Some(single_spaced(words)).filter(|words| !words.is_empty());
+        self
+    }
+
+    pub(super) fn with_measure(mut self, value: f64, limit: f64, unit: &str) -> Accusation {
+        self.particulars.measure = Some(Measure { value, limit, unit: unit.to_owned() });
+        self
     }
 
     /// It is at `area` in any frame during `plainest`.
@@ -147,6 +179,7 @@ impl Accusation {
             _ => return Some(next),
         }
         self.span = self.span.union(next.span);
+        self.particulars.absorb(next.particulars);
         None
     }
 }

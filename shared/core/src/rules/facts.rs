@@ -65,8 +65,8 @@ pub(super) struct Caption<'a> {
 }
 
 impl Caption<'_> {
-    pub fn fault(self, message: String) -> Check {
-        Check::Fault(Accusation::measured(self.block.span, message).shown(self.block.whole_span(), self.block.area))
+    pub fn accuse(self, message: String) -> Accusation {
+        Accusation::measured(self.block.span, message).shown(self.block.whole_span(), self.block.area)
     }
 }
 

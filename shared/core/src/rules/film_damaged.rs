@@ -14,12 +14,13 @@ pub(super) const RULE: Definition = Definition {
 
 fn check(facts: &Facts) -> Vec<Check> {
     let tracks = facts.film.tracks;
-    let lost_picture =
-        |&span: &Span| Accusation::measured(span, facts.say(Phrase::PictureUndecodable, &[&seconds(span.length())]));
+    let lost_picture = |&span: &Span| {
+        Accusation::measured(span, facts.say(Phrase::PictureUndecodable, &[&seconds(span.length())])).of_kind("picture")
+    };
     let mut checks = lasting(tracks.damage.picture.iter().map(lost_picture).map(Check::Fault));
     if tracks.damage.has_lost_sound {
         let message = facts.say(Phrase::SoundUndecodable, &[]);
-        checks.push(Check::Fault(Accusation::measured(tracks.picture.span(), message)));
+        checks.push(Check::Fault(Accusation::measured(tracks.picture.span(), message).of_kind("sound")));
     }
     checks
 }

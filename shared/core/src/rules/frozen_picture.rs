@@ -37,13 +37,13 @@ fn check(facts: &Facts) -> Vec<Check> {
     let mut checks = Vec::new();
     for &stall in picture.stalls.iter().filter(|&&stall| is_spoken_over(stall) && !opens_scene(stall)) {
         let message = facts.say(Phrase::StandsStillFor, &[&seconds(stall.length())]);
-        checks.push(Check::Fault(Accusation::measured(stall, message)));
+        checks.push(Check::Fault(Accusation::measured(stall, message).of_kind("stall")));
     }
     let sound_end = tracks.sound.as_ref().map_or(Time::ZERO, |sound| sound.last_heard());
     let after = Span::new(picture.end, speech.last().map_or(Time::ZERO, |span| span.end).min(sound_end));
     if after.length() >= LEAST_OUTLASTING && is_spoken_over(after) {
         let message = facts.say(Phrase::PictureEndsEarly, &[&picture.end, &seconds(after.length())]);
-        checks.push(Check::Fault(Accusation::measured(after, message)));
+        checks.push(Check::Fault(Accusation::measured(after, message).of_kind("early_end")));
     }
     checks
 }

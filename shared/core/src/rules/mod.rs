@@ -9,6 +9,7 @@ mod film_truncated;
 mod frozen_picture;
 mod karaoke_off_word;
 mod narration_mismatch;
+mod particulars;
 mod picture_flashes;
 mod placeholder_text;
 mod repeated_shot;
@@ -25,6 +26,7 @@ mod voice_missing;
 
 pub use check::Why;
 pub use facts::Evidence;
+pub use particulars::{Measure, Particulars};
 
 pub(crate) use check::{Accusation, Check, Proof};
 pub(crate) use facts::Facts;

@@ -15,10 +15,11 @@ pub(super) const RULE: Definition = Definition {
 
 fn check(facts: &Facts) -> Vec<Check> {
     let picture = &facts.film.tracks.picture;
-    let stray = |&span: &Span| Accusation::measured(span, facts.say(Phrase::StrayFrame, &[&span.start]));
+    let stray =
+        |&span: &Span| Accusation::measured(span, facts.say(Phrase::StrayFrame, &[&span.start])).of_kind("stray");
     let strobe = |&span: &Span| {
         let message = facts.say(Phrase::Strobe, &[&seconds(span.length())]);
-        Accusation::measured(span, message)
+        Accusation::measured(span, message).of_kind("strobe")
     };
     lasting(picture.strobes.iter().map(strobe).chain(picture.stray_frames.iter().map(stray)).map(Check::Fault))
 }

@@ -59,7 +59,9 @@ fn judge(facts: &Facts, block: &Block, line: &Line, is_caption: bool) -> Check {
     let is_shown = |forbidden: &&String| has_words(text, forbidden) || has_words(&block.text, forbidden);
     if is_read && let Some(forbidden) = facts.evidence.policy.forbid.iter().find(is_shown) {
         let message = facts.say(Phrase::ShowsForbiddenText, &[&quoted(forbidden)]);
-        return Check::Fault(Accusation::measured(line.span, message).shown(line.span, block.area));
+        return Check::Fault(
+            Accusation::measured(line.span, message).shown(line.span, block.area).with_actual(forbidden),
+        );
     }
     let is_code_like = has_template(text)
         || (has_markup(&block.text) && text.contains(['<', '>', '&', '*', '\\']))
@@ -70,7 +72,7 @@ fn judge(facts: &Facts, block: &Block, line: &Line, is_caption: bool) -> Check {
         return Check::Clean;
     }
     let message = facts.say(Phrase::ShowsPlaceholder, &[&quoted(text)]);
-    Check::Fault(Accusation::measured(line.span, message).shown(line.span, line.area))
+    Check::Fault(Accusation::measured(line.span, message).shown(line.span, line.area).with_actual(text))
 }
 
 /// Whether a film about programming shows it on purpose: among other code, or with the voice saying it.

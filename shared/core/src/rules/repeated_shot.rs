@@ -72,6 +72,7 @@ fn accuse(facts: &Facts, pair: &Pair, settings: &Settings) -> Option<Accusation>
         message,
         basis,
         sure: !runs_on && !only_setting,
+        particulars: Default::default(),
     })
 }
 

@@ -27,7 +27,8 @@ fn check(facts: &Facts) -> Vec<Check> {
             None if leaves_safe_zone(facts, caption) => Phrase::LeavesSafeZone,
             None => return Check::Clean,
         };
-        caption.fault(facts.say(phrase, &[&facts.words_of(caption)]))
+        let kind = if caption.flaws.cut.is_some() { "cut" } else { "outside_safe_zone" };
+        Check::Fault(caption.accuse(facts.say(phrase, &[&facts.words_of(caption)])).of_kind(kind))
     });
     facts.with_opinions(measured, |judged| {
         judged.claim(Rule::SubtitleCutOff, facts.say(Phrase::CutByFrameOrBox, &[&quoted(&judged.frame.subtitle)]))

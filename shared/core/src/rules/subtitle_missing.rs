@@ -50,7 +50,7 @@ fn judge_cue(facts: &Facts, showing: &Showing) -> Check {
         Seen::Absent => {
             let message = facts.say(Phrase::NoSubtitleForCue, &[&quoted(&showing.written)]);
             let area = film.captions.main.iter().min_by_key(|block| block.span.gap(span)).map(|block| block.area);
-            Check::Fault(Accusation { area, ..Accusation::measured(span, message) })
+            Check::Fault(Accusation { area, ..Accusation::measured(span, message) }.with_expected(&showing.written))
         }
         Seen::Unclear => Why::Unread.during(span),
     }
@@ -82,7 +82,7 @@ fn uncaptioned_speech(facts: &Facts) -> Result<Vec<Accusation>, Why> {
             && !film.has_text_in_captions_place(span)
         {
             let message = facts.say(Phrase::NoSubtitleForSpeech, &[&seconds(span.length()), &quoted(&heard)]);
-            faults.push(Accusation::measured(span, message));
+            faults.push(Accusation::measured(span, message).with_expected(&heard));
         }
     }
     Ok(faults)

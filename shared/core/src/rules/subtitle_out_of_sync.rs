@@ -1,4 +1,4 @@
-use super::{Accusation, Check, Definition, Facts, Proof, Why, lasting, quoted, seconds};
+use super::{Accusation, Check, Definition, Facts, Measure, Proof, Why, lasting, quoted, seconds};
 use crate::align::tracks::ScriptKind;
 use crate::align::{Seen, Utterance};
 use crate::language::Phrase;
@@ -178,5 +178,7 @@ fn accuse(facts: &Facts, run: &[Timing], phrases: [Phrase; 2]) -> Check {
     let message = facts.say(phrases[usize::from(usual > Time::ZERO)], &values);
     let span = Span::new(run[0].span.start, run[run.len() - 1].span.end);
     let proof = Proof::During { plainest: example.span, spans: vec![span] };
-    Check::Fault(Accusation { proof, ..Accusation::measured(span, message) })
+    let fault = Accusation { proof, ..Accusation::measured(span, message) };
+    let kind = if usual > Time::ZERO { "late" } else { "early" };
+    Check::Fault(fault.of_kind(kind).with_measure(usual.seconds().abs(), FILM_OFF.seconds(), Measure::SECONDS))
 }

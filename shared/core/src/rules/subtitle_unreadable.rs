@@ -16,17 +16,20 @@ pub(super) const RULE: Definition = Definition {
 
 fn check(facts: &Facts) -> Vec<Check> {
     let measured = facts.each_caption(|caption| {
-        let phrase = match caption.flaws.illegible {
+        let (phrase, kind) = match caption.flaws.illegible {
             Some(Illegible::Faint(span)) => {
                 let message = facts.say(Phrase::TooFaint, &[&facts.words_of(caption)]);
-                return Check::Fault(Accusation::measured(span, message).shown(span, caption.block.area));
+                return Check::Fault(
+                    Accusation::measured(span, message).shown(span, caption.block.area).of_kind("faint"),
+                );
             }
-            Some(Illegible::Tiny) => Phrase::TooSmall,
-            Some(Illegible::Hidden) => Phrase::PartlyHidden,
-            Some(Illegible::Fleeting) => Phrase::GoneTooFast,
+            Some(Illegible::Tiny) => (Phrase::TooSmall, "small"),
+            Some(Illegible::Hidden) => (Phrase::PartlyHidden, "hidden"),
+            Some(Illegible::Fleeting) => (Phrase::GoneTooFast, "fleeting"),
             None => return Check::Clean,
         };
-        caption.fault(facts.say(phrase, &[&facts.words_of(caption), &seconds(caption.block.span.length())]))
+        let message = facts.say(phrase, &[&facts.words_of(caption), &seconds(caption.block.span.length())]);
+        Check::Fault(caption.accuse(message).of_kind(kind))
     });
     let claim = || facts.say(Phrase::TooFaintOrSmall, &[]);
     facts.with_opinions(measured, |judged| judged.claim(Rule::SubtitleUnreadable, claim()))

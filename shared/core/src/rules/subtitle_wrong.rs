@@ -29,13 +29,15 @@ fn stuck(facts: &Facts, showing: &Showing) -> Option<Check> {
     let Seen::Outstayed(caption) = showing.seen else { return None };
     let (block, due) = (&facts.film.captions.main[caption], showing.due);
     let message = facts.say(Phrase::ReadsOtherwise, &[&quoted(&block.text), &quoted(&showing.written)]);
-    Some(Check::Fault(Accusation::measured(due, message).shown(due.intersection(block.span), block.area)))
+    let fault = Accusation::measured(due, message).shown(due.intersection(block.span), block.area);
+    Some(Check::Fault(fault.of_kind("words").with_actual(&block.text).with_expected(&showing.written)))
 }
 
 fn measured(facts: &Facts, caption: Caption) -> Check {
     let (span, drawn) = (caption.block.span, quoted(&caption.block.text));
-    let written = quoted(facts.film.showing_of(caption.at).map_or("", |showing| &showing.written));
-    caption.fault(match &caption.flaws.words {
+    let expected = facts.film.showing_of(caption.at).map_or("", |showing| &showing.written);
+    let written = quoted(expected);
+    let message = match &caption.flaws.words {
         Words::Right => return Check::Clean,
         Words::Unscripted => return Why::NoScriptToCompare.during(span),
         Words::OtherAlphabet => return Why::OtherAlphabet.during(span),
@@ -52,6 +54,14 @@ fn measured(facts: &Facts, caption: Caption) -> Check {
             facts.say(Phrase::ReadsOtherwise, &[&drawn, &written])
         }
         Words::Other | Words::Differ(_) => facts.say(Phrase::ReadsOtherwise, &[&drawn, &written]),
+    };
+    let fault = caption.accuse(message).with_expected(expected);
+    Check::Fault(match &caption.flaws.words {
+        // What is read in boxes is noise.
+        Words::Boxes => fault.of_kind("boxes"),
+        Words::Mojibake => fault.of_kind("encoding").with_actual(&caption.block.text),
+        Words::LostSpaces | Words::Split(_) => fault.of_kind("spaces").with_actual(&caption.block.text),
+        _ => fault.of_kind("words").with_actual(&caption.block.text),
     })
 }
 

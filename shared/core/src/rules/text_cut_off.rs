@@ -32,7 +32,9 @@ fn check(facts: &Facts) -> Vec<Check> {
     let cut = lines.filter(|line| runs_off(facts, line) && is_laid_out(facts, line, &text.lines));
     let fault = |line: &Line| {
         let message = facts.say(Phrase::TextRunsOff, &[&quoted(&line.reading.text)]);
-        Check::Fault(Accusation::measured(line.span, message).shown(line.span, line.area))
+        Check::Fault(
+            Accusation::measured(line.span, message).shown(line.span, line.area).with_actual(&line.reading.text),
+        )
     };
     lasting(facts.as_far_as_read(text, cut.map(fault).chain([Check::Clean])))
 }

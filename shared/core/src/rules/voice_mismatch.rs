@@ -70,10 +70,8 @@ fn judge_run(facts: &Facts, voice: &VoiceTrack, run: &[&Utterance], matched: &[S
         return Why::NotUnderstood.during(span);
     }
     let written = joined(run.iter().map(|utterance| utterance.text.as_str()));
-    Check::Fault(Accusation::measured(
-        span,
-        facts.say(Phrase::VoiceSaysOtherwise, &[&quoted(&heard), &quoted(&written)]),
-    ))
+    let message = facts.say(Phrase::VoiceSaysOtherwise, &[&quoted(&heard), &quoted(&written)]);
+    Check::Fault(Accusation::measured(span, message).of_kind("words").with_actual(&heard).with_expected(&written))
 }
 
 /// Stretches of speech that are not written, and that the voice has just said where they are.
@@ -97,7 +95,8 @@ fn said_twice(facts: &Facts, voice: &VoiceTrack, matched: &[Span]) -> impl Itera
             && sides.iter().any(|side| crate::words::share_within(&own, &spelt(side)) >= 0.85)
         {
             let heard = joined(run.iter().map(|word| word.text.as_str()));
-            faults.push(Accusation::measured(span, facts.say(Phrase::VoiceSaysTwice, &[&quoted(&heard)])));
+            let message = facts.say(Phrase::VoiceSaysTwice, &[&quoted(&heard)]);
+            faults.push(Accusation::measured(span, message).of_kind("twice").with_actual(&heard));
         }
         start = end;
     }
@@ -115,7 +114,9 @@ fn looped(facts: &Facts, voice: &VoiceTrack) -> Option<Accusation> {
     let phrases = meeting(&voice.speech, found.span);
     let pairs = phrases.iter().filter_map(|&phrase| written_at(phrase).zip(written_at(found.before(phrase))));
     let goes_on = pairs.filter(|(now, before)| differ(now, before)).count() * 2 > phrases.len();
-    goes_on.then(|| Accusation::measured(found.span, facts.say(Phrase::VoiceLoops, &[&seconds(found.period)])))
+    goes_on.then(|| {
+        Accusation::measured(found.span, facts.say(Phrase::VoiceLoops, &[&seconds(found.period)])).of_kind("loop")
+    })
 }
 
 fn wrong_language(facts: &Facts, voice: &VoiceTrack) -> Option<Accusation> {
@@ -130,8 +131,6 @@ fn wrong_language(facts: &Facts, voice: &VoiceTrack) -> Option<Accusation> {
     }
     let (first, span) = (sure().next()?, sure().map(|passage| passage.span).reduce(Span::union)?);
     let phrase = Phrase::VoiceInOtherLanguage;
-    Some(Accusation::measured(
-        span,
-        facts.say(phrase, &[&quoted(&named), &quoted(&first.language), &quoted(&first.text())]),
-    ))
+    let message = facts.say(phrase, &[&quoted(&named), &quoted(&first.language), &quoted(&first.text())]);
+    Some(Accusation::measured(span, message).of_kind("language").with_actual(&first.language).with_expected(&named))
 }

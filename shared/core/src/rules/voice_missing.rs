@@ -41,7 +41,7 @@ fn check(facts: &Facts) -> Vec<Check> {
             true => facts.say(Phrase::NoVoiceUnderCaptions, &[&seconds(span.length())]),
             false => facts.say(Phrase::NoVoiceForWords, &[&seconds(span.length()), &quoted(text)]),
         };
-        Check::Fault(Accusation::measured(span, message))
+        Check::Fault(Accusation::measured(span, message).with_expected(text))
     };
     let mut checks = vec![Check::Clean];
     for utterance in film.meant.iter().filter(|_| tracks.script_kind() != Some(ScriptKind::Untimed)) {

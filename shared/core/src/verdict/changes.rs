@@ -3,7 +3,9 @@
 use crate::language::{Language, Phrase};
 use crate::rule::Rule;
 use crate::rule::Severity;
+use crate::rules::Particulars;
 use crate::time::{Span, Time, merged};
+use crate::verdict::sameness::{Known, particulars_of};
 use crate::verdict::scoring;
 use crate::verdict::{Finding, ScoredFrame, Status, Verdict};
 use crate::words::letters;
@@ -20,6 +22,11 @@ pub struct Defect {
     pub message: String,
     /// What is said over it. It stays when a new render moves the scene in time.
     pub narration: String,
+    #[serde(flatten)]
+    pub particulars: Particulars,
+    /// For a defect that is new because it has grown: what it was.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub grown_from: Option<Box<Defect>>,
 }
 
 /// As much of a verdict as a later one is compared with.
@@ -46,8 +53,14 @@ pub struct Changes {
 }
 
 impl Changes {
-    fn note_again(&mut self, defect: Option<Defect>, is_rejected: bool) {
-        if is_rejected { self.new.extend(defect) } else { self.still_there.extend(defect) }
+    fn note_again(&mut self, old: &Defect, defect: Option<Defect>, is_rejected: bool) {
+        match defect {
+            Some(defect) if is_rejected => self.new.push(defect),
+            Some(defect) if old.has_grown_to(&defect) => {
+                self.new.push(Defect { grown_from: Some(Box::new(old.clone())), ..defect });
+            }
+            defect => self.still_there.extend(defect),
+        }
     }
 
     /// The earlier defects that are not in the new verdict, each with what became of it.
@@ -70,6 +83,18 @@ impl Defect {
         Span::new(self.start, self.end)
     }
 
+    fn known(&self) -> Known<'_> {
+        Known { rule: self.rule, particulars: &self.particulars, length: self.span().length() }
+    }
+
+    fn is_same_fault(&self, later: &Defect) -> bool {
+        self.known().is_same_fault(&later.particulars)
+    }
+
+    fn has_grown_to(&self, later: &Defect) -> bool {
+        self.known().has_grown_to(&later.particulars, later.span().length())
+    }
+
     /// What it is known by in another render. `None` where nothing is said.
     fn words(&self) -> Option<Vec<char>> {
         (!self.narration.is_empty()).then(|| letters(&self.narration))
@@ -86,6 +111,8 @@ fn defects_of<'a>(findings: impl Iterator<Item = &'a Finding>, verdict: &Verdict
             end: finding.end,
             message: finding.message.clone(),
             narration: frame.map(|frame| frame.narration.clone()).unwrap_or_default(),
+            particulars: particulars_of(finding),
+            grown_from: None,
         }
     };
     findings.map(defect).collect()
@@ -122,6 +149,12 @@ impl Baseline {
             baseline.rejected = defects_of(last.defects().filter(is_new), last);
             baseline.defects = defects_of(last.defects().filter(|finding| !is_new(finding)), last);
             baseline.defects.extend(last.changes.iter().flat_map(|changes| changes.not_checked.clone()));
+            // One that had grown is held to its old size, so that going back to that passes.
+            for grown in last.changes.iter().flat_map(|changes| &changes.new) {
+                let Some(old) = &grown.grown_from else { continue };
+                baseline.rejected.retain(|defect| (defect.rule, defect.span()) != (grown.rule, grown.span()));
+                baseline.defects.push(Defect::clone(old));
+            }
         }
         baseline
     }
@@ -150,7 +183,7 @@ impl Baseline {
         let mut unworded = Vec::new();
         for (old, is_rejected) in earlier {
             match present.with_words_of(old) {
-                Some(at) => changes.note_again(present.take(at), is_rejected),
+                Some(at) => changes.note_again(old, present.take(at), is_rejected),
                 None => unworded.push((old, is_rejected)),
             }
         }
@@ -160,7 +193,7 @@ impl Baseline {
         for (old, is_rejected) in unworded {
             let goes_by_time = render.frames_saying(old).is_empty();
             if goes_by_time && let Some(at) = present.at_time_of(old) {
-                changes.note_again(present.take(at), is_rejected);
+                changes.note_again(old, present.take(at), is_rejected);
             } else if notes.with_words_of(old).is_some() || (goes_by_time && notes.at_time_of(old).is_some()) {
                 continue;
             } else if render.has_looked_for(old) {
@@ -195,14 +228,16 @@ impl Unmatched {
 
     fn with_words_of(&self, old: &Defect) -> Option<usize> {
         let words = Some(old.words()?);
-        let mut alike = self.by_words.range((old.rule, words.clone(), 0)..(old.rule, words, usize::MAX));
-        alike.next().map(|(_, _, at)| *at)
+        let alike = self.by_words.range((old.rule, words.clone(), 0)..(old.rule, words, usize::MAX));
+        let mut same = alike.map(|(_, _, at)| *at).filter(|at| old.is_same_fault(&self.defects[at]));
+        same.clone().find(|at| !old.has_grown_to(&self.defects[at])).or_else(|| same.next())
     }
 
     /// Findings of one rule hardly overlap, so only the first to end after `old` starts is tried.
     fn at_time_of(&self, old: &Defect) -> Option<usize> {
         let &(rule, _, at) = self.by_end.range((old.rule, old.start, usize::MAX)..).next()?;
-        (rule == old.rule && self.defects[&at].span().overlap(old.span()) > Time::ZERO).then_some(at)
+        let defect = &self.defects[&at];
+        (rule == old.rule && defect.span().overlap(old.span()) > Time::ZERO && old.is_same_fault(defect)).then_some(at)
     }
 
     fn take(&mut self, at: usize) -> Option<Defect> {

@@ -2,6 +2,7 @@
 
 pub mod acceptance;
 pub mod changes;
+mod sameness;
 pub mod scoring;
 mod wording;
 
@@ -14,6 +15,7 @@ use crate::language::{Language, Phrase};
 use crate::picture::rect::Rect;
 use crate::rule::Rule;
 use crate::rule::Severity;
+use crate::rules::Particulars;
 use crate::time::{Span, Time};
 use changes::Changes;
 use schemars::JsonSchema;
@@ -37,6 +39,9 @@ pub struct Verdict {
     pub cost_usd: Money,
     pub usage: Usage,
     pub film: Film,
+    /// From the config's folder, as `./out/film.mp4`, or in S3. Absent where the film's name is its key.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub film_path: Option<String>,
     pub script: Option<ScriptSource>,
     #[serde(flatten)]
     pub provenance: Provenance,
@@ -134,6 +139,8 @@ pub struct Finding {
     pub start: Time,
     pub end: Time,
     pub message: String,
+    #[serde(flatten)]
+    pub particulars: Particulars,
     /// Never empty. For a repeat: the earlier showing, then the later.
     pub frames: Vec<String>,
     /// Where the fault is in the first of `frames`.

@@ -231,6 +231,7 @@ fn finding(rule: Rule, severity: Severity, accusation: Accusation, evidence: &Ev
             }
             _ => accusation.message,
         },
+        particulars: accusation.particulars,
         frames: ids(&cited(accusation.proof, evidence.manifest), evidence.manifest),
         area: accusation.area,
         basis: accusation.basis,

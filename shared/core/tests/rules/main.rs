@@ -1,6 +1,7 @@
 //! Each rule on tracks that are written out by hand: no film, and no model.
 
 mod fixture;
+mod known;
 mod other_text;
 mod picture;
 mod subtitles;

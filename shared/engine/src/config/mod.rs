@@ -5,7 +5,7 @@ mod film;
 mod parse;
 mod terms;
 
-pub use accepted::Accepted;
+pub use accepted::{Accepted, path_from};
 pub use film::{Film, RenderRequest};
 pub use parse::{LARGEST_FILE_BYTES, parse};
 pub use terms::Terms;
