@@ -56,3 +56,28 @@ fn sound_that_is_far_too_quiet_or_clipped_is_found_with_no_model() {
         assert_eq!(rules(&scratch.audit("film.mp4 --judge none")), [Rule::SoundLevel], "{variant}");
     }
 }
+
+#[test]
+fn each_channel_is_measured_and_a_sound_track_that_was_not_used_is_named() {
+    let scratch = Scratch::new();
+    let audit = |sound: &str| {
+        scratch.ffmpeg(&format!("-y -f lavfi -i testsrc=s=128x72:d=3 -f lavfi -i sine=1000:d=3 {sound} film.mp4"));
+        scratch.audit("film.mp4 --judge none")
+    };
+    // ffmpeg's sine is at -21 LUFS.
+    assert_eq!(rules(&audit("-af volume=-11dB,pan=5.1|FC=c0")), []);
+    let quiet = audit("-af volume=-19dB,pan=5.1|FC=c0").findings.remove(0).particulars.measure.unwrap();
+    assert!((quiet.value + 40.0).abs() < 0.5, "{quiet:?}");
+    assert_eq!(audit("-af pan=stereo|c0=c0|c1=20*c0").findings[0].particulars.kinds, ["clipped"]);
+    let remarks = audit("-map 0 -map 1 -map 1 -metadata:s:a:1 language=fra").warnings;
+    assert_eq!(remarks, ["only sound track 1 (aac) was audited; not used: 2 (fra, aac)"]);
+}
+
+#[test]
+fn a_voice_whose_channels_cancel_is_heard() {
+    let scratch = Scratch::new();
+    spoken_tour(2).render(&scratch.path("plain.mp4"));
+    scratch.ffmpeg("-i plain.mp4 -c:v copy -af pan=stereo|c0=c0|c1=-1*c0 film.mp4");
+    let verdict = scratch.audit("film.mp4 --script plain.json");
+    assert!(verdict.coverage.unwrap().heard && !rules(&verdict).contains(&Rule::VoiceMissing), "{verdict:?}");
+}

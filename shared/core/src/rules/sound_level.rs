@@ -6,8 +6,8 @@ pub(super) const RULE: Definition = Definition {
     title: Phrase::TitleSoundLevel,
     what: "The sound is under -35 LUFS, or clips audibly.",
     not: "A silent film, or a few peaks at full scale.",
-    how: "Loudness is measured as in EBU R 128, on a mono mix. Sound counts as clipped when a tenth of its samples \
-          are at full scale for a second or more.",
+    how: "Loudness is measured over all channels as in BS.1770, up to 8 kHz. Sound counts as clipped when any \
+          channel keeps flattening at full scale for a second or more.",
     cause: "A gain that was applied twice, or a mix that was never normalised.",
     is_about_sound: true,
     check,

@@ -1,6 +1,6 @@
 //! How loud a film is. It needs no model.
 
-use super::SAMPLE_RATE;
+use super::{Layout, SAMPLE_RATE};
 use crate::statistics::percentile;
 use crate::time::{Span, Time, covered, merged};
 use ebur128::{EbuR128, Mode};
@@ -13,7 +13,7 @@ const SILENCE: i32 = -66;
 const UNDER_SPEECH: i32 = 35;
 /// Of 32,768. Lossy encoding makes a flat top ripple by a few percent.
 const FULL_SCALE: u16 = 31_800;
-/// Samples of one step's 320 at full scale. A peak that only touches it has one or two.
+/// Samples of one channel's 320 in a step at full scale. A peak that only touches it has one or two.
 const LEAST_CLIPPED: usize = 16;
 /// What is said in one breath. Sound that goes on for longer may be music under the voice.
 const LONGEST_PHRASE: Time = Time::from_millis(5000);
@@ -25,7 +25,7 @@ pub struct SoundTrack {
     pub audible: Vec<Span>,
     /// Integrated, in LUFS.
     pub loudness: f32,
-    /// Where the wave is flat at full scale, in order and apart.
+    /// Where any channel is flat at full scale, in order and apart.
     pub clipped: Vec<Span>,
     /// Decibels by which the last 100 ms are under the film's loud passages.
     pub closing_drop: i32,
@@ -33,17 +33,11 @@ pub struct SoundTrack {
 
 /// Takes a film's sound, a step at a time.
 pub struct Gauge {
+    layout: Layout,
     meter: EbuR128,
-    /// In decibels under full scale.
+    /// Of each step's loudest channel, in decibels under full scale.
     levels: Vec<i32>,
     clipped: Vec<Span>,
-}
-
-impl Default for Gauge {
-    fn default() -> Gauge {
-        let meter = EbuR128::new(1, SAMPLE_RATE as u32, Mode::I | Mode::HISTOGRAM).expect("these settings are valid");
-        Gauge { meter, levels: Vec::new(), clipped: Vec::new() }
-    }
 }
 
 fn step_span(at: usize) -> Span {
@@ -53,28 +47,39 @@ fn step_span(at: usize) -> Span {
 impl Gauge {
     pub const STEP_SAMPLES: usize = SAMPLE_RATE * STEP.millis() as usize / 1000;
 
-    pub fn push(&mut self, samples: &[i16; Gauge::STEP_SAMPLES]) {
-        self.meter.add_frames_i16(samples).expect("any number of samples is whole frames of one channel");
-        if samples.iter().filter(|sample| sample.unsigned_abs() >= FULL_SCALE).count() >= LEAST_CLIPPED {
-            self.clipped.push(step_span(self.levels.len()));
-        }
-        let power = samples.iter().map(|&sample| (f32::from(sample) / 32768.0).powi(2)).sum::<f32>();
-        self.levels.push((10.0 * (power / samples.len() as f32).max(1e-12).log10()) as i32);
+    pub fn new(layout: Layout) -> Gauge {
+        let mode = Mode::I | Mode::HISTOGRAM;
+        let mut meter =
+            EbuR128::new(layout.count() as u32, SAMPLE_RATE as u32, mode).expect("these settings are valid");
+        meter.set_channel_map(layout.speakers()).expect("there is a speaker for each channel");
+        Gauge { layout, meter, levels: Vec::new(), clipped: Vec::new() }
     }
 
-    /// `None` if the film is silent throughout. `channels` is how many were mixed into the one that was measured.
-    pub fn finish(self, channels: usize) -> Option<SoundTrack> {
+    /// `step` has [`Gauge::STEP_SAMPLES`] of each channel, interleaved.
+    pub fn push(&mut self, step: &[i16]) {
+        self.meter.add_frames_i16(step).expect("a step has as many samples of each channel");
+        let is_clipped = |channel: usize| {
+            let flat = self.layout.channel(step, channel).filter(|sample| sample.unsigned_abs() >= FULL_SCALE);
+            flat.count() >= LEAST_CLIPPED
+        };
+        if (0..self.layout.count()).any(is_clipped) {
+            self.clipped.push(step_span(self.levels.len()));
+        }
+        let power = self.layout.powers(step).into_iter().fold(1e-12, f32::max);
+        self.levels.push((10.0 * power.log10()) as i32);
+    }
+
+    /// `None` if the film is silent throughout.
+    pub fn finish(self) -> Option<SoundTrack> {
         let loud = percentile(self.levels.iter().copied().filter(|&level| level > SILENCE), 90)?;
         let floor = SILENCE.max(loud - UNDER_SPEECH);
         let audible = (0..self.levels.len()).filter(|&at| self.levels[at] > floor).map(step_span);
-        // Two channels that play the same are 3 dB louder than one.
-        let lost_in_mixing = if channels > 1 { 3.0 } else { 0.0 };
         // An encoder pads the end with up to 50 ms of near silence.
         let closing = self.levels.iter().rev().take(5).max()?;
         Some(SoundTrack {
             end: STEP * self.levels.len() as i64,
             audible: merged(audible, STEP * 5),
-            loudness: (self.meter.loudness_global().ok()? as f32).max(-70.0) + lost_in_mixing,
+            loudness: (self.meter.loudness_global().ok()? as f32).max(-70.0),
             clipped: merged(self.clipped, Time::ZERO),
             closing_drop: loud - closing,
         })
@@ -95,17 +100,42 @@ impl SoundTrack {
     }
 }
 
-#[test]
-fn a_tone_has_its_known_loudness_and_clips_only_when_driven_past_full_scale() {
-    let measure = |amplitude: f32| {
-        let mut gauge = Gauge::default();
-        let sample = |at: usize| (amplitude * 32767.0 * (at as f32 * std::f32::consts::TAU / 16.0).sin()) as i16;
-        (0..100).for_each(|_| gauge.push(&std::array::from_fn(sample)));
-        gauge.finish(1)
-    };
-    // BS.1770: a sine of 1 kHz at full scale in one channel is -3.01 LUFS.
-    let quiet = measure(0.01).unwrap();
-    assert!((quiet.loudness + 43.01).abs() < 0.3 && quiet.clipped.is_empty(), "{quiet:?}");
-    assert_eq!(measure(3.0).unwrap().clipped, [Span::new(Time::ZERO, Time::from_millis(2000))]);
-    assert_eq!(measure(0.0), None);
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// Two seconds of 1 kHz, with an amplitude for each channel.
+    fn measure(amplitudes: &[f32]) -> Option<SoundTrack> {
+        let mut gauge = Gauge::new(Layout::holding(amplitudes.len()));
+        let wave = (0..Gauge::STEP_SAMPLES).map(|at| 32767.0 * (at as f32 * std::f32::consts::TAU / 16.0).sin());
+        let step: Vec<i16> = wave.flat_map(|level| amplitudes.iter().map(move |gain| (level * gain) as i16)).collect();
+        (0..100).for_each(|_| gauge.push(&step));
+        gauge.finish()
+    }
+
+    #[test]
+    fn each_channel_has_the_weight_that_bs_1770_gives_it() {
+        // A sine of 1 kHz at full scale in one front channel is -3.01 LUFS.
+        for (amplitudes, loudness) in [
+            (&[0.01][..], -43.0),
+            (&[0.01, 0.0], -43.0),
+            (&[0.01, 0.01], -40.0),
+            (&[0.01, -0.01], -40.0),
+            (&[0.0, 0.0, 0.01, 0.5, 0.0, 0.0], -43.0),
+            (&[0.0, 0.0, 0.0, 0.0, 0.01, 0.0], -41.5),
+            (&[0.0, 0.0, 0.0, 0.0, 0.01, 0.0, 0.0, 0.0], -43.0),
+            (&[0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.01], -41.5),
+        ] {
+            let sound = measure(amplitudes).unwrap();
+            assert!((sound.loudness - loudness).abs() < 0.3 && sound.clipped.is_empty(), "{amplitudes:?}: {sound:?}");
+        }
+        assert_eq!(measure(&[0.0, 0.0]), None);
+    }
+
+    #[test]
+    fn any_one_channel_that_is_driven_past_full_scale_clips() {
+        for amplitudes in [&[3.0][..], &[0.1, 3.0]] {
+            assert_eq!(measure(amplitudes).unwrap().clipped, [Span::new(Time::ZERO, Time::from_millis(2000))]);
+        }
+    }
 }

@@ -1,9 +1,11 @@
 //! The sound of a film: how loud it is, where it has speech, and what is said.
 
+mod channels;
 mod levels;
 mod loops;
 pub mod speech;
 
+pub use channels::Layout;
 pub use levels::{Gauge, SoundTrack};
 pub use loops::Loop;
 
@@ -11,7 +13,7 @@ use crate::time::{Span, Time};
 use crate::words::{joined, letters, weight};
 use serde::{Deserialize, Serialize};
 
-/// Of the one channel that is measured and listened to.
+/// At which the sound is measured and listened to.
 pub const SAMPLE_RATE: usize = 16_000;
 /// Samples for which the listener gives one chance of speech.
 pub const SPEECH_STEP_SAMPLES: usize = 512;

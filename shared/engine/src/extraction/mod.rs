@@ -102,6 +102,7 @@ fn extract_blocking(
 ) -> Result<Extraction, MediaError> {
     let (probe, mut warnings) = (request.film, request.warnings);
     let (script, source) = choose_script(request.words, &probe, tools, &mut warnings)?.unzip();
+    warnings.extend(probe.unused_sound.clone());
     let senses = &request.senses;
     let eyes = senses.reader.as_deref().map(|reader| reader as _);
     let pass =
@@ -121,7 +122,6 @@ fn extract_blocking(
     let sources = tracks::Sources {
         scan: &scan,
         recording: recording.as_ref(),
-        sound_channels: probe.sound_channels,
         script: script.as_ref(),
         is_track: source.as_ref().is_some_and(|source| source.is_track),
         senses,

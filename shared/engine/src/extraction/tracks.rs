@@ -15,7 +15,6 @@ use frameaudit_core::time::{Span, Time};
 pub(super) struct Sources<'a> {
     pub scan: &'a Scan,
     pub recording: Option<&'a Recording>,
-    pub sound_channels: usize,
     pub script: Option<&'a Script>,
     /// The script is a track, which the player draws.
     pub is_track: bool,
@@ -33,7 +32,7 @@ impl Sources<'_> {
         let script = self.script.map(|script| self.script_track(script));
         let drawn = script.iter().filter(|script| script.kind == ScriptKind::Subtitles).flat_map(|script| &script.cues);
         let drawn: Vec<Span> = drawn.map(Cue::span).collect();
-        let sound = self.recording.map(|recording| recording.track(self.sound_channels)).transpose();
+        let sound = self.recording.map(Recording::track).transpose();
         let sound = sound.map_err(MediaError::Scratch)?.flatten();
         let hearing = match (&self.senses.listener, self.recording, &sound) {
             (Some(listener), Some(recording), Some(sound)) => Some(Hearing {

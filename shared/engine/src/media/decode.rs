@@ -96,7 +96,7 @@ impl Decoder {
         let (mut miniatures, mut recording) = (None, None);
         if let Wanted::Ticks { sound_stream } = wanted {
             miniatures = Some(Miniatures::start(&mut command, probe.video_stream, tools).map_err(MediaError::Scratch)?);
-            let started = sound_stream.map(|stream| Recording::start(&mut command, stream, probe.picture_delay));
+            let started = sound_stream.map(|stream| Recording::start(&mut command, stream, probe));
             recording = started.transpose().map_err(MediaError::Scratch)?;
         }
 

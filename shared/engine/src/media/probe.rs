@@ -5,6 +5,7 @@ use crate::colour::Colour;
 use frameaudit_core::limits::{LARGEST_SCRIPT_BYTES, LARGEST_SIDE, LONGEST_FILM, SMALLEST_SIDE};
 use frameaudit_core::script::Scene;
 use frameaudit_core::time::Time;
+use frameaudit_core::words::{printable, shortened};
 use serde::Deserialize;
 use std::collections::HashMap;
 use std::io::{self, Read};
@@ -90,7 +91,9 @@ pub struct Probe {
     pub(crate) path: PathBuf,
     pub(super) video_stream: usize,
     pub(crate) sound_stream: Option<usize>,
-    pub(crate) sound_channels: usize,
+    pub(super) sound_channels: usize,
+    /// A remark that names the other sound tracks, if there are any.
+    pub(crate) unused_sound: Option<String>,
     pub(super) pixels: u64,
     /// What the container claims, which may be absent or absurd.
     pub(crate) expected_length: Option<Time>,
@@ -154,6 +157,7 @@ impl Probe {
             video_stream: video.index,
             sound_stream: sound.map(|stream| stream.index),
             sound_channels: sound.map_or(0, |stream| stream.channels),
+            unused_sound: sound.and_then(|used| remark_on_unused(used, of_type("audio"))),
             pixels: u64::from(video.width) * u64::from(video.height),
             expected_length: claimed
                 .or(seconds_of(&format.duration))
@@ -187,6 +191,17 @@ impl Probe {
         command.args(["-map", &format!("0:{track}"), "-f", "srt", "pipe:1"]);
         Ok(Some(tools.output(command, TIME_LIMIT, LARGEST_SCRIPT_BYTES)?).filter(|srt| !srt.trim_ascii().is_empty()))
     }
+}
+
+fn remark_on_unused<'a>(used: &Stream, sounds: impl Iterator<Item = &'a Stream>) -> Option<String> {
+    let name = |(stream, number): (&Stream, usize)| {
+        let tags = ["language", "title"].into_iter().filter_map(|tag| stream.tags.get(tag)).filter(|tag| *tag != "und");
+        let about: Vec<&str> = tags.chain([&stream.codec_name]).map(String::as_str).collect();
+        format!("{number} ({})", shortened(&printable(&about.join(", ")), 60))
+    };
+    let (audited, others): (Vec<_>, Vec<_>) = sounds.zip(1..).partition(|(stream, _)| stream.index == used.index);
+    let [audited, others] = [audited, others].map(|tracks| tracks.into_iter().map(name).collect::<Vec<_>>().join(", "));
+    (!others.is_empty()).then(|| format!("only sound track {audited} was audited; not used: {others}"))
 }
 
 /// Names the things that failed downloads and renders leave under a film's name.
