@@ -1,6 +1,7 @@
-//! Child processes that cannot outlive their time limit, their caller, or Ctrl-C.
+//! Child processes that cannot hang, or outlive their caller or Ctrl-C.
 
 use super::MediaError;
+use super::progress::{Output, Progress, output_channel};
 use frameaudit_core::words::{printable, shortened};
 use std::ffi::OsString;
 use std::io::{BufRead, BufReader, Read};
@@ -9,7 +10,7 @@ use std::process::{Child, Command, ExitStatus, Stdio};
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, mpsc};
 use std::thread::{self, JoinHandle};
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 /// Where ffmpeg and ffprobe are, and the switch that stops whatever they are doing.
 #[derive(Clone, Default)]
@@ -62,6 +63,7 @@ impl Tools {
     }
 
     /// `take_line` sees each line of standard error, and returns whether it was data rather than a complaint.
+    /// The child is stopped once it has kept its reader waiting for `limit`, with no output and no data.
     pub(super) fn spawn(
         &self,
         mut command: Command,
@@ -69,15 +71,19 @@ impl Tools {
         mut take_line: impl FnMut(&str) -> bool + Send + 'static,
     ) -> Result<(Running, Output), MediaError> {
         let tool = command.get_program().to_string_lossy().into_owned();
-        let (stdout, written_to) = output_channel().map_err(MediaError::Scratch)?;
+        let progress = Arc::<Progress>::default();
+        let (stdout, written_to) = output_channel(progress.clone()).map_err(MediaError::Scratch)?;
         let spawned = command.stdin(Stdio::null()).stdout(written_to).stderr(Stdio::piped()).spawn();
         let mut child = spawned.map_err(|cause| MediaError::NoTool { tool: tool.clone(), cause })?;
         let stderr = child.stderr.take().expect("it was piped");
+        let (of_lines, watched_progress) = (progress.clone(), progress.clone());
         let complaints = thread::spawn(move || {
             let mut kept: Vec<String> = Vec::new();
             for line in BufReader::new(stderr).split(b'\n').map_while(Result::ok) {
                 let line = String::from_utf8_lossy(&line);
-                if !take_line(&line) && !line.trim().is_empty() {
+                if take_line(&line) {
+                    of_lines.advance();
+                } else if !line.trim().is_empty() {
                     // The first complaint is usually the cause, and the last its consequence.
                     kept.truncate(1);
                     kept.push(without_source(&line));
@@ -88,8 +94,8 @@ impl Tools {
         let (orders, received) = mpsc::channel();
         let cancelled = self.cancelled.clone();
         let watched = tool.clone();
-        let watchdog = thread::spawn(move || watch(child, watched, limit, &cancelled, &received));
-        Ok((Running { tool, orders: Some(orders), threads: Some((watchdog, complaints)) }, stdout))
+        let watchdog = thread::spawn(move || watch(child, watched, limit, &watched_progress, &cancelled, &received));
+        Ok((Running { tool, progress, orders: Some(orders), threads: Some((watchdog, complaints)) }, stdout))
     }
 
     /// Runs a short command, and returns at most `most_bytes` of its output.
@@ -100,25 +106,6 @@ impl Tools {
         running.finish()?;
         Ok(output)
     }
-}
-
-#[cfg(unix)]
-pub(super) type Output = std::os::unix::net::UnixStream;
-#[cfg(not(unix))]
-pub(super) type Output = std::io::PipeReader;
-
-/// A socket, because the two ends of a Linux pipe spin on one lock while frames pass through it.
-#[cfg(unix)]
-fn output_channel() -> std::io::Result<(Output, Stdio)> {
-    let (read, write) = Output::pair()?;
-    // Failing only costs speed.
-    let _ = rustix::net::sockopt::set_socket_send_buffer_size(&write, 4 << 20);
-    Ok((read, std::os::fd::OwnedFd::from(write).into()))
-}
-
-#[cfg(not(unix))]
-fn output_channel() -> std::io::Result<(Output, Stdio)> {
-    std::io::pipe().map(|(read, write)| (read, write.into()))
 }
 
 /// ffmpeg opens its lines with `[mov @ 0x55d0] ` or with the file's path, which say nothing to users.
@@ -133,10 +120,10 @@ fn watch(
     mut child: Child,
     tool: String,
     limit: Duration,
+    progress: &Progress,
     cancelled: &AtomicBool,
     orders: &mpsc::Receiver<()>,
 ) -> Result<ExitStatus, MediaError> {
-    let started = Instant::now();
     let mut pause = Duration::from_millis(50);
     let error = loop {
         match orders.recv_timeout(pause) {
@@ -149,8 +136,8 @@ fn watch(
         }
         match child.try_wait() {
             Ok(Some(status)) => return Ok(status),
-            Ok(None) if started.elapsed() < limit => {}
-            _ => break MediaError::TimedOut { tool, seconds: limit.as_secs() },
+            Ok(None) if progress.stalled_after(pause) < limit => {}
+            _ => break MediaError::Stalled { tool, seconds: limit.as_secs() },
         }
     };
     // It may have ended in the meantime, which is what is wanted.
@@ -164,6 +151,7 @@ type Threads = (JoinHandle<Result<ExitStatus, MediaError>>, JoinHandle<Vec<Strin
 /// Kills its child when dropped.
 pub(super) struct Running {
     tool: String,
+    progress: Arc<Progress>,
     orders: Option<mpsc::Sender<()>>,
     threads: Option<Threads>,
 }
@@ -171,6 +159,7 @@ pub(super) struct Running {
 impl Running {
     /// Waits for the child to succeed, and returns what it complained of on the way.
     pub fn finish(mut self) -> Result<Option<String>, MediaError> {
+        self.progress.set_awaited(true);
         if let Some(orders) = &self.orders {
             let _ = orders.send(());
         }
@@ -203,6 +192,34 @@ impl Drop for Running {
         self.orders = None;
         if let Some((watchdog, _)) = self.threads.take() {
             let _ = watchdog.join();
+        }
+    }
+}
+
+#[cfg(all(test, unix))]
+mod tests {
+    use super::*;
+
+    fn shell(script: &str) -> Command {
+        let mut command = Command::new("sh");
+        command.args(["-c", script]);
+        command
+    }
+
+    #[test]
+    fn a_tool_that_waits_for_a_slow_reader_is_not_stopped() {
+        let (writer, limit) = (shell("exec head -c 30000000 /dev/zero"), Duration::from_secs(2));
+        let (running, mut output) = Tools::default().spawn(writer, limit, |_| false).unwrap();
+        thread::sleep(limit * 3 / 2);
+        assert_eq!(std::io::copy(&mut output, &mut std::io::sink()).unwrap(), 30_000_000);
+        running.finish().unwrap();
+    }
+
+    #[test]
+    fn a_tool_that_makes_no_progress_is_stopped_whether_or_not_its_output_is_open() {
+        for script in ["echo begun; exec sleep 60", "exec sleep 60 >&-"] {
+            let outcome = Tools::default().output(shell(script), Duration::from_millis(200), 100);
+            assert!(matches!(outcome, Err(MediaError::Stalled { .. })), "{script}");
         }
     }
 }

@@ -1,7 +1,8 @@
 //! The one decode of a film: upright frames with square pixels, each with its own timestamp.
 
-use super::child::{Output, Running};
+use super::child::Running;
 use super::miniatures::Miniatures;
+use super::progress::{LONGEST_STALL, Output};
 use super::{MediaError, Probe, Recording, Tools};
 use frameaudit_core::film::damage::DecodeLog;
 use frameaudit_core::film::flashes::FlashWatch;
@@ -12,7 +13,6 @@ use frameaudit_core::time::{Span, Time};
 use std::io::{BufRead, BufReader, Read};
 use std::sync::atomic::Ordering;
 use std::sync::{Arc, Mutex, PoisonError, mpsc};
-use std::time::Duration;
 
 /// Pixels on the long side of a stored frame.
 const LARGEST_FRAME: u32 = 1920;
@@ -118,7 +118,7 @@ impl Decoder {
             }
             true
         };
-        let (running, stdout) = tools.spawn(command, time_limit(probe), take_line)?;
+        let (running, stdout) = tools.spawn(command, LONGEST_STALL, take_line)?;
         Ok(Decoder {
             running,
             frames: BufReader::new(stdout),
@@ -140,7 +140,7 @@ impl Decoder {
             limit_range(&mut frame);
         }
         let silent = || MediaError::ToolDied { tool: "ffmpeg".into(), cause: "a frame has no timestamp".into() };
-        let micros = self.passed.recv_timeout(Duration::from_secs(10)).map_err(|_| silent())?;
+        let micros = self.passed.recv_timeout(LONGEST_STALL).map_err(|_| silent())?;
         let time = since(*self.first.get_or_insert(micros), micros);
         if time > LONGEST_FILM {
             return Err(MediaError::TooLong);
@@ -227,10 +227,4 @@ fn filters(wanted: Wanted, probe: &Probe) -> String {
     let levels = if probe.is_full_range { "pc,format=yuvj420p" } else { "tv,format=yuv420p" };
     let scale = format!("scale=w='{}':h='{}':out_range={levels}", even("iw*sar"), even("ih"));
     format!("settb=1/1000000,{},{thin}{scale},setsar=1,{}", print("decoded"), print("passed"))
-}
-
-/// Generous: one slow core decodes 1080p in real time, and ffmpeg waits while the text is read.
-pub(super) fn time_limit(probe: &Probe) -> Duration {
-    let seconds = probe.expected_length.unwrap_or(LONGEST_FILM).seconds() * (probe.pixels as f64 / 2e6).max(1.0);
-    Duration::from_secs(120 + 10 * seconds as u64)
 }

@@ -4,6 +4,7 @@ mod child;
 mod decode;
 mod miniatures;
 mod probe;
+mod progress;
 mod recording;
 mod spool;
 mod version;
@@ -45,8 +46,8 @@ pub enum MediaError {
     TooLong,
     #[error(transparent)]
     TooManyFrames(#[from] TooManyFrames),
-    #[error("{tool} did not finish within its time limit of {seconds} s")]
-    TimedOut { tool: String, seconds: u64 },
+    #[error("{tool} was stopped, because it made no progress for {seconds} s")]
+    Stalled { tool: String, seconds: u64 },
     #[error(
         "{tool} cannot be run ({cause}). Install ffmpeg {OLDEST} or later, or name its folder in FRAMEAUDIT_FFMPEG"
     )]

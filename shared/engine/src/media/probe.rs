@@ -1,5 +1,6 @@
 //! What a film's container says about it, and whether it is worth decoding.
 
+use super::progress::LONGEST_STALL;
 use super::{MediaError, Tools};
 use crate::colour::Colour;
 use frameaudit_core::limits::{LARGEST_SCRIPT_BYTES, LARGEST_SIDE, LONGEST_FILM, SMALLEST_SIDE};
@@ -10,9 +11,7 @@ use serde::Deserialize;
 use std::collections::HashMap;
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
-use std::time::Duration;
 
-const TIME_LIMIT: Duration = Duration::from_secs(120);
 const TEXT_SUBTITLE_CODECS: [&str; 6] = ["subrip", "ass", "ssa", "webvtt", "mov_text", "text"];
 
 #[derive(Deserialize)]
@@ -94,7 +93,6 @@ pub struct Probe {
     pub(super) sound_channels: usize,
     /// A remark that names the other sound tracks, if there are any.
     pub(crate) unused_sound: Option<String>,
-    pub(super) pixels: u64,
     /// What the container claims, which may be absent or absurd.
     pub(crate) expected_length: Option<Time>,
     /// Whether the frames are known to come evenly.
@@ -115,7 +113,7 @@ impl Probe {
         refuse_disguises(film)?;
         let mut command = tools.command("ffprobe", &[], film);
         command.args(["-of", "json", "-show_streams", "-show_chapters", "-show_entries", "format=start_time,duration"]);
-        let json = tools.output(command, TIME_LIMIT, 16 << 20)?;
+        let json = tools.output(command, LONGEST_STALL, 16 << 20)?;
         let Listing { streams, format, chapters } = serde_json::from_str(&String::from_utf8_lossy(&json))
             .map_err(|error| MediaError::Damaged(format!("ffprobe: {error}")))?;
         let of_type = |kind: &'static str| streams.iter().filter(move |stream| stream.codec_type == kind);
@@ -158,7 +156,6 @@ impl Probe {
             sound_stream: sound.map(|stream| stream.index),
             sound_channels: sound.map_or(0, |stream| stream.channels),
             unused_sound: sound.and_then(|used| remark_on_unused(used, of_type("audio"))),
-            pixels: u64::from(video.width) * u64::from(video.height),
             expected_length: claimed
                 .or(seconds_of(&format.duration))
                 .filter(|length| (Time::ZERO..=LONGEST_FILM).contains(length)),
@@ -175,12 +172,13 @@ impl Probe {
 
     /// Its picture and its sound, through these output options. It blocks.
     pub(crate) fn copy_with(&self, options: &str, copy: &Path, tools: &Tools) -> Result<(), MediaError> {
-        let mut command = tools.command("ffmpeg", &["-nostdin", "-fflags", "+genpts"], &self.path);
+        let mut command =
+            tools.command("ffmpeg", &["-nostdin", "-progress", "pipe:1", "-fflags", "+genpts"], &self.path);
         for stream in std::iter::once(self.video_stream).chain(self.sound_stream) {
             command.args(["-map", &format!("0:{stream}")]);
         }
         command.args(options.split_whitespace()).arg(copy);
-        tools.output(command, super::decode::time_limit(self), 0).map(drop)
+        tools.output(command, LONGEST_STALL, usize::MAX).map(drop)
     }
 
     /// The film's own text subtitles as SRT, timed from its first frame. It blocks.
@@ -189,7 +187,7 @@ impl Probe {
         let shift = (-self.picture_delay.seconds()).to_string();
         let mut command = tools.command("ffmpeg", &["-nostdin", "-itsoffset", &shift], &self.path);
         command.args(["-map", &format!("0:{track}"), "-f", "srt", "pipe:1"]);
-        Ok(Some(tools.output(command, TIME_LIMIT, LARGEST_SCRIPT_BYTES)?).filter(|srt| !srt.trim_ascii().is_empty()))
+        Ok(Some(tools.output(command, LONGEST_STALL, LARGEST_SCRIPT_BYTES)?).filter(|srt| !srt.trim_ascii().is_empty()))
     }
 }
 
