@@ -3,6 +3,7 @@
 use crate::harness::Scratch;
 use frameaudit_core::rule::Rule;
 use frameaudit_engine::out_folder::OutFolder;
+use frameaudit_engine::unnamed_store::UnnamedStore;
 use serde_json::json;
 use std::io::{BufRead, BufReader};
 use std::process::Stdio;
@@ -115,9 +116,10 @@ async fn an_audit_that_cannot_be_written_whole_leaves_the_last_one_whole() {
     let stored = || ["out/verdict.json", "out/manifest.json", "out/frames/f01.jpg"].map(|file| scratch.read(file));
     let before = stored();
     // Only the first frame can be copied, as on a disk that is then full.
-    scratch.write("images/frames/f01.jpg", "another picture");
+    let images = UnnamedStore::new().unwrap();
+    images.write("frames/f01.jpg", b"another picture").unwrap();
     let out = OutFolder::open(&scratch.path("out"), || ()).await.unwrap();
-    assert!(out.publish(&verdict, None, &scratch.path("images"), &Default::default()).is_err());
+    assert!(out.publish(&verdict, None, &images, &Default::default()).is_err());
     assert_eq!(stored(), before);
 }
 

@@ -1,11 +1,17 @@
 //! The store contract, on the stores that need no server.
 
 use frameaudit_engine::store::{FileStore, MemoryStore, Store};
+use frameaudit_engine::unnamed_store::UnnamedStore;
 use frameaudit_tests::store_contract;
 
 #[tokio::test]
 async fn memory_keeps_the_contract() {
     store_contract::check(&MemoryStore::default()).await;
+}
+
+#[tokio::test]
+async fn a_file_with_no_name_keeps_the_contract() {
+    store_contract::check(&UnnamedStore::new().unwrap()).await;
 }
 
 #[tokio::test]

@@ -86,7 +86,7 @@ impl Subject {
         out_folder.publish(
             &verdict,
             Some(&extraction.manifest),
-            extraction.images(),
+            &extraction.images,
             &review.surroundings(&film, to),
         )?;
         Ok(verdict)

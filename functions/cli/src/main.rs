@@ -107,8 +107,8 @@ impl Command {
     }
 }
 
-// A signal drops the command's future, which stops its child processes. Leaving `main` then waits for its blocking
-// work, which removes its temporary files.
+// A signal drops the command's future, which stops its child processes. SIGHUP is left as it was inherited, so that
+// `nohup` works: temporary files have no names, and ffmpeg ends when its output is closed.
 #[tokio::main]
 async fn main() -> ExitCode {
     let command = Cli::parse().command;

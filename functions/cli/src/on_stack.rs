@@ -12,7 +12,7 @@ use frameaudit_core::time::Time;
 use frameaudit_core::verdict::Verdict;
 use frameaudit_engine::config::Film;
 use frameaudit_engine::out_folder::OutFolder;
-use frameaudit_engine::store::write_atomically;
+use frameaudit_engine::unnamed_store::UnnamedStore;
 use serde_json::json;
 
 const WAIT: Time = Time::from_millis(1_800_000);
@@ -70,16 +70,15 @@ pub async fn audit(
     verdict.film.name = scripts::file_name(&path);
     verdict.film_path = Some(review.film_path(&path, Some(entry)));
     verdict.warnings.extend(warnings);
-    let images = tempfile::tempdir()?;
+    let images = UnnamedStore::new()?;
     for (frame, number) in verdict.frames.iter_mut().zip(1..) {
         let link = std::mem::replace(&mut frame.image, format!("frames/f{number:02}.jpg"));
-        let image = images.path().join(&frame.image);
-        write_atomically(&image, &download(&link).await?).with_context(|| image.display().to_string())?;
+        images.write(&frame.image, &download(&link).await?).context("cannot write temporary files")?;
     }
     let out_folder = open_out_folder(&results).await?;
     // What counts here is the last verdict in this folder, and not the stack's.
     verdict.forget_changes();
     review.apply(&mut verdict, &terms, to);
-    out_folder.publish(&verdict, None, images.path(), &review.surroundings(&path, to))?;
+    out_folder.publish(&verdict, None, &images, &review.surroundings(&path, to))?;
     Ok(verdict)
 }

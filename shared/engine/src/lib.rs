@@ -32,3 +32,5 @@ pub mod service;
 pub mod stages;
 pub mod stills;
 pub mod store;
+#[cfg(feature = "media")]
+pub mod unnamed_store;

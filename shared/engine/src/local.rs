@@ -6,7 +6,6 @@ use crate::first_calls::{FirstCalls, spread_first};
 use crate::http;
 use crate::judge::Judge;
 use crate::stages::{Run, StageError};
-use crate::store::FileStore;
 use frameaudit_core::policy::Policy;
 use frameaudit_core::time::Time;
 use frameaudit_core::verdict::Verdict;
@@ -26,7 +25,7 @@ impl Judging<'_> {
     /// Calls `frame_done` as each frame gets its outcome.
     pub async fn judge(&self, extraction: &Extraction, frame_done: impl Fn()) -> Result<Verdict, StageError> {
         let run = Run {
-            store: &FileStore::new(extraction.folder.path()),
+            store: &extraction.images,
             judge: &FirstCalls::of(self.judge, &extraction.manifest.frames),
             clock: &clock::system(),
             folder: String::new(),
@@ -43,13 +42,6 @@ impl Judging<'_> {
         let outcomes = frames.map(|frame| run.score(frame)).buffer_unordered(self.concurrency.max(1));
         outcomes.map_ok(|_| frame_done()).try_collect::<()>().await?;
         run.collect().await
-    }
-}
-
-impl Extraction {
-    /// The folder that the manifest's images are relative to.
-    pub fn images(&self) -> &Path {
-        self.folder.path()
     }
 }
 

@@ -2,6 +2,7 @@
 
 use crate::report::{self, Surroundings};
 use crate::store::StoreError;
+use crate::unnamed_store::UnnamedStore;
 use frameaudit_core::document::Document;
 use frameaudit_core::judging::manifest::Manifest;
 use frameaudit_core::verdict::Verdict;
@@ -14,6 +15,8 @@ use std::time::Duration;
 const VERDICT: &str = "verdict.json";
 const MANIFEST: &str = "manifest.json";
 const REPORT: &str = "report.html";
+/// What the folder of an audit's files is called while they are written, before a random part.
+const STAGING: &str = ".staging-";
 
 /// No other audit writes to the folder while this lives.
 pub struct OutFolder {
@@ -68,15 +71,18 @@ impl OutFolder {
             }
         }
         OutFolder::check(path)?;
+        if lock.try_lock().is_ok() {
+            remove_staging(path);
+        }
         Ok(OutFolder { path: path.to_owned(), _lock: lock })
     }
 
-    /// `images` is the folder that the frames are relative to. An audit made on a stack has no manifest here.
+    /// An audit made on a stack has no manifest here.
     pub fn publish(
         &self,
         verdict: &Verdict,
         manifest: Option<&Manifest>,
-        images: &Path,
+        images: &UnnamedStore,
         around: &Surroundings,
     ) -> Result<(), StoreError> {
         let frames = frames_of(Some(verdict), manifest);
@@ -90,13 +96,13 @@ impl OutFolder {
         documents.push((VERDICT, verdict.to_json()));
 
         // All that needs room on the disk comes before anything is removed.
-        let staging =
-            tempfile::Builder::new().prefix(".staging-").tempdir_in(&self.path).map_err(failed(&self.path))?;
+        let staging = tempfile::Builder::new().prefix(STAGING).tempdir_in(&self.path).map_err(failed(&self.path))?;
         for folder in [staging.path(), &self.path] {
             fs::create_dir_all(folder.join("frames")).map_err(failed(&self.path))?;
         }
         for frame in &frames {
-            fs::copy(images.join(frame), staging.path().join(frame)).map_err(failed(&self.path.join(frame)))?;
+            let staged = images.read(frame).and_then(|jpeg| fs::write(staging.path().join(frame), jpeg));
+            staged.map_err(failed(&self.path.join(frame)))?;
         }
         for (name, content) in &documents {
             fs::write(staging.path().join(name), content).map_err(failed(&self.path.join(name)))?;
@@ -115,6 +121,14 @@ impl OutFolder {
 
     fn stored<D: Document>(&self, name: &str) -> Option<D> {
         D::from_json(&fs::read(self.path.join(name)).ok()?).ok()
+    }
+}
+
+/// Of an audit that was killed while it wrote its files. Failing only costs room.
+fn remove_staging(folder: &Path) {
+    let entries = fs::read_dir(folder).into_iter().flatten().flatten();
+    for entry in entries.filter(|entry| entry.file_name().to_string_lossy().starts_with(STAGING)) {
+        let _ = fs::remove_dir_all(entry.path());
     }
 }
 

@@ -94,20 +94,17 @@ impl Calibration<'_> {
     }
 
     fn show(&mut self, rule: Rule, miss: Miss, film: &Extraction, frame: &ScoredFrame) -> Result<(), StageError> {
-        let jpeg = std::fs::read(film.images().join(&frame.image)).map_err(unavailable)?;
+        let jpeg = film.images.read(&frame.image).map_err(unavailable)?;
         self.exhibit(rule, miss, &film.manifest, frame.time, jpeg.into());
         Ok(())
     }
 }
 
 async fn graft(rule: Rule, film: &WholeFilm<'_>, manifest: &Manifest) -> Result<Extraction, StageError> {
-    let folder = tempfile::tempdir().map_err(unavailable)?;
-    let path = folder.path().join("graft.mkv");
-    extraction::copy_with(film.path, options_for(rule, manifest.film.duration), &path, film.tools)
-        .await
-        .map_err(unavailable)?;
+    let options = options_for(rule, manifest.film.duration);
+    let copy = extraction::copy_with(film.path, options, film.tools).await.map_err(unavailable)?;
     let request = Request {
-        film: extraction::probe(&path, film.tools).await.map_err(unavailable)?,
+        film: extraction::probe(&copy.path(), film.tools).await.map_err(unavailable)?,
         name: manifest.film.name.clone(),
         words: if rule == Rule::VoiceMismatch { foreign_words(manifest) } else { film.words.clone() },
         warnings: Vec::new(),

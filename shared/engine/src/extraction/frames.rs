@@ -2,6 +2,7 @@
 
 use super::pass::Kept;
 use crate::media::{Decoder, MediaError, Probe, Tools, Wanted};
+use crate::unnamed_store::UnnamedStore;
 use frameaudit_core::align::Alignment;
 use frameaudit_core::align::timeline::Timeline;
 use frameaudit_core::film::flashes::Stray;
@@ -11,8 +12,6 @@ use frameaudit_core::judging::sampling::{self, Sample, Sampler};
 use frameaudit_core::rules;
 use frameaudit_core::script::Scene;
 use frameaudit_core::time::{Span, Time};
-use std::fs;
-use std::path::Path;
 
 /// Stray frames that are fetched to be shown. Any others are cited by the frame beside them.
 const MOST_STRAYS_SHOWN: usize = 20;
@@ -26,13 +25,13 @@ pub(super) struct Framing<'a> {
 }
 
 impl Framing<'_> {
-    /// `manifest` has all but its frames. Their images go to `folder`.
+    /// `manifest` has all but its frames.
     pub fn frames(
         &self,
         manifest: &Manifest,
         film: &Alignment,
         kept: &mut Kept,
-        folder: &Path,
+        images: &UnnamedStore,
         warnings: &mut Vec<String>,
     ) -> Result<Vec<Frame>, MediaError> {
         let chapters = covering(&self.probe.chapters, self.scan.end);
@@ -50,7 +49,6 @@ impl Framing<'_> {
         pictured.extend(samples.into_iter().map(|sample| (sample.frame, Image::Kept(sample.tick))));
         pictured.sort_by_key(|(frame, _)| frame.shown_at);
         sampling::name(&mut pictured.iter_mut().map(|(frame, _)| frame).collect::<Vec<_>>());
-        fs::create_dir(folder.join("frames")).map_err(MediaError::Scratch)?;
         let mut frames = Vec::new();
         for (frame, image) in pictured {
             self.tools.check_cancelled()?;
@@ -58,7 +56,7 @@ impl Framing<'_> {
                 Image::Kept(tick) => kept.spool.jpeg(tick).map_err(MediaError::Scratch)?,
                 Image::Jpeg(jpeg) => jpeg,
             };
-            fs::write(folder.join(&frame.image), jpeg).map_err(MediaError::Scratch)?;
+            images.write(&frame.image, &jpeg).map_err(MediaError::Scratch)?;
             frames.push(frame);
         }
         Ok(frames)

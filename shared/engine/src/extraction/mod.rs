@@ -6,11 +6,12 @@ mod pass;
 mod second_look;
 mod tracks;
 
-use crate::media::{MediaError, Probe, Tools};
+use crate::media::{MediaError, Probe, Tools, UnnamedFile};
 use crate::senses::Senses;
 use crate::service::{Order, Unextracted};
 use crate::stills::Stills;
-use crate::store::{FileStore, file_sha256};
+use crate::store::file_sha256;
+use crate::unnamed_store::UnnamedStore;
 use frameaudit_core::align::Alignment;
 use frameaudit_core::document::{Document, digest};
 use frameaudit_core::judging::manifest::{Film, Manifest, PERCEPTION, ScriptSource};
@@ -19,7 +20,6 @@ use frameaudit_core::time::Time;
 use frameaudit_core::words::printable;
 use std::path::Path;
 use std::sync::Arc;
-use tempfile::TempDir;
 
 /// Where a film's words come from.
 #[derive(Clone)]
@@ -43,10 +43,10 @@ pub struct Request {
     pub senses: Senses,
 }
 
-/// A manifest and its images, laid out in a temporary folder as they will be stored.
+/// A manifest and its images, under the names that they will be stored with.
 pub struct Extraction {
     pub manifest: Manifest,
-    pub(crate) folder: TempDir,
+    pub images: UnnamedStore,
 }
 
 /// Refuses what is plainly not a film, before anything slow is done for it.
@@ -78,10 +78,10 @@ pub async fn extract(
     until_dropped(tools, move |tools| extract_blocking(request, tools, &progress)).await
 }
 
-/// Writes the film to `copy` through ffmpeg, with these output options.
-pub(crate) async fn copy_with(film: &Path, options: String, copy: &Path, tools: &Tools) -> Result<(), MediaError> {
-    let (probe, copy) = (probe(film, tools).await?, copy.to_owned());
-    until_dropped(tools, move |tools| probe.copy_with(&options, &copy, tools)).await
+/// A copy of the film through ffmpeg, with these output options.
+pub(crate) async fn copy_with(film: &Path, options: String, tools: &Tools) -> Result<UnnamedFile, MediaError> {
+    let probe = probe(film, tools).await?;
+    until_dropped(tools, move |tools| probe.copy_with(&options, tools)).await
 }
 
 /// Dropping the future stops ffmpeg, and with it the work.
@@ -145,13 +145,13 @@ fn extract_blocking(
         replays: scan.replays(),
         ..Manifest::default()
     };
-    let folder = tempfile::Builder::new().prefix("frameaudit-").tempdir().map_err(MediaError::Scratch)?;
+    let images = UnnamedStore::new().map_err(MediaError::Scratch)?;
     let film = Alignment::of(&tracks);
     warnings.extend(remark_on_silence(&film).map(str::to_owned));
     let framing = frames::Framing { probe: &probe, scan: &scan, masks: &masks, strays: &strays, tools };
-    manifest.frames = framing.frames(&manifest, &film, &mut kept, folder.path(), &mut warnings)?;
+    manifest.frames = framing.frames(&manifest, &film, &mut kept, &images, &mut warnings)?;
     warnings.extend(senses.warnings.iter().cloned());
-    Ok(Extraction { manifest: Manifest { tracks: Some(Box::new(tracks)), warnings, ..manifest }, folder })
+    Ok(Extraction { manifest: Manifest { tracks: Some(Box::new(tracks)), warnings, ..manifest }, images })
 }
 
 /// A film with words and no voice may be meant so, and its makers should know all the same.
@@ -193,13 +193,8 @@ fn choose_script(
 }
 
 impl From<Extraction> for Stills {
-    fn from(Extraction { manifest, folder }: Extraction) -> Stills {
-        Stills {
-            manifest,
-            store: Arc::new(FileStore::new(folder.path())),
-            folder: String::new(),
-            scratch: Some(folder),
-        }
+    fn from(Extraction { manifest, images }: Extraction) -> Stills {
+        Stills { manifest, store: Arc::new(images), folder: String::new(), scratch: None }
     }
 }
 

@@ -7,6 +7,7 @@ mod probe;
 mod progress;
 mod recording;
 mod spool;
+mod unnamed;
 mod version;
 
 pub use child::Tools;
@@ -15,6 +16,7 @@ pub use probe::Probe;
 pub(crate) use decode::{Decoder, Ending, Wanted};
 pub(crate) use recording::Recording;
 pub(crate) use spool::Spool;
+pub(crate) use unnamed::UnnamedFile;
 
 use frameaudit_core::judging::sampling::TooManyFrames;
 use frameaudit_core::limits::{LARGEST_SIDE, LONGEST_FILM, SMALLEST_SIDE};

@@ -1,7 +1,7 @@
 //! What a film's container says about it, and whether it is worth decoding.
 
 use super::progress::LONGEST_STALL;
-use super::{MediaError, Tools};
+use super::{MediaError, Tools, UnnamedFile};
 use crate::colour::Colour;
 use frameaudit_core::limits::{LARGEST_SCRIPT_BYTES, LARGEST_SIDE, LONGEST_FILM, SMALLEST_SIDE};
 use frameaudit_core::script::Scene;
@@ -170,15 +170,16 @@ impl Probe {
         })
     }
 
-    /// Its picture and its sound, through these output options. It blocks.
-    pub(crate) fn copy_with(&self, options: &str, copy: &Path, tools: &Tools) -> Result<(), MediaError> {
+    /// Its picture and its sound, through these output options, as Matroska. It blocks.
+    pub(crate) fn copy_with(&self, options: &str, tools: &Tools) -> Result<UnnamedFile, MediaError> {
+        let copy = UnnamedFile::new().map_err(MediaError::Scratch)?;
         let mut command =
             tools.command("ffmpeg", &["-nostdin", "-progress", "pipe:1", "-fflags", "+genpts"], &self.path);
         for stream in std::iter::once(self.video_stream).chain(self.sound_stream) {
             command.args(["-map", &format!("0:{stream}")]);
         }
-        command.args(options.split_whitespace()).arg(copy);
-        tools.output(command, LONGEST_STALL, usize::MAX).map(drop)
+        command.args(options.split_whitespace()).args(["-f", "matroska"]).args(copy.as_output());
+        tools.output(command, LONGEST_STALL, usize::MAX).map(|_| copy)
     }
 
     /// The film's own text subtitles as SRT, timed from its first frame. It blocks.

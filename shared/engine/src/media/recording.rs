@@ -1,21 +1,19 @@
 //! A film's sound, as a second output of its one decode. It waits on disk.
 
-use super::Probe;
+use super::{Probe, UnnamedFile};
 use frameaudit_core::limits::LONGEST_FILM;
 use frameaudit_core::time::{Span, Time};
 use frameaudit_core::voice::{Gauge, Layout, SAMPLE_RATE, SoundTrack};
-use std::ffi::OsString;
 use std::fs::File;
 use std::io::{self, BufReader, Read, Seek, SeekFrom};
 use std::process::Command;
-use tempfile::NamedTempFile;
 
 /// Samples of each channel over which it is decided whether they cancel: half a second, which has a word or two.
 const MIXED_AT_ONCE: usize = SAMPLE_RATE / 2;
 
 pub(crate) struct Recording {
     /// Interleaved 16-bit samples: 115 MB an hour for each channel.
-    file: NamedTempFile,
+    file: UnnamedFile,
     layout: Layout,
     /// From the container's first packet to the film's first frame.
     picture_delay: Time,
@@ -32,17 +30,15 @@ impl Recording {
     /// Adds the output to ffmpeg's command. Gaps in the sound become silence, so that it keeps time with the picture.
     pub(super) fn start(command: &mut Command, stream: usize, probe: &Probe) -> io::Result<Recording> {
         let (layout, picture_delay) = (Layout::holding(probe.sound_channels), probe.picture_delay);
-        let file = NamedTempFile::with_prefix("frameaudit-")?;
-        let mut output = OsString::from("file:");
-        output.push(file.path());
+        let file = UnnamedFile::new()?;
         let resample = format!("aresample={SAMPLE_RATE}:async=1:min_hard_comp=0.01:first_pts=0");
-        command.args(["-y", "-map", &format!("0:{stream}"), "-af", &resample, "-ac", &layout.count().to_string()]);
-        command.args(["-t", &LONGEST_FILM.seconds().to_string(), "-f", "s16le"]).arg(output);
+        command.args(["-map", &format!("0:{stream}"), "-af", &resample, "-ac", &layout.count().to_string()]);
+        command.args(["-t", &LONGEST_FILM.seconds().to_string(), "-f", "s16le"]).args(file.as_output());
         Ok(Recording { file, layout, picture_delay })
     }
 
     pub fn is_empty(&self) -> bool {
-        self.file.as_file().metadata().is_ok_and(|about| about.len() == 0)
+        self.file.path().metadata().is_ok_and(|about| about.len() == 0)
     }
 
     fn bytes_in(&self, time: Time) -> u64 {
@@ -50,7 +46,7 @@ impl Recording {
     }
 
     fn from(&self, start: Time) -> io::Result<BufReader<File>> {
-        let mut file = self.file.reopen()?;
+        let mut file = File::open(self.file.path())?;
         file.seek(SeekFrom::Start(self.bytes_in(self.picture_delay + start)))?;
         Ok(BufReader::new(file))
     }
