@@ -63,3 +63,40 @@ fn ffmpeg_4_4_is_used_and_an_older_one_is_named() {
     scratch.wrap_tools(as_3_4);
     scratch.run("audit film.mp4 --judge none").is_refused_with(&["ffmpeg 3.4 is too old", "4.4 or later"]);
 }
+
+#[test]
+fn a_decoder_that_ffmpeg_lacks_is_named_and_is_no_damage() {
+    let scratch = Scratch::new();
+    scratch.ffmpeg("-f lavfi -i testsrc=d=1 -f lavfi -i sine=d=1 -c:v qtrle -c:a pcm_alaw whole.mov");
+    let with_unknown_codec = |tag: &[u8]| {
+        let mut film = scratch.read("whole.mov");
+        let at = film.windows(4).rposition(|bytes| bytes == tag).unwrap();
+        film[at..at + 4].copy_from_slice(b"zq9x");
+        scratch.write("film.mov", film);
+    };
+    with_unknown_codec(b"rle ");
+    scratch.run("audit film.mov --judge none").is_refused_with(&["no decoder for its picture's codec, zq9x"]);
+
+    with_unknown_codec(b"alaw");
+    scratch.write("narration.txt", "The film says this.");
+    let verdict = scratch.audit("film.mov --judge none --script narration.txt");
+    assert_eq!((verdict.exit_code(), &verdict.findings[..]), (3, &[][..]));
+    assert!(verdict.reason.contains("no decoder for zq9x"), "{}", verdict.reason);
+}
+
+#[test]
+fn colour_tags_that_ffmpeg_9_refuses_to_scale_do_not_reach_the_scaler() {
+    // An ffmpeg of any version fails here as 9 does, if a frame comes to `scale` with one of these tags.
+    let as_9 = r#"for argument; do
+        [[ $tool == ffmpeg && $argument == *scale=* ]] || continue
+        seen=$(ffmpeg -i film.mp4 -vf "${argument%%scale=*}showinfo" -frames:v 1 -f null - 2>&1 | grep color_trc:)
+        [[ $seen == *log100* || $seen == *ycgco* ]] && { echo Unsupported input >&2; exit 1; }
+    done"#;
+    let mut scratch = Scratch::new();
+    scratch.wrap_tools(as_9);
+    for tag in ["transfer_characteristics=9", "matrix_coefficients=8"] {
+        scratch
+            .ffmpeg(&format!("-y -f lavfi -i testsrc2=s=160x90:d=1 -c:v libx264 -bsf:v h264_metadata={tag} film.mp4"));
+        assert!(scratch.audit("film.mp4 --judge none").passed, "{tag}");
+    }
+}

@@ -14,6 +14,9 @@ const LOOKAHEAD: usize = 32;
 pub struct Damage {
     pub picture: Vec<Span>,
     pub has_lost_sound: bool,
+    /// The codec of the sound, if ffmpeg had no decoder for it. That is no fault of the film's.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub missing_decoder: Option<String>,
 }
 
 impl Damage {

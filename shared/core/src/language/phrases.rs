@@ -113,6 +113,12 @@ phrases! {
         "es war keine Hervorhebung zu sehen",
         "no se vio ningún resaltado",
     ],
+    WhyNoDecoder: [
+        "this ffmpeg has no decoder for the sound",
+        "ce ffmpeg n'a pas de décodeur pour le son",
+        "dieses ffmpeg hat keinen Decoder für den Ton",
+        "este ffmpeg no tiene descodificador para el sonido",
+    ],
     WhyNoSound: [
         "the film has no sound",
         "le film n'a pas de son",
@@ -626,6 +632,12 @@ phrases! {
         "La recherche des plans répétés n'a pas pu aboutir.",
         "Die Suche nach wiederholten Einstellungen blieb unvollständig.",
         "No se pudo terminar la búsqueda de planos repetidos.",
+    ],
+    DecoderMissing: [
+        "Its sound was not checked, because this ffmpeg has no decoder for {0}.",
+        "Son audio n'a pas été vérifié, car ce ffmpeg n'a pas de décodeur pour {0}.",
+        "Der Ton wurde nicht geprüft, weil dieses ffmpeg keinen Decoder für {0} hat.",
+        "Su sonido no se comprobó, porque este ffmpeg no tiene descodificador para {0}.",
     ],
     LacksRequiredRule: [
         "A required rule was not checked for the whole film: {0}.",

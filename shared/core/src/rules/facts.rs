@@ -92,10 +92,14 @@ impl<'a> Facts<'a> {
         self.film.tracks.text.as_ref().ok_or(why)
     }
 
+    pub(super) fn why_no_sound(&self) -> Why {
+        if self.film.tracks.damage.missing_decoder.is_some() { Why::NoDecoder } else { Why::NoSound }
+    }
+
     /// Only for a film that has speech.
     pub(super) fn voice(&self) -> Result<&'a VoiceTrack, Why> {
         match (&self.film.tracks.sound, &self.film.tracks.voice) {
-            (None, _) => Err(Why::NoSound),
+            (None, _) => Err(self.why_no_sound()),
             (_, None) => Err(Why::NoListener),
             (_, Some(voice)) if voice.speech.is_empty() => Err(Why::NoVoice),
             (_, Some(voice)) => Ok(voice),

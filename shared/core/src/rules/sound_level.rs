@@ -1,4 +1,4 @@
-use super::{Accusation, Check, Definition, Facts, Measure, Why};
+use super::{Accusation, Check, Definition, Facts, Measure};
 use crate::language::Phrase;
 use crate::time::{Span, Time, covered, merged};
 
@@ -18,7 +18,7 @@ const QUIETEST: f32 = -35.0;
 const SECOND: Time = Time::from_millis(1000);
 
 fn check(facts: &Facts) -> Vec<Check> {
-    let Some(sound) = &facts.film.tracks.sound else { return Why::NoSound.for_whole_film() };
+    let Some(sound) = &facts.film.tracks.sound else { return facts.why_no_sound().for_whole_film() };
     // Clicks or a chime in a film that is meant to be silent have no level to keep.
     let audible: Time = sound.audible.iter().map(|span| span.length()).sum();
     let has_speech = facts.voice().is_ok() || audible * 4 >= sound.end;

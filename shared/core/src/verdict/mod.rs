@@ -61,6 +61,9 @@ pub struct Verdict {
     /// Why the status is `failed` or `superseded`.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub error: Option<String>,
+    /// The codec of the film's sound, if ffmpeg had no decoder for it. The status is then `partial`.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub missing_decoder: Option<String>,
     /// Of the findings' messages.
     #[serde(default)]
     pub language: Language,

@@ -37,6 +37,7 @@ pub fn verdict(evidence: &Evidence, mut provenance: Provenance, elapsed: Time) -
     let judged = frames.iter().filter(|frame| frame.score.is_some()).count();
     let status = match judged {
         _ if judged == 0 || judged * 2 < frames.len() => Status::Inconclusive,
+        _ if alignment.tracks.damage.missing_decoder.is_some() => Status::Partial,
         _ if judged < frames.len() || evidence.repeats.unjudged.is_some() => Status::Partial,
         _ => Status::Complete,
     };
@@ -57,6 +58,7 @@ pub fn verdict(evidence: &Evidence, mut provenance: Provenance, elapsed: Time) -
         provenance,
         findings,
         frames,
+        missing_decoder: alignment.tracks.damage.missing_decoder.clone(),
         captions: captions(&alignment),
         speech: speech(&alignment),
         coverage: Some(coverage(&alignment, &not_checked)),

@@ -22,6 +22,8 @@ impl Verdict {
             language.say(Phrase::FailsByError, &[&errors])
         } else if self.failed() {
             language.say(Phrase::FailsByScore, &[&score, &mark])
+        } else if let Some(codec) = &self.missing_decoder {
+            language.say(Phrase::DecoderMissing, &[codec])
         } else if unjudged > 0 || self.frames.is_empty() {
             language.say(Phrase::FramesUnjudged, &[&unjudged, &self.frames.len()])
         } else if self.status != Status::Complete {

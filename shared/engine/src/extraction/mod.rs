@@ -157,7 +157,7 @@ fn extract_blocking(
 /// A film with words and no voice may be meant so, and its makers should know all the same.
 fn remark_on_silence(film: &Alignment) -> Option<&'static str> {
     match (&film.tracks.sound, &film.tracks.voice) {
-        _ if film.meant.is_empty() => None,
+        _ if film.meant.is_empty() || film.tracks.damage.missing_decoder.is_some() => None,
         (None, _) => Some("the film has no sound"),
         (_, Some(voice)) if voice.speech.is_empty() => Some("the film has sound, but no speech was heard"),
         _ => None,

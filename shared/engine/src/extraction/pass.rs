@@ -78,16 +78,24 @@ impl Plan<'_> {
             Err(MediaError::Damaged(cause)) if self.tools.adapt_to(&cause) => self.decode(sound_stream),
             outcome => outcome,
         };
-        match outcome {
-            // Sound that cannot be decoded must not cost the picture its audit.
-            Err(MediaError::Damaged(cause)) if sound_stream.is_some() => {
-                let mut pass = self.decode(None)?;
-                // A codec that this ffmpeg lacks is no fault of the film's.
-                pass.damage.has_lost_sound = !cause.contains("not found for input") && !cause.contains("no decoder");
-                Ok(Pass { complaint: Some(format!("its sound cannot be decoded: {cause}")), ..pass })
-            }
+        // Sound that cannot be decoded must not cost the picture its audit.
+        let outcome = match outcome {
+            Err(MediaError::Damaged(cause)) if sound_stream.is_some() => self.decode(None).map(|mut pass| {
+                pass.damage.has_lost_sound = true;
+                Pass { complaint: Some(format!("its sound cannot be decoded: {cause}")), ..pass }
+            }),
+            Err(MediaError::NoDecoder(_)) if sound_stream.is_some() => self.decode(None).map(|mut pass| {
+                pass.damage.missing_decoder = self.probe.sound_codec.clone();
+                pass
+            }),
             outcome => outcome,
-        }
+        };
+        outcome.map_err(|error| match error {
+            MediaError::NoDecoder(_) => {
+                MediaError::NoDecoder(format!("its picture's codec, {}", self.probe.video_codec))
+            }
+            other => other,
+        })
     }
 
     fn decode(&self, sound_stream: Option<usize>) -> Result<Pass, MediaError> {
@@ -189,7 +197,7 @@ impl<'a> Ticker<'a> {
             ..follower.finish(self.unread_from.unwrap_or(end))
         });
         let has_lost_sound = complaint.is_some() && recording.as_ref().is_some_and(Recording::is_empty);
-        let damage = Damage { picture: lost, has_lost_sound };
+        let damage = Damage { picture: lost, has_lost_sound, missing_decoder: None };
         Ok(Pass { scan: self.scanner.finish(end), kept: self.kept, complaint, damage, recording, flashes, text })
     }
 }

@@ -85,7 +85,7 @@ impl Tools {
                     of_lines.advance();
                 } else if !line.trim().is_empty() {
                     // The first complaint is usually the cause, and the last its consequence.
-                    kept.truncate(1);
+                    kept.truncate(usize::from(!is_about_decoder(&line)));
                     kept.push(without_source(&line));
                 }
             }
@@ -169,12 +169,22 @@ impl Running {
         if status.success() {
             return Ok(complaints.into_iter().next());
         }
+        if complaints.iter().any(|complaint| is_about_decoder(complaint)) {
+            return Err(MediaError::NoDecoder("one of its streams".into()));
+        }
         if is_about_input(status, &complaints) {
             return Err(MediaError::Damaged(format!("ffmpeg: {}", complaints.join("; "))));
         }
         let cause = [vec![status.to_string()], complaints].concat().join("; ");
         Err(MediaError::ToolDied { tool: self.tool.clone(), cause })
     }
+}
+
+/// ffmpeg's words for a decoder that it lacks: up to version 6.0, since then, and for AV1 with only a stub.
+fn is_about_decoder(complaint: &str) -> bool {
+    ["not found for input stream", "no decoder found", "accelerated AV1 decoding"]
+        .iter()
+        .any(|words| complaint.contains(words))
 }
 
 /// Whether a tool that failed gave up on its input, and was not stopped by a signal or by the machine.

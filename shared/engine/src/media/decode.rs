@@ -95,7 +95,7 @@ impl Decoder {
 
         let (mut miniatures, mut recording) = (None, None);
         if let Wanted::Ticks { sound_stream } = wanted {
-            miniatures = Some(Miniatures::start(&mut command, probe.video_stream, tools).map_err(MediaError::Scratch)?);
+            miniatures = Some(Miniatures::start(&mut command, probe, tools).map_err(MediaError::Scratch)?);
             let started = sound_stream.map(|stream| Recording::start(&mut command, stream, probe));
             recording = started.transpose().map_err(MediaError::Scratch)?;
         }
@@ -226,5 +226,5 @@ fn filters(wanted: Wanted, probe: &Probe) -> String {
     // ffmpeg takes longer to change a frame's range than to decode it, so that is left to `limit_range`.
     let levels = if probe.is_full_range { "pc,format=yuvj420p" } else { "tv,format=yuv420p" };
     let scale = format!("scale=w='{}':h='{}':out_range={levels}", even("iw*sar"), even("ih"));
-    format!("settb=1/1000000,{},{thin}{scale},setsar=1,{}", print("decoded"), print("passed"))
+    format!("settb=1/1000000,{},{thin}{},{scale},setsar=1,{}", print("decoded"), probe.untagging, print("passed"))
 }

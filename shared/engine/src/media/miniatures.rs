@@ -1,6 +1,6 @@
 //! A tiny picture of every frame, as a further output of a film's one decode.
 
-use super::{Tools, UnnamedFile};
+use super::{Probe, Tools, UnnamedFile};
 use frameaudit_core::film::flashes::{FlashWatch, Miniature, SIDE};
 use frameaudit_core::time::Time;
 use std::fs::File;
@@ -11,10 +11,13 @@ pub(super) struct Miniatures(UnnamedFile);
 
 impl Miniatures {
     /// Adds the output to ffmpeg's command. It takes single pixels, since averaging would cost half as much as decoding.
-    pub fn start(command: &mut Command, stream: usize, tools: &Tools) -> io::Result<Miniatures> {
+    pub fn start(command: &mut Command, probe: &Probe, tools: &Tools) -> io::Result<Miniatures> {
         let file = UnnamedFile::new()?;
-        let scale = format!("scale={SIDE}:{SIDE}:flags=neighbor:out_range=tv,format=yuv420p");
-        command.args(["-map", &format!("0:{stream}"), "-vf", &scale]).args(tools.every_frame()).args(file.as_output());
+        let scale = format!("{},scale={SIDE}:{SIDE}:flags=neighbor:out_range=tv,format=yuv420p", probe.untagging);
+        command
+            .args(["-map", &format!("0:{}", probe.video_stream), "-vf", &scale])
+            .args(tools.every_frame())
+            .args(file.as_output());
         Ok(Miniatures(file))
     }
 

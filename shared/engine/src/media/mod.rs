@@ -36,6 +36,8 @@ pub enum MediaError {
     Damaged(String),
     #[error("the file is truncated: it should last {expected}, and its picture breaks off at {decoded}")]
     Truncated { expected: Time, decoded: Time },
+    #[error("this ffmpeg has no decoder for {0}. Use an ffmpeg that has one, or encode the film in another format")]
+    NoDecoder(String),
     #[error("it has sound only, and no picture")]
     SoundOnly,
     #[error("it has no video stream")]

@@ -42,6 +42,7 @@ struct Stream {
     index: usize,
     codec_type: String,
     codec_name: String,
+    codec_tag_string: String,
     width: u32,
     height: u32,
     channels: usize,
@@ -59,6 +60,12 @@ struct Stream {
 impl Stream {
     fn is(&self, disposition: &str) -> bool {
         self.disposition.get(disposition) == Some(&1)
+    }
+
+    /// A codec that ffmpeg has never heard of goes by its tag.
+    fn codec(&self) -> String {
+        let is_known = !["", "none", "unknown"].contains(&self.codec_name.as_str());
+        printable(if is_known { &self.codec_name } else { &self.codec_tag_string })
     }
 
     fn length(&self) -> Option<Time> {
@@ -89,7 +96,9 @@ fn seconds_of(text: &Option<String>) -> Option<Time> {
 pub struct Probe {
     pub(crate) path: PathBuf,
     pub(super) video_stream: usize,
+    pub(crate) video_codec: String,
     pub(crate) sound_stream: Option<usize>,
+    pub(crate) sound_codec: Option<String>,
     pub(super) sound_channels: usize,
     /// A remark that names the other sound tracks, if there are any.
     pub(crate) unused_sound: Option<String>,
@@ -100,6 +109,8 @@ pub struct Probe {
     /// 8-bit 4:2:0 with levels from 0 to 255, as renderers that capture JPEG screenshots write it.
     pub(super) is_full_range: bool,
     pub(crate) colour: Colour,
+    /// The filter that clears the colour tags which ffmpeg 9 refuses to scale.
+    pub(super) untagging: &'static str,
     /// As scenes with no words.
     pub(crate) chapters: Vec<Scene>,
     text_track: Option<usize>,
@@ -154,6 +165,9 @@ impl Probe {
             path: film.to_owned(),
             video_stream: video.index,
             sound_stream: sound.map(|stream| stream.index),
+            video_codec: video.codec(),
+            sound_codec: sound.map(Stream::codec),
+            untagging: untagging(&video.color_space),
             sound_channels: sound.map_or(0, |stream| stream.channels),
             unused_sound: sound.and_then(|used| remark_on_unused(used, of_type("audio"))),
             expected_length: claimed
@@ -189,6 +203,14 @@ impl Probe {
         let mut command = tools.command("ffmpeg", &["-nostdin", "-itsoffset", &shift], &self.path);
         command.args(["-map", &format!("0:{track}"), "-f", "srt", "pipe:1"]);
         Ok(Some(tools.output(command, LONGEST_STALL, LARGEST_SCRIPT_BYTES)?).filter(|srt| !srt.trim_ascii().is_empty()))
+    }
+}
+
+/// The transfer is applied later, by [`Colour`]. A usual matrix is kept, since RGB is converted by it.
+fn untagging(matrix: &str) -> &'static str {
+    match matrix {
+        "gbr" | "bt709" | "bt470bg" | "smpte170m" | "bt2020nc" => "setparams=color_primaries=unknown:color_trc=unknown",
+        _ => "setparams=color_primaries=unknown:color_trc=unknown:colorspace=unknown",
     }
 }
 
