@@ -81,3 +81,17 @@ fn a_voice_whose_channels_cancel_is_heard() {
     let verdict = scratch.audit("film.mp4 --script plain.json");
     assert!(verdict.coverage.unwrap().heard && !rules(&verdict).contains(&Rule::VoiceMissing), "{verdict:?}");
 }
+
+#[test]
+fn a_film_that_has_lost_the_voice_of_its_last_render_fails_also_on_a_retry() {
+    let scratch = Scratch::new();
+    spoken_tour(2).render(&scratch.path("film.mp4"));
+    assert_eq!(rules(&scratch.audit("film.mp4 --no-script")), []);
+    scratch.ffmpeg("-i film.mp4 -c:v copy -an mute.mp4");
+    scratch.write("film.mp4", scratch.read("mute.mp4"));
+    for _ in 0..2 {
+        let verdict = scratch.audit("film.mp4 --no-script --judge none --fail-on-new");
+        assert_eq!((rules(&verdict), verdict.exit_code()), (vec![Rule::VoiceMissing], 1));
+    }
+    assert!(scratch.audit("mute.mp4 --judge none").passed, "another film owes no voice");
+}

@@ -67,11 +67,12 @@ impl Subject {
         to: Destination<'_>,
     ) -> anyhow::Result<Verdict> {
         let (film, started, results) = (self.path.clone(), self.started, to.path());
-        let terms = review.terms(&film, entry);
+        let mut terms = review.terms(&film, entry);
         OutFolder::check(&results)?;
         let extraction = self.extract(&scripts::file_name(&film), ready).await?;
         // Before judging, which may cost money.
         let out_folder = open_out_folder(&results).await?;
+        terms.policy.had_voice = review.had_voice(&extraction.manifest.film.name, to);
 
         let judging = local::Judging {
             judge: ready.judge.as_ref(),

@@ -3,7 +3,7 @@
 use crate::{config, scripts};
 use anyhow::Context;
 use clap::Args;
-use frameaudit_core::document::Document;
+use frameaudit_core::document::{Document, DocumentError};
 use frameaudit_core::language::Language;
 use frameaudit_core::policy::Policy;
 use frameaudit_core::rule::Rule;
@@ -124,22 +124,32 @@ impl Review {
         address_of(entry).map_or_else(|| path_from(&self.accepted.folder, &whole_path(path)), str::to_owned)
     }
 
-    pub fn apply(&self, verdict: &mut Verdict, terms: &Terms, to: Destination) {
-        acceptance::apply(verdict, &terms.accepted);
-        verdict.fail_on_new = terms.fail_on_new;
+    /// The verdict that the film of this `name` is compared with.
+    fn last_verdict(&self, name: &str, to: Destination) -> Result<Option<Verdict>, DocumentError> {
         let named = self.options.baseline.as_deref();
         let path = match named {
             Some(file) if file.is_file() => file.to_owned(),
             _ => to.within(named.unwrap_or(to.out)).join("verdict.json"),
         };
-        let baseline = match std::fs::read(&path).map(|json| Verdict::from_json(&json)) {
-            Ok(Ok(last)) if named.is_some() => Baseline::carried_on_from(&last),
-            // One folder may be used for one film after another.
-            Ok(Ok(last)) if last.film.name == verdict.film.name => Baseline::after(&last, verdict),
-            Ok(Err(error)) => {
+        let last = std::fs::read(&path).ok().map(|json| Verdict::from_json(&json)).transpose()?;
+        // One folder may be used for one film after another.
+        Ok(last.filter(|last| named.is_some() || last.film.name == name))
+    }
+
+    pub fn had_voice(&self, name: &str, to: Destination) -> bool {
+        self.last_verdict(name, to).ok().flatten().is_some_and(|last| last.promises_voice())
+    }
+
+    pub fn apply(&self, verdict: &mut Verdict, terms: &Terms, to: Destination) {
+        acceptance::apply(verdict, &terms.accepted);
+        verdict.fail_on_new = terms.fail_on_new;
+        let baseline = match self.last_verdict(&verdict.film.name, to) {
+            Ok(Some(last)) if self.options.baseline.is_some() => Baseline::carried_on_from(&last),
+            Ok(Some(last)) => Baseline::after(&last, verdict),
+            Ok(None) => return,
+            Err(error) => {
                 return verdict.warnings.push(format!("there is no comparison with the last verdict: {error}"));
             }
-            _ => return,
         };
         baseline.mark(verdict, terms.fail_on_new);
     }

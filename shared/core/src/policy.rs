@@ -34,6 +34,9 @@ pub struct Policy {
     /// Text that must not be on screen.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub forbid: Vec<String>,
+    /// The film's last render had a voice. It is no setting, and is looked up for each verdict.
+    #[serde(skip)]
+    pub had_voice: bool,
 }
 
 /// What the renderer draws on purpose.
@@ -129,6 +132,7 @@ impl Default for Policy {
             renderer: Renderer::default(),
             require: BTreeSet::new(),
             forbid: Vec::new(),
+            had_voice: false,
         }
     }
 }

@@ -554,6 +554,12 @@ phrases! {
         "{0} s lang ist keine Stimme zu hören, während die Untertitel weiterlaufen.",
         "No se oye ninguna voz durante {0} s mientras siguen los subtítulos.",
     ],
+    VoiceIsGone: [
+        "No voice is heard, and the film's last render had one.",
+        "Aucune voix n'est entendue, alors que le rendu précédent en avait une.",
+        "Es ist keine Stimme zu hören, obwohl die letzte Fassung eine hatte.",
+        "No se oye ninguna voz, y la versión anterior tenía una.",
+    ],
     NoVoiceForWords: [
         "No voice is heard for {0} s where the words are {1}",
         "Aucune voix pendant {0} s là où le texte est {1}",

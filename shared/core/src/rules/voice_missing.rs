@@ -3,14 +3,17 @@ use crate::align::tracks::ScriptKind;
 use crate::align::{Token, Utterance};
 use crate::language::Phrase;
 use crate::time::{Span, Time, covered, uncovered};
-use crate::words::joined;
+use crate::words::{ends_sentence, joined};
 
 pub(super) const RULE: Definition = Definition {
     title: Phrase::TitleVoiceMissing,
-    what: "No voice is heard where the script has narration, or where the captions of a narrated film go on.",
+    what: "No voice is heard where the script has narration, where the captions of a narrated film go on, or in a film \
+           whose last render had one.",
     not: "A silent or music-only film that has only subtitles, which gets one remark, or a cue such as [music].",
     how: "A voice activity detector tells speech from music and noise. Written words are reported if they are not \
-          heard anywhere, and there is no speech at their time. Under --judge none, only complete silence is found.",
+          heard anywhere, and there is no speech at their time. Plain text has no times, so a sentence of it is \
+          reported if there is too little speech between its neighbours to hold it. Under --judge none, only \
+          complete silence is found.",
     cause: "A speech request that failed, or a sound track that ends early.",
     is_about_sound: true,
     check,
@@ -20,12 +23,23 @@ pub(super) const RULE: Definition = Definition {
 const SHORTEST_SILENCE: Time = Time::from_millis(1000);
 /// Latin letters: three or four words. A listener misses fewer now and then.
 const LEAST_LOST: usize = 14;
+/// The fastest speech has 25 letters a second, and slow speech 10.
+const FASTEST_LETTER: Time = Time::from_millis(40);
+const SLOW_LETTER: Time = Time::from_millis(100);
+/// Plain text that would run on this far past the film's end shows a film that was cut short, and no lost voice.
+const OVERRUN: Time = Time::from_millis(3000);
+/// Speech that ends this near the film's end was broken off.
+const NO_BREATH: Time = Time::from_millis(150);
 
 fn check(facts: &Facts) -> Vec<Check> {
     let (film, tracks) = (facts.film, facts.film.tracks);
     let promises_voice = tracks.script.as_ref().is_some_and(|script| {
         script.kind.is_speech() || script.scenes.iter().any(|scene| !scene.narration.trim().is_empty())
     });
+    if facts.evidence.policy.had_voice && !promises_voice && is_voiceless(facts) {
+        let fault = Accusation::measured(tracks.picture.span(), facts.say(Phrase::VoiceIsGone, &[]));
+        return vec![Check::Fault(fault.of_kind("gone"))];
+    }
     let sounds = match (facts.voice(), &tracks.sound) {
         _ if film.meant.is_empty() => return Why::NothingWritten.for_whole_film(),
         (Ok(voice), _) if is_narrated(&voice.speech, &film.meant) || promises_voice => {
@@ -43,8 +57,15 @@ fn check(facts: &Facts) -> Vec<Check> {
         };
         Check::Fault(Accusation::measured(span, message).with_expected(text))
     };
+    if tracks.script_kind() == Some(ScriptKind::Untimed) {
+        let whole = Span::new(Time::ZERO, end);
+        return match lost_from_plain_text(facts, &sounds, whole) {
+            Ok(lost) => lasting(lost.into_iter().map(|(span, text)| fault(span, &text))),
+            Err(why) => why.for_whole_film(),
+        };
+    }
     let mut checks = vec![Check::Clean];
-    for utterance in film.meant.iter().filter(|_| tracks.script_kind() != Some(ScriptKind::Untimed)) {
+    for utterance in &film.meant {
         let span = utterance.span.intersection(Span::new(Time::ZERO, end));
         let is_legible = utterance.caption.is_none_or(|at| film.captions.main[at].is_legible());
         if covered(&sounds, span) * 10 <= span.length() && span.length() > Time::ZERO && utterance.share_heard() < 0.5 {
@@ -63,6 +84,88 @@ fn check(facts: &Facts) -> Vec<Check> {
     checks
 }
 
+/// A detector takes a moment of music for speech now and then.
+fn is_voiceless(facts: &Facts) -> bool {
+    match facts.voice() {
+        Ok(voice) => voice.speech.iter().map(|span| span.length()).sum::<Time>() < SHORTEST_SILENCE,
+        Err(why) => matches!(why, Why::NoSound | Why::NoVoice),
+    }
+}
+
+/// The most letters that this much speech can hold.
+fn room_in(speech: Time) -> usize {
+    (speech.millis().max(0) / FASTEST_LETTER.millis()) as usize
+}
+
+/// The words of plain text that the film's speech has no room for, and where they belong.
+fn lost_from_plain_text(facts: &Facts, speech: &[Span], whole: Span) -> Result<Vec<(Span, String)>, Why> {
+    let meant = &facts.film.meant;
+    let is_any_heard = meant.iter().any(|utterance| utterance.heard_span().is_some());
+    let weight: usize = meant.iter().map(Utterance::weight).sum();
+    if !is_any_heard && room_in(covered(speech, whole)) * 4 <= weight {
+        return Ok(vec![(whole, joined(meant.iter().map(|utterance| utterance.text.as_str())))]);
+    }
+    if facts.voice()?.understood().next().is_none() {
+        return Err(Why::NotUnderstood);
+    }
+    if !is_any_heard || facts.film.is_translated(meant) {
+        return Ok(Vec::new());
+    }
+    let mut lost = lost_runs(meant, speech);
+    let is_new = |(span, _): &(Span, String)| !lost.iter().any(|(known, _)| known.meets(*span));
+    let skipped: Vec<(Span, String)> = skipped_sentences(meant, speech, whole).into_iter().filter(is_new).collect();
+    lost.extend(skipped);
+    Ok(lost)
+}
+
+/// Runs of words that are not heard, end a sentence, and do not fit the speech between their neighbours. The voice
+/// need not pause for them. A heading ends no sentence, and a direction is in brackets.
+fn skipped_sentences(meant: &[Utterance], speech: &[Span], whole: Span) -> Vec<(Span, String)> {
+    let words = outside_brackets(words_of(meant));
+    let mut skipped = Vec::new();
+    let mut next = 0;
+    for run in words.chunk_by(|a, b| a.1.is_some() == b.1.is_some()) {
+        let before = words[..next].last().and_then(|&(word, heard)| Some((word, heard?)));
+        next += run.len();
+        let after = words.get(next).and_then(|&(word, heard)| Some((word, heard?)));
+        if run[0].1.is_some() || !run.iter().any(|(word, _)| ends_sentence(&word.text)) {
+            continue;
+        }
+        let start = before.map_or(whole.start, |(_, heard)| heard.end);
+        let between = Span::new(start, after.map_or(whole.end, |(_, heard)| heard.start).max(start));
+        let is_cut_short = after.is_none()
+            && (run[run.len() - 1].0.span.end > whole.end + OVERRUN
+                || speech.last().is_some_and(|last| whole.end - last.end <= NO_BREATH));
+        // A listener that skips a sentence stretches a word beside it over its speech.
+        let stretch =
+            |(word, heard): (&Token, Span)| (heard.length() - SLOW_LETTER * word.weight() as i64).max(Time::ZERO);
+        let spare = covered(speech, between) + before.into_iter().chain(after).map(stretch).sum();
+        let weight: usize = run.iter().map(|(word, _)| word.weight()).sum();
+        if !is_cut_short && weight >= room_in(spare) + LEAST_LOST {
+            // Long enough to be listened to.
+            let span = between.widened((SHORTEST_SILENCE - between.length()).max(Time::ZERO) / 2).intersection(whole);
+            skipped.push((span, joined(run.iter().map(|(word, _)| word.text.as_str()))));
+        }
+    }
+    skipped
+}
+
+/// Each written word, and when it is heard.
+fn words_of(meant: &[Utterance]) -> Vec<(&Token, Option<Span>)> {
+    meant.iter().flat_map(|utterance| utterance.words.iter().zip(utterance.heard.iter().copied())).collect()
+}
+
+/// Without the unheard words that are in round brackets.
+fn outside_brackets(mut words: Vec<(&Token, Option<Span>)>) -> Vec<(&Token, Option<Span>)> {
+    let mut is_open = false;
+    words.retain(|(word, heard)| {
+        let is_inside = heard.is_none() && (is_open || word.text.contains('('));
+        is_open = is_inside && !word.text.contains(')');
+        !is_inside
+    });
+    words
+}
+
 /// Whether a fair part of the written words have speech under them. A sung line or a sound effect is not narration.
 fn is_narrated(speech: &[Span], meant: &[Utterance]) -> bool {
     let spoken: Time = meant.iter().map(|utterance| covered(speech, utterance.span)).sum();
@@ -71,8 +174,7 @@ fn is_narrated(speech: &[Span], meant: &[Utterance]) -> bool {
 
 /// Runs of written words that lie between two that are heard, with a pause in their place.
 fn lost_runs(meant: &[Utterance], speech: &[Span]) -> Vec<(Span, String)> {
-    let words: Vec<(&Token, Option<Span>)> =
-        meant.iter().flat_map(|utterance| utterance.words.iter().zip(utterance.heard.iter().copied())).collect();
+    let words = words_of(meant);
     let heard: Vec<(usize, Span)> =
         words.iter().enumerate().filter_map(|(at, (_, heard))| Some((at, (*heard)?))).collect();
     let mut lost = Vec::new();
@@ -80,8 +182,7 @@ fn lost_runs(meant: &[Utterance], speech: &[Span]) -> Vec<(Span, String)> {
         let ((before, earlier), (after, later)) = (pair[0], pair[1]);
         let (run, between) = (&words[before + 1..after], Span::new(earlier.end, later.start));
         let weight: usize = run.iter().map(|(word, _)| word.weight()).sum();
-        // The fastest speech has 25 letters a second, so what speech there is cannot hold them.
-        let unspoken = weight.saturating_sub((covered(speech, between).seconds() * 25.0) as usize);
+        let unspoken = weight.saturating_sub(room_in(covered(speech, between)));
         let pause = uncovered(speech, between).into_iter().max_by_key(|pause| pause.length());
         if let Some(pause) = pause.filter(|pause| unspoken >= LEAST_LOST && pause.length() >= SHORTEST_SILENCE * 3 / 2)
         {

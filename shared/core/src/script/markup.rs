@@ -61,7 +61,7 @@ pub enum Tags {
 }
 
 /// What is inside the tag that `text` opens with, and what follows it. `None` if another `<` comes before its `>`.
-fn closed_tag(text: &str) -> Option<(&str, &str)> {
+pub(super) fn closed_tag(text: &str) -> Option<(&str, &str)> {
     let rest = text.strip_prefix('<')?;
     let (inside, after) = rest.split_at(rest.find(['<', '>'])?);
     Some((inside, after.strip_prefix('>')?))

@@ -5,6 +5,7 @@ mod cues;
 mod decode;
 mod json;
 mod markup;
+mod narration;
 mod pipelines;
 mod repetition;
 pub mod sidecars;
@@ -170,12 +171,15 @@ pub fn read(bytes: &[u8]) -> Result<ReadScript, ScriptError> {
 
 /// As [`read`], but text in no known format is the narration.
 pub fn read_or_take_as_narration(bytes: &[u8]) -> Result<ReadScript, ScriptError> {
-    read_with(bytes, |text| match read_text(text) {
-        Err(ScriptError::Unrecognised) => {
-            let narration = crate::words::single_spaced(text);
-            Ok(ReadScript { script: Script { narration, ..Script::of_cues(Vec::new()) }, warnings: Vec::new() })
+    read_with(bytes, |text| {
+        if text.trim_start().starts_with("WEBVTT") || ass::recognises(text) || narration::is_json_or_srt(text) {
+            return read_text(text);
         }
-        other => other,
+        let narration = narration::spoken(text);
+        if narration.is_empty() {
+            return Err(ScriptError::Empty);
+        }
+        Ok(ReadScript { script: Script { narration, ..Script::of_cues(Vec::new()) }, warnings: Vec::new() })
     })
 }
 

@@ -54,7 +54,7 @@ fn is_number(line: &str) -> bool {
 }
 
 /// An arrow in a subtitle's own words has no clock beside it.
-fn looks_like_timing(line: &str) -> bool {
+pub(super) fn looks_like_timing(line: &str) -> bool {
     let clock_like = |side: &str| {
         side.contains(':') && side.trim().trim_start_matches('-').starts_with(|c: char| c.is_ascii_digit())
     };

@@ -1,6 +1,6 @@
 //! Turns what a reader found into a timeline that the stages can trust.
 
-use super::{Cue, ReadScript, Scene, Script, ScriptError};
+use super::{Cue, ReadScript, Scene, Script, ScriptError, narration};
 use crate::limits::MOST_FRAMES;
 use crate::time::Time;
 use crate::words::{printable, shortened};
@@ -16,6 +16,7 @@ pub(super) fn tidy(mut script: Script, mut warnings: Vec<String>) -> Result<Read
         return Err(ScriptError::Broken("every cue ends where it starts, so the script has no timing".into()));
     }
     tidy_scenes(&mut script.scenes)?;
+    script.narration = narration::spoken(&script.narration);
     let mut skipped = Vec::new();
     for cues in script.scenes.iter_mut().map(|scene| &mut scene.subtitles).chain([&mut script.subtitles]) {
         tidy_cues(cues, &mut skipped);
@@ -41,6 +42,7 @@ fn tidy_scenes(scenes: &mut [Scene]) -> Result<(), ScriptError> {
     scenes.sort_by_key(|scene| scene.start);
     let mut taken = HashSet::new();
     for (scene, number) in scenes.iter_mut().zip(1..) {
+        scene.narration = narration::without_ssml(&scene.narration);
         if scene.id.trim().is_empty() {
             scene.id = format!("scene-{number}");
         }

@@ -13,6 +13,8 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 
+const LEAST_NARRATION: Time = Time::from_millis(2000);
+
 /// As much of a finding as is needed to know it again.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct Defect {
@@ -40,6 +42,9 @@ pub struct Baseline {
     /// Absent from what the first release stored.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub passed: Option<bool>,
+    /// The next render must have a voice.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub had_voice: bool,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
@@ -119,6 +124,15 @@ fn defects_of<'a>(findings: impl Iterator<Item = &'a Finding>, verdict: &Verdict
 }
 
 impl Verdict {
+    /// Whether the next render must have a voice. A voice that is gone stays owed until its loss is accepted.
+    pub fn promises_voice(&self) -> bool {
+        let speech: Time = self.speech.iter().map(|stretch| stretch.span().length()).sum();
+        // A sung line or a sound effect is not narration.
+        let is_narrated = speech >= LEAST_NARRATION && speech * 5 >= self.duration;
+        let is_waived = |finding: &Finding| finding.rule == Rule::VoiceMissing && finding.accepted.is_some();
+        is_narrated || (self.had_voice && !self.findings.iter().any(is_waived))
+    }
+
     pub fn forget_changes(&mut self) {
         self.changes = None;
         self.findings.iter_mut().for_each(|finding| finding.new = None);
@@ -129,7 +143,13 @@ impl Verdict {
 impl Baseline {
     pub fn of(verdict: &Verdict) -> Baseline {
         let defects = defects_of(verdict.defects(), verdict);
-        Baseline { score: verdict.score, defects, rejected: Vec::new(), passed: Some(verdict.passed) }
+        Baseline {
+            score: verdict.score,
+            defects,
+            rejected: Vec::new(),
+            passed: Some(verdict.passed),
+            had_voice: verdict.promises_voice(),
+        }
     }
 
     /// With the defects that this verdict did not look for, which are not new when a later one finds them again.

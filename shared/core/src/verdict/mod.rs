@@ -70,6 +70,9 @@ pub struct Verdict {
     /// Since the last render, where its verdict was at hand.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub changes: Option<Changes>,
+    /// An earlier render had a voice, so this one must have one.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub had_voice: bool,
     /// Only findings that the last render did not have can fail the film.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub fail_on_new: bool,

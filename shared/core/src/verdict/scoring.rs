@@ -49,6 +49,7 @@ pub fn verdict(evidence: &Evidence, mut provenance: Provenance, elapsed: Time) -
         status,
         fail_under: policy.fail_under,
         language: policy.language,
+        had_voice: policy.had_voice,
         duration: manifest.film.duration,
         elapsed,
         cost_usd: usage.cost_usd,

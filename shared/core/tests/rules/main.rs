@@ -2,6 +2,7 @@
 
 mod fixture;
 mod known;
+mod narration;
 mod other_text;
 mod picture;
 mod subtitles;
