@@ -181,3 +181,23 @@ fn an_accepted_finding_holds_for_one_film_at_about_its_size() {
     render(films[1], "between(t,3,6)");
     assert_eq!(passing(), [true, false, false]);
 }
+
+#[test]
+fn a_verdict_and_accepted_findings_with_no_size_go_on_and_hide_no_worse_film() {
+    let scratch = Scratch::new();
+    let restore = |name: &str| {
+        let sample = format!("{}/tests/samples/reviewed/{name}", env!("CARGO_MANIFEST_DIR"));
+        scratch.write(name, std::fs::read(sample).unwrap());
+    };
+    ["home.mp4", "verdict.json"].into_iter().for_each(restore);
+    scratch.write("de/.keep", "");
+    scratch.ffmpeg("-f lavfi -i color=black:s=128x72:d=8 -f lavfi -i sine=d=7 -af volume=30dB,adelay=500 de/home.mp4");
+
+    let compared = |film: &str| scratch.audit(&format!("{film} --judge none --baseline verdict.json")).changes.unwrap();
+    let (same, worse) = (compared("home.mp4"), compared("de/home.mp4"));
+    assert_eq!([&same.still_there, &same.new, &worse.still_there, &worse.new].map(Vec::len), [2, 0, 0, 2]);
+
+    restore("frameaudit-accepted.toml");
+    let left = |film: &str| scratch.audit(&format!("{film} --judge none")).defects().count();
+    assert_eq!([left("home.mp4"), left("de/home.mp4")], [0, 2]);
+}
