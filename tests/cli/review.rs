@@ -191,7 +191,8 @@ fn a_verdict_and_accepted_findings_with_no_size_go_on_and_hide_no_worse_film() {
     };
     ["home.mp4", "verdict.json"].into_iter().for_each(restore);
     scratch.write("de/.keep", "");
-    scratch.ffmpeg("-f lavfi -i color=black:s=128x72:d=8 -f lavfi -i sine=d=7 -af volume=30dB,adelay=500 de/home.mp4");
+    let clipping = "-f lavfi -i sine=d=7 -af volume=30dB:precision=fixed,adelay=500";
+    scratch.ffmpeg(&format!("-f lavfi -i color=black:s=128x72:d=8 {clipping} de/home.mp4"));
 
     let compared = |film: &str| scratch.audit(&format!("{film} --judge none --baseline verdict.json")).changes.unwrap();
     let (same, worse) = (compared("home.mp4"), compared("de/home.mp4"));
