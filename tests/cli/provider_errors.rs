@@ -49,6 +49,11 @@ fn a_bad_key_a_spend_limit_or_an_unknown_model_stops_at_once() {
         (Api::Anthropic, 404, "model: nonesuch", "not known"),
         (Api::OpenAi, 401, "invalid_api_key", "key was refused"),
         (Api::OpenAi, 404, "model_not_found", "not known"),
+        (Api::OpenAi, 429, "insufficient_quota", "spend limit"),
+        (Api::OpenAi, 429, "project_spend_limit_exceeded", "spend limit"),
+        (Api::OpenAi, 429, "organization_usage_limit_exceeded", "spend limit"),
+        (Api::OpenAi, 429, "credit_balance_exhausted", "spend limit"),
+        (Api::Anthropic, 429, "enforced_spend_limit_reached", "spend limit"),
     ] {
         let bench = Bench::new(move |_| Behaviour::Error(status, code, None));
         let ran = bench.run(api, "--concurrency 1");

@@ -21,6 +21,8 @@ const FLEX_TIMEOUT: Time = Time::from_millis(900_000);
 const CALLS_AT_ONCE: usize = 8;
 /// Fields of a request that options may not set, since they hold the frame and its words or change the reply's form.
 const OWN_FIELDS: [&str; 4] = ["model", "messages", "system", "stream"];
+/// What a Bedrock id begins with, if its calls stay in one part of the world.
+const GEOGRAPHIES: [&str; 6] = ["us", "eu", "apac", "au", "jp", "ca"];
 
 #[derive(Deserialize)]
 struct Table {
@@ -39,11 +41,17 @@ static TABLE: LazyLock<Table> =
     LazyLock::new(|| serde_json::from_str(include_str!("../../models.json")).expect("tests read this table"));
 
 fn listed(model: &str) -> Option<Listed> {
-    let Some(rest) = model.strip_prefix("us.").or(model.strip_prefix("eu.")) else {
-        return TABLE.models.get(model).cloned();
-    };
-    // A Bedrock id that keeps to one geography costs a tenth more than the global one.
-    let global = TABLE.models.get(&format!("global.{rest}"))?;
+    TABLE.models.get(model).cloned().or_else(|| regional_anthropic(model))
+}
+
+/// On Bedrock, an Anthropic model that keeps to one geography costs a tenth more than the global one. Other makers'
+/// prices follow no such rule, so the table lists theirs one by one.
+fn regional_anthropic(model: &str) -> Option<Listed> {
+    let (geography, name) = model.split_once(".anthropic.")?;
+    if !GEOGRAPHIES.contains(&geography) {
+        return None;
+    }
+    let global = TABLE.models.get(&format!("global.anthropic.{name}"))?;
     let dearer = |price: Money| Money::from_nanos(price.nanos() * 11 / 10);
     let price = Price { input: dearer(global.price.input), output: dearer(global.price.output) };
     Some(Listed { price, ..global.clone() })
@@ -176,13 +184,20 @@ mod tests {
     }
 
     #[test]
-    fn a_regional_bedrock_id_costs_a_tenth_more() {
+    fn a_regional_anthropic_id_costs_a_tenth_more() {
         let global = Settings::new(Api::Bedrock, None, &Api::Bedrock.default_base_url("eu-west-1")).unwrap();
         assert!(global.warnings().is_empty());
-        for region in ["us", "eu"] {
+        for region in ["us", "eu", "apac", "au", "jp", "ca"] {
             let regional = settings(Api::Bedrock, &global.model.replace("global", region), &global.base_url);
             assert_eq!((regional.price, &regional.options), ("0.11/0.55".parse().ok(), &global.options));
         }
+    }
+
+    #[test]
+    fn a_regional_nova_id_has_its_listed_price_or_none() {
+        let base_url = Api::Bedrock.default_base_url("eu-west-1");
+        let price = |region| settings(Api::Bedrock, &format!("{region}.amazon.nova-2-lite-v1:0"), &base_url).price;
+        assert_eq!([price("eu"), price("jp")], [Some("0.429/3.597".parse().unwrap()), None]);
     }
 
     #[test]

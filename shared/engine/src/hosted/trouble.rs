@@ -1,12 +1,19 @@
-//! A provider's error: its kind, which goes by its status alone, and its own words.
+//! A provider's error: its kind, and its own words.
 
 use super::Reply;
 use frameaudit_core::words::{printable, shortened, single_spaced};
 use serde_json::Value;
 
+/// Parts of the codes by which Anthropic and OpenAI tell a spend limit from a rate limit, since both are a 429. Each
+/// keeps its code in another field, and a gateway moves it into the message.
+const SPEND_LIMIT_CODES: [&str; 4] =
+    ["insufficient_quota", "spend_limit_", "usage_limit_exceeded", "credit_balance_exhausted"];
+const OUT_OF_MONEY: Kind = Kind::Lasting("the account's spend limit or credit is used up");
+
 pub(super) struct Trouble {
     pub status: u16,
     pub words: String,
+    names_spend_limit: bool,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -43,13 +50,16 @@ impl Trouble {
         let http_status = format!("HTTP {status}");
         let parts = [Some(http_status.as_str()), name, message.or(whole_body)];
         let words: Vec<&str> = parts.into_iter().flatten().filter(|part| !part.is_empty()).collect();
-        Some(Trouble { status, words: shortened(&single_spaced(&printable(&words.join(": "))), 400) })
+        let words = shortened(&single_spaced(&printable(&words.join(": "))), 400);
+        let names_spend_limit = SPEND_LIMIT_CODES.iter().any(|code| reply.body.contains(code));
+        Some(Trouble { status, words, names_spend_limit })
     }
 
     pub fn kind(&self) -> Kind {
         match self.status {
             401 => Kind::Lasting("the key was refused"),
-            402 => Kind::Lasting("the account's spend limit or credit is used up"),
+            402 => OUT_OF_MONEY,
+            429 if self.names_spend_limit => OUT_OF_MONEY,
             300..=399 | 404 | 405 => Kind::Lasting("the model or the base URL is not known to the provider"),
             409 | 429 | 503 | 529 => Kind::Busy,
             500 | 501 => Kind::ServerError,
