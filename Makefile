@@ -77,7 +77,7 @@ deploy: zips
 
 weights: test-packages $(TOOLS)/python/installed
 	cargo build $(EVERYTHING) --bins --tests
-	tests/install-weights.sh $(FRAMEAUDIT) $(TOOLS)/python/bin/pip
+	tests/install-weights.sh $(FRAMEAUDIT) $(TOOLS)/python/bin/python
 
 packages:
 	@infra/install-packages.sh build-essential ca-certificates ffmpeg espeak-ng fonts-dejavu-core fonts-liberation tesseract-ocr

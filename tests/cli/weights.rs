@@ -1,9 +1,10 @@
 //! Downloading weights, and doing without the OCR ones.
 
 use crate::harness::{Scratch, defects, installed_models};
-use axum::http::{HeaderMap, StatusCode};
-use frameaudit_embedded::Hub;
+use axum::http::{HeaderMap, StatusCode, Uri};
+use frameaudit_core::picture::yuv::Yuv;
 use frameaudit_embedded::weights::{FOR_PICTURES, FOR_TEXT, FOR_VOICE, Models, Weights};
+use frameaudit_embedded::{Hub, Memo, load_senses};
 use frameaudit_tests::films::Style;
 use frameaudit_tests::server::Server;
 use frameaudit_tests::tour::tour;
@@ -63,6 +64,38 @@ async fn a_download_rides_out_errors_sends_the_token_and_starts_again_where_ther
     scratch.run("models fetch").is_refused_with(&["401"]);
     scratch.environment.push(("HF_TOKEN", "hf_abc".into()));
     scratch.run("models fetch").is_refused_with(&["ended early"]);
+}
+
+#[tokio::test]
+async fn the_hubs_own_ocr_files_are_downloaded_and_read_a_line() {
+    let [detector, alphabet, recogniser] = FOR_TEXT;
+    let hub = Server::start(axum::Router::new().fallback(async |uri: Uri| {
+        let weights = FOR_TEXT
+            .into_iter()
+            .find(|weights| uri.path().contains(weights.revision) && uri.path().ends_with(weights.file));
+        std::fs::read(installed_models().path(weights.unwrap())).unwrap()
+    }));
+    let scratch = Scratch::new();
+    let (hub, models) = (Hub { endpoint: hub.url.clone(), token: None }, Models { folder: scratch.path("models") });
+    for weights in [detector, recogniser] {
+        hub.fetch(weights, &models, drop).await.expect("`make weights` installs the pinned files");
+    }
+    // Where the hub refuses it, the installed alphabet lacks the settings that the hub's begins with.
+    let letters = std::fs::read_to_string(installed_models().path(alphabet)).unwrap();
+    std::fs::write(models.path(alphabet), &letters).unwrap();
+
+    let words = "Größe: 49 € for 'no' café!";
+    scratch.write("line.txt", words);
+    scratch.ffmpeg("-f lavfi -i color=s=640x96,drawtext=textfile=line.txt:font=Sans:fontsize=36:fontcolor=white:x=20:y=30 -frames:v 1 -pix_fmt yuv420p line.yuv");
+    let frame = Yuv { width: 640, height: 96, planes: scratch.read("line.yuv") };
+    let reader = load_senses(&models, &Memo::default(), "").unwrap().reader.unwrap();
+    let lines = reader.find(&frame, frame.bounds(), 1.0).unwrap();
+    assert_eq!(lines.iter().map(|&line| reader.read(&frame, line).unwrap().text).collect::<Vec<_>>(), [words]);
+
+    let first_lines: Vec<&str> = letters.lines().take(1000).collect();
+    std::fs::write(models.path(alphabet), first_lines.join("\n")).unwrap();
+    let error = load_senses(&models, &Memo::default(), "").err().unwrap().to_string();
+    assert!(error.contains("inference.yml") && error.contains("cannot be used"), "{error}");
 }
 
 #[test]

@@ -1,6 +1,7 @@
 //! Fetching weights from the hub: resumable, verified, and atomic.
 
 use crate::siglip::quantise::quantise;
+use crate::unfinished;
 use crate::weights::{Models, SIGLIP, SIGLIP_INT8, Weights, WeightsError};
 use frameaudit_engine::http;
 use frameaudit_engine::store::file_sha256;
@@ -47,10 +48,9 @@ impl Hub {
 
     async fn download(&self, weights: &Weights, path: &Path, progress: impl Fn(u64)) -> io::Result<()> {
         path.parent().map_or(Ok(()), fs::create_dir_all)?;
-        let partial = path.with_added_extension("part");
+        let partial = unfinished::download_of(path);
         // Another audit may be fetching the same file. Polling leaves this future free to be dropped by Ctrl-C.
-        // The lock is a file of its own, since Windows lets nobody else read one that is locked.
-        let lock = File::create(path.with_added_extension("lock"))?;
+        let lock = unfinished::lock_of(path)?;
         while matches!(lock.try_lock(), Err(fs::TryLockError::WouldBlock)) {
             progress(partial.metadata().map_or(0, |about| about.len()));
             tokio::time::sleep(Duration::from_millis(200)).await;

@@ -19,6 +19,7 @@ mod siglip;
 mod subject;
 mod tesseract;
 mod transformer;
+mod unfinished;
 pub mod weights;
 
 pub use download::Hub;

@@ -1,6 +1,7 @@
 //! The embedded judge's cache: what a model gave for an input, under a hash of both.
 
 use frameaudit_core::document::digest;
+use frameaudit_core::judging::manifest::PERCEPTION;
 use frameaudit_engine::store::write_atomically;
 use serde::{Serialize, de::DeserializeOwned};
 use std::collections::BTreeMap;
@@ -15,7 +16,12 @@ pub struct Memo {
 }
 
 fn answers_in(folder: &Path) -> PathBuf {
-    folder.join("embedded").join(env!("CARGO_PKG_VERSION"))
+    folder.join("embedded").join(format!("perception-{PERCEPTION}"))
+}
+
+/// The version is in the hash too, since answers also travel without their folder, from one round to the next.
+fn hash_of(key: &[&[u8]], perception: u32) -> String {
+    digest(&[&perception.to_le_bytes(), digest(key).as_bytes()])
 }
 
 fn path_of(folder: &Path, hash: &str) -> PathBuf {
@@ -58,7 +64,7 @@ impl Memo {
         work: impl FnOnce() -> Result<T, E>,
     ) -> Result<T, E> {
         let Some(folder) = &self.folder else { return work() };
-        let path = path_of(folder, &digest(key));
+        let path = path_of(folder, &hash_of(key, PERCEPTION));
         let stored = if self.fresh { None } else { std::fs::read(&path).ok() };
         if let Some(known) = stored.and_then(|json| serde_json::from_slice(&json).ok()) {
             return Ok(known);
@@ -69,4 +75,15 @@ impl Memo {
         }
         Ok(result)
     }
+}
+
+#[test]
+fn an_answer_of_an_earlier_perception_is_worked_out_again() {
+    let folder = tempfile::tempdir().unwrap();
+    let memo = Memo { folder: Some(folder.path().into()), fresh: false };
+    let answers = [PERCEPTION - 1, PERCEPTION].map(|perception| {
+        memo.replace_all(&BTreeMap::from([(hash_of(&[b"line"], perception), "\"stored\"".to_owned())]));
+        memo.remember(&[b"line"], || Ok::<_, ()>("new".to_owned())).unwrap()
+    });
+    assert_eq!(answers, ["new", "stored"]);
 }

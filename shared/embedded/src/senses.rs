@@ -11,6 +11,7 @@ use std::sync::Arc;
 /// Weights that are there but unusable are an error. Absent ones mean doing without, and `cure` says how to get them.
 /// It blocks.
 pub fn load_senses(models: &Models, memo: &Memo, cure: &str) -> Result<Senses, WeightsError> {
+    models.remove_leftovers();
     let has = |files: &[&Weights]| !files.iter().any(|weights| models.lacks(weights));
     let mut senses = Senses::default();
     if has(&FOR_TEXT) {

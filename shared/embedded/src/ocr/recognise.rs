@@ -17,18 +17,21 @@ const SURE_CHARACTER: f32 = 0.85;
 
 /// What each class of the model stands for: the blank first, and the space last.
 pub(super) fn alphabet(model: &Network, models: &Models) -> Result<Vec<String>, WeightsError> {
-    let letters = match model.metadata.get("character") {
-        Some(listed) => listed.split('\n').map(str::to_owned).collect(),
-        None => {
-            let yaml =
-                std::fs::read_to_string(models.path(&ALPHABET)).map_err(|error| models.error(&ALPHABET, error))?;
-            listed_in(&yaml).map_err(|error| models.unusable(&ALPHABET, error))?
-        }
-    };
-    Ok([vec![String::new()], letters, vec![" ".to_owned()]].concat())
+    if let Some(listed) = model.metadata.get("character") {
+        return Ok(classes_of(listed.split('\n').map(str::to_owned).collect()));
+    }
+    let yaml = std::fs::read(models.path(&ALPHABET)).map_err(|error| models.error(&ALPHABET, error))?;
+    let classes = classes_of(listed_in(&yaml).map_err(|error| models.unusable(&ALPHABET, error))?);
+    // A list that was cut short is still valid YAML, and only reading a line shows that it does not fit the model.
+    line(model, &classes, &Picture::new(16, HEIGHT)).map_err(|cause| models.unusable(&ALPHABET, cause))?;
+    Ok(classes)
 }
 
-fn listed_in(yaml: &str) -> Result<Vec<String>, serde_yaml_ng::Error> {
+fn classes_of(letters: Vec<String>) -> Vec<String> {
+    [vec![String::new()], letters, vec![" ".to_owned()]].concat()
+}
+
+fn listed_in(yaml: &[u8]) -> Result<Vec<String>, serde_yaml_ng::Error> {
     #[derive(Deserialize)]
     struct Settings {
         #[serde(rename = "PostProcess")]
@@ -38,7 +41,7 @@ fn listed_in(yaml: &str) -> Result<Vec<String>, serde_yaml_ng::Error> {
     struct Decoding {
         character_dict: Vec<String>,
     }
-    Ok(serde_yaml_ng::from_str::<Settings>(yaml)?.decoding.character_dict)
+    Ok(serde_yaml_ng::from_slice::<Settings>(yaml)?.decoding.character_dict)
 }
 
 pub(super) fn line(model: &Network, alphabet: &[String], picture: &Picture) -> Result<Reading, String> {
@@ -102,6 +105,6 @@ mod tests {
     #[test]
     fn yaml_scalars_that_look_like_other_types_are_letters() {
         let yaml = "Global:\n  name: x\nPostProcess:\n  name: CTCLabelDecode\n  character_dict:\n  - '!'\n  - ''''\n  - \\\n  - '0'\n  - y\n  - '~'\n  - \u{3000}\n";
-        assert_eq!(super::listed_in(yaml).unwrap(), ["!", "'", "\\", "0", "y", "~", "\u{3000}"]);
+        assert_eq!(super::listed_in(yaml.as_bytes()).unwrap(), ["!", "'", "\\", "0", "y", "~", "\u{3000}"]);
     }
 }

@@ -3,12 +3,14 @@
 use crate::Memo;
 use crate::int8::{BLOCK, quantise_row, rotate};
 use crate::parameters::{Parameters, SOURCE_HASH, scales_name};
+use crate::unfinished;
 use crate::weights::{Models, SIGLIP, SIGLIP_INT8, WeightsError};
 use safetensors::Dtype;
-use safetensors::tensor::{TensorInfo, TensorView};
+use safetensors::tensor::{Metadata, TensorInfo};
+use std::cmp::Reverse;
 use std::collections::HashMap;
 use std::fs::File;
-use std::io::{self, BufReader, Read, Seek, SeekFrom};
+use std::io::{self, BufReader, Read, Seek, SeekFrom, Write};
 use std::path::Path;
 
 struct Tensor {
@@ -26,38 +28,56 @@ impl Models {
             return Ok(());
         }
         let sha256 = self.sha256(&SIGLIP, memo)?;
-        let made = Parameters::map(&self.path(&SIGLIP_INT8), 0.0);
-        if made.is_ok_and(|made| made.source_sha256() == Some(&sha256)) {
-            return Ok(());
-        }
-        let made = quantise(&self.path(&SIGLIP), &sha256, &self.path(&SIGLIP_INT8));
-        made.map_err(|cause| self.error(&SIGLIP_INT8, format!("cannot be made from {}: {cause}", SIGLIP.file)))
+        let outcome = bring_up_to_date(&self.path(&SIGLIP), &sha256, &self.path(&SIGLIP_INT8));
+        outcome.map_err(|cause| self.error(&SIGLIP_INT8, format!("cannot be made from {}: {cause}", SIGLIP.file)))
     }
 }
 
-/// `target` appears whole or not at all.
-pub(crate) fn quantise(source: &Path, sha256: &str, target: &Path) -> io::Result<()> {
-    // First, so that a read-only folder costs no work.
-    let unfinished = target.with_added_extension(format!("{}.part", std::process::id()));
-    File::create(&unfinished)?;
-    let unfinished = tempfile::TempPath::try_from_path(unfinished)?;
+fn bring_up_to_date(source: &Path, sha256: &str, target: &Path) -> io::Result<()> {
+    let is_made = || Parameters::map(target, 0.0).is_ok_and(|made| made.source_sha256().is_some_and(|of| of == sha256));
+    if is_made() {
+        return Ok(());
+    }
+    let lock = unfinished::lock_of(target)?;
+    // Some network file systems have no locks.
+    let _ = lock.lock();
+    if is_made() { Ok(()) } else { quantise(source, sha256, target) }
+}
 
+/// `target` appears whole or not at all. The caller holds its lock.
+pub(crate) fn quantise(source: &Path, sha256: &str, target: &Path) -> io::Result<()> {
     let mut file = BufReader::with_capacity(1 << 20, File::open(source)?);
     let mut tensors = Vec::new();
     for (name, listed) in Parameters::map(source, 0.0).map_err(io::Error::other)?.listing() {
         file.seek(SeekFrom::Start(listed.data_offsets.0 as u64))?;
         tensors.extend(converted(name, listed, &mut file)?);
     }
-    let mut views = Vec::new();
+    let output = tempfile::TempPath::try_from_path(unfinished::conversion_of(target))?;
+    write(tensors, sha256, &output)?;
+    Ok(output.persist(target)?)
+}
+
+/// The library's own writer goes through a file with a random name, which nothing would remove after a kill.
+fn write(mut tensors: Vec<Tensor>, sha256: &str, path: &Path) -> io::Result<()> {
+    // Floats are used where they lie, so the widest types come first, after a header of a multiple of 8 bytes.
+    tensors.sort_by_key(|tensor| Reverse(tensor.dtype.bitsize()));
+    let (mut listing, mut end) = (Vec::new(), 0);
     for Tensor { name, dtype, shape, bytes } in &tensors {
-        views.push((name, TensorView::new(*dtype, shape.clone(), bytes).map_err(io::Error::other)?));
+        let data_offsets = (end, end + bytes.len());
+        listing.push((name.clone(), TensorInfo { dtype: *dtype, shape: shape.clone(), data_offsets }));
+        end += bytes.len();
     }
     let about = HashMap::from([(SOURCE_HASH.to_owned(), sha256.to_owned())]);
-    safetensors::serialize_to_file(views, Some(about), &unfinished).map_err(io::Error::other)?;
-    File::options().write(true).open(&unfinished)?.sync_all()?;
-    // The library writes a file that only its owner can read.
-    std::fs::set_permissions(&unfinished, source.metadata()?.permissions())?;
-    Ok(unfinished.persist(target)?)
+    let mut header = serde_json::to_vec(&Metadata::new(Some(about), listing).map_err(io::Error::other)?)?;
+    header.resize(header.len().next_multiple_of(8), b' ');
+
+    let mut file = File::create(path)?;
+    file.write_all(&(header.len() as u64).to_le_bytes())?;
+    file.write_all(&header)?;
+    for tensor in &tensors {
+        file.write_all(&tensor.bytes)?;
+    }
+    file.sync_all()
 }
 
 /// The encoders' matrices and the table of words are 97% of the file. The rest is copied.
@@ -92,6 +112,7 @@ fn converted(name: &str, listed: &TensorInfo, file: &mut impl Read) -> io::Resul
 mod tests {
     use super::*;
     use crate::transformer::Tokens;
+    use safetensors::tensor::TensorView;
 
     const LAYER: &str = "text_model.encoder.layers.0.mlp.fc1";
     const WORDS: &str = "text_model.embeddings.token_embedding.weight";
@@ -114,12 +135,28 @@ mod tests {
     }
 
     #[test]
+    fn a_conversion_takes_over_what_a_killed_one_left() {
+        let folder = tempfile::tempdir().unwrap();
+        let models = Models { folder: folder.path().into() };
+        write_source(&models, 3);
+        let target = models.path(&SIGLIP_INT8);
+        std::fs::write(unfinished::conversion_of(&target), vec![7; 1 << 20]).unwrap();
+        models.quantise_siglip(&Memo::default()).unwrap();
+
+        assert!(Parameters::map(&target, 0.0).is_ok());
+        let files = std::fs::read_dir(target.parent().unwrap()).unwrap();
+        let mut names: Vec<_> = files.map(|file| file.unwrap().file_name()).collect();
+        names.sort();
+        assert_eq!(names, ["model.int8.safetensors", "model.int8.safetensors.lock", "model.safetensors"]);
+    }
+
+    #[test]
     fn a_users_file_stays_and_its_copy_follows_it() {
         let folder = tempfile::tempdir().unwrap();
         let models = Models { folder: folder.path().into() };
         for words in [3, 5] {
             let source = write_source(&models, words);
-            assert!(!models.lacks(&SIGLIP_INT8), "a folder of the first release needs no download");
+            assert!(!models.lacks(&SIGLIP_INT8), "a folder with the 32-bit file needs no download");
             models.quantise_siglip(&Memo::default()).unwrap();
             assert_eq!(std::fs::read(models.path(&SIGLIP)).unwrap(), source);
 
