@@ -30,7 +30,7 @@ Parameters:
     Type: String
     Default: ""
     AllowedPattern: (arn:[a-z-]+:(secretsmanager|ssm):.+)?
-    Description: A secret or SSM parameter that holds the key and nothing else
+    Description: A secret or SSM parameter that holds the key and nothing else. The key must belong to one workspace
   OpenAiKeyArn:
     Type: String
     Default: ""
@@ -619,7 +619,7 @@ Resources:
                 Resource:
                   - !Sub ${State.Arn}/active/*
               - Effect: Allow
-                Action: sqs:SendMessage*
+                Action: [sqs:SendMessage*, sqs:GetQueueAttributes]
                 Resource:
                   - !GetAtt ExtractQueue.Arn
                   - !GetAtt ScoreQueue.Arn

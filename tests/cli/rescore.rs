@@ -1,9 +1,11 @@
 //! `frameaudit rescore`, against a loopback provider that keeps its own bill.
 
 use crate::bench::Bench;
+use crate::harness::installed_models;
 use frameaudit_core::cost::money::Money;
 use frameaudit_core::document::Document;
 use frameaudit_core::verdict::Status;
+use frameaudit_embedded::weights::{FOR_TEXT, Models};
 use frameaudit_engine::hosted::Api;
 use frameaudit_engine::service::bulk::{Results, State};
 use frameaudit_tests::provider::{Behaviour, Billing, Call, clean};
@@ -223,4 +225,28 @@ fn a_job_says_what_no_longer_passes_and_what_it_did_not_reach_and_heeds_accepted
     assert_eq!(scratch.run("accept films/d.audit 1 --reason Meant").code, 0);
     let row = first_row();
     assert_eq!((row.film.as_str(), row.new_passed, row.gained.len()), ("d.mp4", Some(true), 0));
+}
+
+#[test]
+fn a_film_is_extracted_again_for_each_better_reader() {
+    let mut bench = catalogue(&["a"], |_| clean());
+    let manifests = |bench: &Bench| {
+        rescore(bench, DOLLAR, "");
+        std::fs::read_dir(bench.scratch.path("job/stills")).unwrap().count()
+    };
+    assert_eq!([manifests(&bench), manifests(&bench)], [1, 1], "with no reader");
+    bench.scratch.environment.push(("PATH", std::env::var("PATH").unwrap()));
+    assert_eq!([manifests(&bench), manifests(&bench)], [2, 2], "with tesseract");
+
+    let (installed, models) = (installed_models(), Models { folder: bench.scratch.path("ocr") });
+    for weights in FOR_TEXT {
+        bench.scratch.write(&format!("ocr/{}", weights.name()), std::fs::read(installed.path(weights)).unwrap());
+    }
+    bench.scratch.environment.push(("FRAMEAUDIT_MODELS", "ocr".into()));
+    assert_eq!([manifests(&bench), manifests(&bench)], [3, 3], "with PP-OCRv6");
+
+    // One more field of the ONNX model: its description.
+    let detector = [std::fs::read(models.path(FOR_TEXT[0])).unwrap(), b"\x32\x03new".to_vec()].concat();
+    std::fs::write(models.path(FOR_TEXT[0]), detector).unwrap();
+    assert_eq!(manifests(&bench), 4, "with other weights of the same name");
 }

@@ -3,8 +3,9 @@
 use crate::world::{GRACE, Mutation, World, chance};
 use async_trait::async_trait;
 use bytes::Bytes;
+use frameaudit_core::align::tracks::Tracks;
 use frameaudit_core::document::Document;
-use frameaudit_core::judging::manifest::{Film, Frame, Manifest, ScriptSource};
+use frameaudit_core::judging::manifest::{Film, Frame, Manifest, PERCEPTION, ScriptSource};
 use frameaudit_core::time::Time;
 use frameaudit_engine::hosted::{Api, HostedJudge, Reply, Settings, Transport, TransportError};
 use frameaudit_engine::picture::{self, Picture};
@@ -22,6 +23,8 @@ use tokio::time::sleep;
 
 /// Objects in one page of a listing.
 const PAGE: usize = 1000;
+/// As in the extractor.
+const ROUND: Duration = Duration::from_secs(800);
 
 static JPEG: LazyLock<Bytes> = LazyLock::new(|| {
     let level = |x: u32, y: u32| ((x / 6 * 7919 + y / 6 * 104_729).wrapping_mul(2_654_435_761) >> 24) as u8;
@@ -190,6 +193,9 @@ impl Films for Access {
     }
 
     async fn read(&self, wanted: &Listed) -> Result<Option<Bytes>, StoreError> {
+        if self.world.books().archived.contains(&wanted.key) {
+            return Err(StoreError::archived(&wanted.key));
+        }
         let read = || {
             self.world
                 .books()
@@ -202,11 +208,12 @@ impl Films for Access {
     }
 }
 
-/// A film is the text `RENDER FRAMES`, with `repeat` after it if its last frame is a shot of its own.
+/// A film is the text `RENDER FRAMES`, with `repeat` after it if its last frame is a shot of its own. With `slow`
+/// after it, extracting takes one long round, with `long` four, and with `fatal` it never ends.
 #[async_trait]
 impl Worker for Access {
     async fn extract(&self, order: Order<'_>) -> Result<Stills, Unextracted> {
-        let film = self.read(order.film).await.map_err(|error| Unextracted::Unavailable(error.to_string()))?;
+        let film = self.read(order.film).await?;
         let film = String::from_utf8(film.ok_or(Unextracted::Replaced)?.to_vec()).unwrap();
         let words: Vec<&str> = film.split(' ').collect();
         let count: usize =
@@ -216,7 +223,17 @@ impl Worker for Access {
             return Err(Unextracted::OtherRender);
         }
         self.world.books().decodes += 1;
-        sleep(Duration::from_secs(3)).await;
+        match words.last().copied() {
+            Some("fatal") => std::future::pending().await,
+            Some("slow") => sleep(ROUND).await,
+            Some("long") => {
+                sleep(ROUND).await;
+                if self.world.books().decodes < 4 {
+                    return Err(Unextracted::Unfinished);
+                }
+            }
+            _ => sleep(Duration::from_secs(3)).await,
+        }
         let said = script.as_ref().map_or("nothing".into(), |script| script.cues()[0].text.clone());
         let frame = |at: usize| Frame {
             id: format!("f{at:02}"),
@@ -230,6 +247,8 @@ impl Worker for Access {
         };
         let manifest = Manifest {
             version: Manifest::VERSION,
+            perception: PERCEPTION,
+            tracks: self.world.books().lacks_models.then(Box::<Tracks>::default),
             film: Film { name: order.film.key.clone(), sha256: words[0].into(), ..Film::default() },
             script: script.map(|_| ScriptSource { name: said.clone(), ..ScriptSource::default() }),
             frames: (0..count).map(frame).collect(),
@@ -240,6 +259,11 @@ impl Worker for Access {
             store.create(image, JPEG.clone()).await.unwrap();
         }
         Ok(Stills { manifest, store, folder: String::new(), scratch: None })
+    }
+
+    async fn perceives_more_than(&self, manifest: &Manifest) -> bool {
+        let was_made_without = manifest.tracks.as_ref().is_some_and(|tracks| tracks.text.is_none());
+        was_made_without && !self.world.books().lacks_models
     }
 }
 
@@ -275,7 +299,13 @@ impl Host for Access {
         self.operate("event", announce).await.map_err(|error| error.to_string())
     }
 
+    async fn has_backlog(&self, lane: Lane) -> Result<bool, String> {
+        let books = self.world.books();
+        Ok(lane.queues().iter().any(|queue| books.waiting.get(queue).is_some_and(|&messages| messages > 0)))
+    }
+
     fn measure(&self, metric: &'static str, value: f64) {
+        *self.world.books().metrics.entry(metric).or_default() += value;
         if metric == "SpendDollars" {
             self.world.books().counted.push(value);
         }

@@ -1,29 +1,27 @@
 //! The stack as a team's service: its config, its lists, outages, and what is kept or forgotten.
 
 use crate::access::Access;
-use crate::world::{Faults, STORMY, World, simulate};
+use crate::world::{Faults, STORMY, World, calmly, simulate};
+use frameaudit_engine::service::Lane;
+use frameaudit_engine::service::api::Request;
 use frameaudit_engine::store::Store;
 use frameaudit_tests::provider::Behaviour;
 use serde_json::{Value, json};
 use std::sync::Arc;
 use std::time::Duration;
-use tokio::time::sleep;
+use tokio::time::{sleep, timeout};
 
-fn calmly(story: impl AsyncFnOnce(&Arc<World>)) {
-    assert_eq!(simulate(0, Faults::default(), None, story), [""; 0]);
-}
-
-async fn get(world: &Arc<World>, path: &str) -> Value {
+pub async fn get(world: &Arc<World>, path: &str) -> Value {
     Access::request(world, "GET", path, Value::Null).await
 }
 
-async fn audited(world: &Arc<World>, key: &str, content: &str) -> Value {
+pub async fn audited(world: &Arc<World>, key: &str, content: &str) -> Value {
     world.upload(key, content);
     world.settle().await;
     get(world, &format!("/verdicts?film={key}")).await["verdict"].clone()
 }
 
-async fn reaudited(world: &Arc<World>, request: Value) -> Value {
+pub async fn reaudited(world: &Arc<World>, request: Value) -> Value {
     let id = Access::request(world, "POST", "/audits", request).await["id"].as_str().unwrap().to_owned();
     world.settle().await;
     get(world, &format!("/audits/{id}")).await
@@ -181,4 +179,57 @@ fn the_wait_for_a_script_counts_from_the_end_of_a_multipart_upload() {
         assert_eq!(world.books().decodes, 1);
         assert_eq!(get(world, "/verdicts/film.mp4").await["verdict"]["warnings"], json!([]));
     });
+}
+
+#[test]
+fn forgetting_a_film_of_many_renders_goes_on_where_it_stopped() {
+    // The nightly renders of the time for which frames are kept by default, and of five years.
+    for (renders, most_requests) in [(150, 1), (1800, 3)] {
+        calmly(async |world| {
+            for night in 0..renders {
+                world.upload("film.mp4", &format!("{night} 1"));
+                sleep(Duration::from_secs(20)).await;
+            }
+            world.settle().await;
+            let access = Access::new(world, Lane::Live);
+            let request = Request { method: "DELETE".into(), path: "/verdicts/film.mp4".into(), ..Request::default() };
+            let mut statuses = Vec::new();
+            while statuses.last() != Some(&200) {
+                assert!(statuses.len() < most_requests, "{renders} renders: {statuses:?}");
+                let response = timeout(Duration::from_secs(29), access.service().respond(&request, &access)).await;
+                statuses.push(response.expect("the API ran out of time").status);
+            }
+            let mut left = world.keys("").await;
+            left.retain(|key| key.ends_with(".jpg") || key.starts_with("history/") || key.contains("film.mp4"));
+            assert_eq!(left, [""; 0]);
+        });
+    }
+}
+
+#[test]
+fn an_archived_film_script_or_config_fails_at_once_and_is_named() {
+    for key in ["film.mp4", "film.srt", "frameaudit.toml"] {
+        calmly(async |world| {
+            world.put("frameaudit.toml", "fail_under = 70");
+            world.put("film.srt", "00:00:00,000 --> 00:00:01,000\nHello");
+            world.books().archived.insert(key.into());
+            let verdict = audited(world, "film.mp4", "A 2").await;
+            assert!(verdict["error"].to_string().contains(&format!("{key}: it is archived")), "{verdict}");
+            assert_eq!((&verdict["status"], world.books().dead_letters), (&json!("failed"), 0));
+        });
+    }
+}
+
+#[test]
+fn a_spend_limit_that_comes_as_a_429_is_no_outage() {
+    let anthropic = json!({"type": "rate_limit_error", "details": {"error_code": "enforced_spend_limit_reached"}});
+    for error in [anthropic, json!({"type": "insufficient_quota", "code": null})] {
+        calmly(async |world| {
+            world.books().outage = Some(Behaviour::Raw(429, json!({"error": error})));
+            world.upload("film.mp4", "A 1");
+            sleep(Duration::from_secs(30)).await;
+            let metrics = world.books().metrics.clone();
+            assert_eq!((metrics.get("ProviderStopped"), metrics.get("ProviderBusy")), (Some(&1.0), None));
+        });
+    }
 }

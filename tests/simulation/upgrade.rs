@@ -1,9 +1,11 @@
 //! State that the first release left with work in flight, made from its job in `tests/samples/first-release`.
 
 use crate::access::Access;
-use crate::world::{Faults, STORMY, World, simulate};
+use crate::bulk::ended;
+use crate::world::{Faults, STORMY, World, calmly, simulate};
 use frameaudit_core::document::digest;
-use frameaudit_engine::service::Listed;
+use frameaudit_core::verdict::{Status, Verdict};
+use frameaudit_engine::service::{Job, Lane, Listed, Step};
 use frameaudit_engine::store::{FileStore, Store};
 use serde_json::{Value, json};
 use std::collections::BTreeMap;
@@ -31,7 +33,9 @@ async fn leave_state(world: &World) -> String {
     plans.sort_by_key(|plan| plan["source"]["film"] == ledger["slots"][0]["film"]);
     for object in plans.iter().flat_map(|plan| [&plan["source"]["film"], &plan["source"]["script"]]) {
         let listed: Listed = serde_json::from_value(object.clone()).unwrap();
-        world.books().films.insert(listed.key.clone(), (listed, Default::default()));
+        let script = r#"{"version": 1, "subtitles": [{"start": 0, "end": 1, "text": "Hello"}]}"#;
+        let content = if listed.key.ends_with(".json") { script } else { "A 3" };
+        world.books().films.insert(listed.key.clone(), (listed, content.into()));
     }
     let [done, waiting] = [0, 1].map(|at| format!("audits/{}/", plans[at]["id"].as_str().unwrap()));
     let (prepared, outcome) =
@@ -64,20 +68,50 @@ async fn leave_state(world: &World) -> String {
 }
 
 #[test]
-fn audits_and_a_job_that_the_first_release_left_in_flight_finish() {
+fn audits_and_a_job_that_the_first_release_left_in_flight_are_extracted_again_and_finish() {
     for seed in 0..20 {
         let faults = if seed == 0 { Faults::default() } else { Faults { model: 0.0, drop: 0.0, ..STORMY } };
         let violations = simulate(seed, faults, None, async |world| {
             let job = leave_state(world).await;
+            if seed % 2 == 1 {
+                world.enqueue(Job::new(Lane::Live, Step::Score { audit: UPLOAD.into(), frame: "f02".into() }));
+            }
             world.settle().await;
             let job = Access::request(world, "GET", &format!("/rescores/{job}"), Value::Null).await;
             assert_eq!((&job["status"], &job["audited"]), (&json!("complete"), &json!(2)), "seed {seed}");
             let listed = Access::request(world, "GET", "/verdicts", Value::Null).await["verdicts"].clone();
             let statuses: Vec<&Value> = listed.as_array().unwrap().iter().map(|row| &row["status"]).collect();
             assert_eq!(statuses, ["complete"; 2], "seed {seed}");
-            assert_eq!(world.keys("kept/").await.iter().filter(|key| key.ends_with(".jpg")).count(), 4, "seed {seed}");
-            assert!(seed > 0 || world.books().calls <= 3, "what was judged is not asked again");
+            assert_eq!(world.keys("kept/").await.iter().filter(|key| key.ends_with(".jpg")).count(), 5, "seed {seed}");
+            let replaced: Verdict = world.load(&format!("audits/{UPLOAD}/verdict.json")).await.unwrap();
+            assert!(replaced.status == Status::Superseded && replaced.frames.is_empty(), "seed {seed}");
+            assert!(seed > 0 || world.books().calls <= 6, "only the new frames are judged");
         });
         assert_eq!(violations, [""; 0], "seed {seed}");
     }
+}
+
+#[test]
+fn a_film_that_must_be_extracted_again_and_is_gone_is_named() {
+    calmly(async |world| {
+        let job = leave_state(world).await;
+        world.books().films.remove("b.mp4");
+        let rows = ended(world, &format!("/rescores/{job}")).await.results;
+        let error = rows.into_iter().find(|row| row.film == "b.mp4").unwrap().error.unwrap();
+        assert_eq!(error, "b.mp4: the film is no longer there, so its frames cannot be extracted");
+        assert_eq!(world.books().calls, 0);
+    });
+}
+
+#[test]
+fn a_scheduler_that_has_seen_the_migration_end_asks_no_more() {
+    calmly(async |world| {
+        let scheduler = Access::new(world, Lane::Bulk).service();
+        let mut reads = Vec::new();
+        for _ in 0..4 {
+            scheduler.tick().await.unwrap();
+            reads.push(world.books().requests["get"]);
+        }
+        assert!(reads[0] < reads[1] && reads[1] == reads[3], "{reads:?}");
+    });
 }

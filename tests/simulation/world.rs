@@ -11,7 +11,7 @@ use frameaudit_engine::service::{Announcement, Job, Lane, Latest, Listed};
 use frameaudit_engine::store::{MemoryStore, Store};
 use frameaudit_tests::provider::{Behaviour, Provider, clean};
 use serde_json::json;
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::{Arc, Mutex, MutexGuard};
 use std::time::Duration;
 use tokio::sync::Semaphore;
@@ -20,6 +20,7 @@ use tokio::time::{Instant, sleep, timeout};
 pub const GRACE: Duration = Duration::from_secs(10);
 /// As in the template.
 const INVOCATION: Duration = Duration::from_secs(300);
+const EXTRACTORS_INVOCATION: Duration = Duration::from_secs(900);
 const RECEIVES: usize = 10;
 const RETRY: Duration = Duration::from_secs(60);
 
@@ -54,6 +55,15 @@ pub enum Mutation {
 #[derive(Default)]
 pub struct Books {
     pub films: BTreeMap<String, (Listed, Bytes)>,
+    /// Keys of `films` that are listed, and cannot be read.
+    pub archived: BTreeSet<String>,
+    /// Whether the extractor is without its models.
+    pub lacks_models: bool,
+    /// Messages that wait for a free function, by their queue.
+    pub waiting: BTreeMap<String, usize>,
+    pub dead_letters: u64,
+    /// The sum of each metric.
+    pub metrics: BTreeMap<&'static str, f64>,
     pub operations: u64,
     /// By kind.
     pub requests: BTreeMap<&'static str, u64>,
@@ -86,6 +96,11 @@ pub struct World {
 
 pub fn chance(of: f64) -> bool {
     fastrand::f64() < of
+}
+
+/// Runs `story` with no faults.
+pub fn calmly(story: impl AsyncFnOnce(&Arc<World>)) {
+    assert_eq!(simulate(0, Faults::default(), None, story), [""; 0]);
 }
 
 /// Runs `story` with two schedulers at work, and gives the invariants that broke.
@@ -174,10 +189,13 @@ impl World {
     async fn deliver(self: Arc<World>, job: Job) {
         sleep(Duration::from_millis(job.delay.millis().max(0) as u64 + fastrand::u64(10..300))).await;
         let job = Job::from_json(&job.to_json()).unwrap();
-        for _ in 0..RECEIVES {
+        let limit = if job.queue().ends_with("extract") { EXTRACTORS_INVOCATION } else { INVOCATION };
+        for receives in 1..=RECEIVES {
+            *self.books().waiting.entry(job.queue()).or_default() += 1;
             let worker = self.workers[&job.queue()].acquire().await;
+            *self.books().waiting.entry(job.queue()).or_default() -= 1;
             let access = Access::new(&self, job.lane);
-            let lease = access.now() + Time::from_millis(INVOCATION.as_millis() as i64);
+            let lease = access.now() + Time::from_millis(limit.as_millis() as i64);
             let invocation = async {
                 match access
                     .service()
@@ -188,13 +206,20 @@ impl World {
                     Err(error) => job.waits_for_ledger(&error),
                 }
             };
-            if timeout(INVOCATION, invocation).await == Ok(true) {
+            if timeout(limit, invocation).await == Ok(true) {
                 break;
             }
             drop(worker);
+            self.books().dead_letters += u64::from(receives == RECEIVES);
             sleep(RETRY).await;
         }
         self.books().messages -= 1;
+    }
+
+    /// Leaves a queue only this many functions.
+    pub fn limit(&self, queue: &str, functions: usize) {
+        let workers = &self.workers[queue];
+        workers.forget_permits(workers.available_permits() - functions);
     }
 
     async fn schedule(self: Arc<World>) {

@@ -145,6 +145,7 @@ fn a_stack_with_a_hosted_judge() {
     openapi::describes(&stack);
     a_capped_job_stops_and_goes_on(&stack, &provider);
     dead_letters_are_listed_and_redriven(&stack);
+    the_scheduler_may_ask_for_a_backlog(&stack);
     teams::twenty_films_outlast_an_outage(&stack, &outage);
     let announced = |film: &str| hooks.lock().unwrap().iter().filter(|(_, body)| body.contains(film)).count();
     teams::wait_until("the webhooks", || announced("many/") >= 20);
@@ -279,6 +280,17 @@ fn dead_letters_are_listed_and_redriven(stack: &Deployed) {
     assert_eq!(dead(), json!([]));
 }
 
+/// It asks only when an audit is overdue. A grant that its role lacks shows in the logs.
+fn the_scheduler_may_ask_for_a_backlog(stack: &Deployed) {
+    let (bucket, id) = (&stack.outputs["StateBucket"], "0".repeat(32));
+    let marker = json!({"version": 1, "id": id, "film": "nowhere.mp4", "opened": 0, "reminders": 0});
+    let key = format!("open/{id}");
+    stack.emulator.aws("s3 put_object", json!({"Bucket": bucket, "Key": key, "Body": marker.to_string()}));
+    stack.emulator.aws("lambda invoke", json!({"FunctionName": stack.outputs["SchedulerName"]}));
+    assert!(stack.emulator.aws("s3 list_objects_v2", json!({"Bucket": bucket, "Prefix": key}))["Contents"].is_null());
+    assert!(!stack.emulator.logs().concat().contains("SQS: "));
+}
+
 /// No emulator answers 409, or 403 for a key that is absent.
 #[test]
 fn a_conflict_is_retried_and_a_refusal_is_not_absence() {
@@ -295,4 +307,21 @@ fn a_conflict_is_retried_and_a_refusal_is_not_absence() {
         assert!(bucket.create("key", "content".into()).await.unwrap());
         assert!(bucket.get("key").await.unwrap_err().to_string().contains("s3://state/key: AccessDenied"));
     });
+}
+
+/// No emulator archives an object.
+#[test]
+fn an_archived_object_is_told_from_a_refusal() {
+    let refusal = async || (StatusCode::FORBIDDEN, "<Error><Code>InvalidObjectState</Code></Error>");
+    let (server, scratch) = (Server::start(axum::Router::new().fallback(refusal)), Scratch::new());
+    let bucket = Bucket::named(&config_for(&server.url), "films");
+    let error = block_on(bucket.download("old.mp4", None, &scratch.path("film"))).unwrap_err();
+    assert!(error.is_archived && error.key == "old.mp4", "{error}");
+}
+
+#[test]
+fn the_template_says_which_anthropic_keys_work() {
+    let template = include_str!("../../infra/template.yaml");
+    let mut parameter = template.lines().skip_while(|line| line.trim() != "AnthropicKeyArn:");
+    assert!(parameter.find(|line| line.contains("Description:")).unwrap().contains("one workspace"));
 }

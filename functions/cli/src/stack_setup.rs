@@ -2,6 +2,7 @@
 
 use crate::remote::{POLL, Remote};
 use crate::{judges, settings, terminal};
+use anyhow::Context;
 use frameaudit_aws::stack::{MODELS, Stack, lambda_quota};
 use frameaudit_core::document::json_text;
 use frameaudit_core::time::Time;
@@ -37,14 +38,12 @@ async fn stored_weights(stack: &Stack) -> anyhow::Result<BTreeMap<String, u64>> 
 
 pub async fn push_models(remote: &Remote, only_needed: bool) -> anyhow::Result<u8> {
     let (stack, models) = (&remote.stack, settings::models()?);
-    let mut wanted = weights_for(stack.parameters.judge.as_deref().filter(|_| only_needed));
+    let wanted = weights_for(stack.parameters.judge.as_deref().filter(|_| only_needed));
     if wanted.contains(&&SIGLIP_INT8) {
         judges::fetch_for_judge(&models).await?;
-        if let Err(error) = tokio::task::block_in_place(|| models.quantise_siglip(&Memo::default())) {
-            terminal::message(&error.to_string());
-            wanted.retain(|weights| **weights != SIGLIP_INT8);
-            wanted.push(&SIGLIP);
-        }
+        let converted = tokio::task::block_in_place(|| models.quantise_siglip(&Memo::default()));
+        converted
+            .context("the stack needs the 8-bit weights: set FRAMEAUDIT_MODELS to a folder that can be written to")?;
     }
     if !wanted.is_empty() {
         judges::fetch_for_senses(&models).await;
@@ -99,11 +98,14 @@ async fn check_quota(stack: &Stack) -> anyhow::Result<String> {
     Ok(if with_bulk > quota { format!("{figures}. Before a large job, {cure}") } else { figures })
 }
 
+fn lacking_weights(judge: Option<&str>, stored: &BTreeMap<String, u64>) -> Vec<String> {
+    // The scorer does not make the 8-bit file from the 32-bit one.
+    let is_usable = |name: &str| stored.contains_key(name) && name != SIGLIP.name();
+    weights_for(judge).into_iter().filter(|weights| weights.is_lacking(is_usable)).map(Weights::name).collect()
+}
+
 async fn check_weights(stack: &Stack) -> anyhow::Result<String> {
-    let stored = stored_weights(stack).await?;
-    let wanted = weights_for(stack.parameters.judge.as_deref());
-    let lacking = wanted.iter().filter(|weights| weights.is_lacking(|name| stored.contains_key(name)));
-    let lacking: Vec<String> = lacking.map(|weights| weights.name()).collect();
+    let lacking = lacking_weights(stack.parameters.judge.as_deref(), &stored_weights(stack).await?);
     anyhow::ensure!(
         lacking.is_empty(),
         "the state bucket lacks {}. Run `frameaudit stack push-models`",
@@ -117,12 +119,22 @@ async fn check_judge(stack: &Stack, limit: Time) -> anyhow::Result<String> {
     stack.queues.send(&[job]).await.map_err(anyhow::Error::msg)?;
     while began.elapsed().as_secs_f64() < limit.seconds() {
         match Trial::result(&stack.state, &id).await?.map(|trial| trial.error) {
-            Some(None) => return Ok("a scorer has judged a frame".into()),
+            Some(None) => return Ok(success_of(stack.parameters.judge.as_deref()).into()),
             Some(Some(error)) => anyhow::bail!("{error}. {}", cure_for(stack.parameters.judge.as_deref())),
             None => tokio::time::sleep(POLL).await,
         }
     }
     anyhow::bail!("no scorer answered within {} s. See the stack's logs, and its alarm on throttles", limit.seconds())
+}
+
+fn success_of(judge: Option<&str>) -> &'static str {
+    match judge {
+        Some("bedrock") => {
+            "a scorer has judged a frame. Bedrock may still refuse within 15 minutes of an account's first call, if \
+             its Marketplace subscription fails: check again after that"
+        }
+        _ => "a scorer has judged a frame",
+    }
 }
 
 fn cure_for(judge: Option<&str>) -> &'static str {
@@ -132,6 +144,29 @@ fn cure_for(judge: Option<&str>) -> &'static str {
             "For an Anthropic model, submit the use-case form in the Bedrock console once. A 429 on a new account means \
              that its token quota is 0: ask Service Quotas for more"
         }
+        Some("anthropic") => {
+            "Check the key in its secret, which must belong to one workspace, and the parameters Model and BaseUrl"
+        }
         _ => "Check the key in its secret, and the parameters Model and BaseUrl",
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_32_bit_weights_do_not_serve_the_scorer() {
+        let mut stored: BTreeMap<String, u64> = weights_for(None).iter().map(|weights| (weights.name(), 1)).collect();
+        stored.remove(&SIGLIP_INT8.name());
+        stored.insert(SIGLIP.name(), 1);
+        assert_eq!(lacking_weights(Some("embedded"), &stored), [SIGLIP_INT8.name()]);
+        assert_eq!(lacking_weights(Some("openai"), &stored), [""; 0]);
+    }
+
+    #[test]
+    fn only_bedrocks_first_answer_comes_with_a_caution() {
+        let cautions = ["bedrock", "anthropic"].map(|judge| success_of(Some(judge)).contains("15 minutes"));
+        assert_eq!(cautions, [true, false]);
     }
 }

@@ -20,7 +20,7 @@ const LARGEST_FILM_GB: u64 = 7;
 
 /// The function has 900 s, and must also store what it has.
 const ROUND: Duration = Duration::from_secs(800);
-/// With the last, four fit the hour after which the scheduler closes an audit.
+/// With the last, four hold an extractor for nearly an hour.
 const UNFINISHED_ROUNDS: u32 = 3;
 /// For each of reading and listening in the last round, which must end with whatever it has by then.
 const LAST_PERCEIVING_TIME: Duration = Duration::from_secs(360);
@@ -64,7 +64,7 @@ impl Worker for Extractor<'_> {
         }
         let (began, folder) = (Instant::now(), tempfile::tempdir().map_err(unavailable)?);
         let (path, stack) = (folder.path().join("film"), &self.function.stack);
-        if !stack.films.download(&order.film.key, Some(&order.film.tag), &path).await.map_err(unavailable)? {
+        if !stack.films.download(&order.film.key, Some(&order.film.tag), &path).await? {
             return Err(Unextracted::Replaced);
         }
         if !order.perceives {
@@ -93,6 +93,8 @@ impl Worker for Extractor<'_> {
 #[tokio::main]
 async fn main() -> Result<(), lambda_runtime::Error> {
     let function = Function::start().await?;
+    // The film and its frames then go where the next process removes them, if this one crashes.
+    tempfile::env::override_temp_dir(&function.scratch.folder).map_err(|_| "the temporary folder is set already")?;
     // The ffmpeg in this function's zip, and never another.
     let tools = Tools::new(Some(std::env::var("LAMBDA_TASK_ROOT")?.into()));
     let answers = tempfile::tempdir()?;

@@ -2,7 +2,7 @@
 
 use async_trait::async_trait;
 use frameaudit_aws::stack::{Function, serve_queue};
-use frameaudit_embedded::weights::{FOR_PICTURES, Models, SIGLIP, SIGLIP_INT8};
+use frameaudit_embedded::weights::{FOR_PICTURES, Models};
 use frameaudit_embedded::{EmbeddedJudge, Memo};
 use frameaudit_engine::judge::{Judge, blocking};
 use frameaudit_engine::service::Worker;
@@ -19,10 +19,6 @@ impl Scorer<'_> {
     async fn load(&self) -> Result<Arc<dyn Judge>, String> {
         let names: Vec<String> = FOR_PICTURES.iter().map(|weights| weights.name()).collect();
         let models = Models { folder: self.function.fetch_weights(&names).await.map_err(|error| error.to_string())? };
-        if models.lacks(&SIGLIP_INT8) {
-            // The first release stored the 32-bit file.
-            self.function.fetch_weights(&[SIGLIP.name()]).await.map_err(|error| error.to_string())?;
-        }
         if FOR_PICTURES.iter().any(|weights| models.lacks(weights)) {
             return Err(
                 "the embedded judge's weights are not in the state bucket: run `frameaudit stack push-models`".into()

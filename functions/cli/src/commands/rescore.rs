@@ -102,7 +102,7 @@ pub async fn run(arguments: Arguments) -> anyhow::Result<u8> {
     service.end_pause(&wanted.judge).await?;
     let earlier = if dry_run { None } else { jobs::find_earlier(&service, &wanted, folder.root(), &out).await? };
     let id = match earlier {
-        Some(id) => id,
+        Some(id) => service.first_in_series(&id).await?,
         None => service.start_rescore(wanted, cap).await?.id,
     };
 
@@ -119,36 +119,34 @@ pub async fn run(arguments: Arguments) -> anyhow::Result<u8> {
     show(&results, arguments.json)
 }
 
-/// Runs the job until it stops, and then its sequel, if films have changed since it began.
+/// Runs the job until it stops, and then its sequel, if films or the way to perceive them have changed since it began.
 async fn run_job(
     service: &Service,
     folder: &Folder,
-    mut id: String,
+    id: String,
     cap: Money,
     concurrency: usize,
 ) -> anyhow::Result<Results> {
-    loop {
-        service.set_cap(&id, cap).await?;
+    let run = async |id: &str| {
+        service.set_cap(id, cap).await?;
         let bar = progress::Job::start();
-        folder.run(service, &id, concurrency, |progress| bar.show(progress)).await?;
-        drop(bar);
-        let mut results = service.results(&id).await?.context("the job left no results")?;
-        if results.progress.status == State::Complete
-            && let Some((sequel, changed)) = service.start_sequel(&id, cap).await?
-        {
-            terminal::message(&format!("Changed since the last run, and brought up to date: {}", listed(changed)));
-            id = sequel;
-            continue;
-        }
-        results.changed = service.changed_films(&results.results).await?;
-        if !results.changed.is_empty() {
-            let films = listed(results.changed.clone());
-            terminal::message(&format!(
-                "warning: changed since they were scored, so their rows are out of date: {films}"
-            ));
-        }
-        return Ok(results);
+        folder.run(service, id, concurrency, |progress| bar.show(progress)).await?;
+        service.results(id).await?.context("the job left no results")
+    };
+    let mut results = run(&id).await?;
+    if results.progress.status == State::Complete {
+        let Some((sequel, changed)) = service.start_sequel(&id, cap, folder).await? else { return Ok(results) };
+        terminal::message(&format!("Out of date since the last run, and scored again: {}", listed(changed)));
+        return run(&sequel).await;
     }
+    results.changed = service.changed_films(&results.results, folder).await?;
+    if !results.changed.is_empty() {
+        let films = listed(results.changed.clone());
+        terminal::message(&format!(
+            "warning: these rows are out of date, since their films, settings or models have changed, or frameaudit has: {films}"
+        ));
+    }
+    Ok(results)
 }
 
 fn listed(films: impl IntoIterator<Item = String>) -> String {

@@ -85,6 +85,7 @@ impl Bucket {
         match self.client.get_object().bucket(&self.name).key(key).set_if_match(tag.map(str::to_owned)).send().await {
             Ok(object) => Ok(Some(object)),
             Err(error) if error.code() == Some("NoSuchKey") || status(&error) == 412 => Ok(None),
+            Err(error) if error.code() == Some("InvalidObjectState") => Err(StoreError::archived(key)),
             Err(error) => Err(self.failure(key, &error)),
         }
     }

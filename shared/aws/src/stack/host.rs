@@ -12,7 +12,7 @@ use frameaudit_engine::clock;
 use frameaudit_engine::hosted::{Api, Authoriser, HostedJudge, HttpTransport, Settings, Transport, key_authoriser};
 use frameaudit_engine::service::api::JudgeRequest;
 use frameaudit_engine::service::{Announcement, Defaults, Host, Job, JudgeChoice, Lane, Service, Step};
-use frameaudit_engine::store::StoreError;
+use frameaudit_engine::store::{Scratch, StoreError};
 use futures::future::LocalBoxFuture;
 use serde_json::json;
 use std::path::PathBuf;
@@ -22,6 +22,7 @@ use std::sync::{Arc, OnceLock};
 pub struct Function {
     pub service: Service,
     pub stack: Stack,
+    pub scratch: Scratch,
     base_url: Option<Arc<BaseUrl>>,
 }
 
@@ -94,7 +95,9 @@ impl Function {
             base_url: base_url.clone(),
             webhook,
         };
-        Ok(Function { service: Service::new(store, films, Arc::new(host), clock::system(), defaults), stack, base_url })
+        let service = Service::new(store, films, Arc::new(host), clock::system(), defaults);
+        let scratch = Scratch::take(&std::env::temp_dir()).map_err(|error| format!("the temporary disk: {error}"))?;
+        Ok(Function { service, stack, scratch, base_url })
     }
 
     /// So that a `BaseUrl` is known as its judge's even if no film is ever audited there.
@@ -107,7 +110,7 @@ impl Function {
 
     /// Copies those of the named weights that the state bucket has to this function's disk, and gives their folder.
     pub async fn fetch_weights(&self, names: &[String]) -> Result<PathBuf, StoreError> {
-        let folder = std::env::temp_dir().join(format!("frameaudit-models-{}", std::process::id()));
+        let folder = self.scratch.folder.join("models");
         for name in names.iter().filter(|name| !folder.join(name).is_file()) {
             self.stack.state.download(&format!("{MODELS}{name}"), None, &folder.join(name)).await?;
         }
@@ -167,6 +170,10 @@ impl Host for Aws {
             self.measure("WebhookFailures", 1.0);
         }
         outcome.map_err(|cause| format!("the webhook was not delivered: {cause}"))
+    }
+
+    async fn has_backlog(&self, lane: Lane) -> Result<bool, String> {
+        self.queues.have_backlog(lane).await
     }
 
     /// In CloudWatch's embedded metric format, which needs no call.

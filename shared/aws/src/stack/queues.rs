@@ -4,9 +4,9 @@ use super::events;
 use crate::SdkConfig;
 use aws_sdk_sqs::Client;
 use aws_sdk_sqs::error::DisplayErrorContext;
-use aws_sdk_sqs::types::SendMessageBatchRequestEntry;
+use aws_sdk_sqs::types::{QueueAttributeName, SendMessageBatchRequestEntry};
 use frameaudit_core::document::Document;
-use frameaudit_engine::service::Job;
+use frameaudit_engine::service::{Job, Lane};
 use futures::{StreamExt, TryStreamExt, stream};
 use std::collections::BTreeMap;
 
@@ -69,6 +69,20 @@ impl Queues {
             }
         }
         Err(format!("SQS: {queue} refused {} messages", unsent.len()))
+    }
+
+    /// Whether any of the lane's queues has messages that no function has taken yet.
+    pub async fn have_backlog(&self, lane: Lane) -> Result<bool, String> {
+        let waiting = QueueAttributeName::ApproximateNumberOfMessages;
+        for queue in lane.queues() {
+            let request = self.client.get_queue_attributes().queue_url(self.url(&queue));
+            let reply = request.attribute_names(waiting.clone()).send().await.map_err(describe)?;
+            let count = reply.attributes().and_then(|attributes| attributes.get(&waiting));
+            if count.is_some_and(|count| count != "0") {
+                return Ok(true);
+            }
+        }
+        Ok(false)
     }
 
     /// Has a failed message delivered again after `seconds`, and not only when its queue's long timeout is over.

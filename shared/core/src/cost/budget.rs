@@ -71,6 +71,14 @@ impl std::ops::AddAssign for Quote {
     }
 }
 
+impl std::ops::SubAssign for Quote {
+    fn sub_assign(&mut self, other: Quote) {
+        self.frames = self.frames.saturating_sub(other.frames);
+        self.expected_usd = self.expected_usd - other.expected_usd;
+        self.worst_usd = self.worst_usd - other.worst_usd;
+    }
+}
+
 /// One film's money. A call holds its worst cost before it is sent, and a hold that is never settled stays charged.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Purse {

@@ -6,6 +6,7 @@ use crate::stages::StageError;
 use bytes::Bytes;
 use frameaudit_core::document::Document;
 use frameaudit_core::file_names::{is_film, script_rank};
+use frameaudit_core::judging::manifest::PERCEPTION;
 use frameaudit_core::time::Time;
 use serde::{Deserialize, Serialize};
 
@@ -61,6 +62,7 @@ impl Service {
             judge,
             policy,
             created: self.now(),
+            perception: PERCEPTION,
             warnings,
             accepted: Vec::new(),
             fail_on_new: false,

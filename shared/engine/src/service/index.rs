@@ -8,6 +8,7 @@ use bytes::Bytes;
 use frameaudit_core::document::Document;
 use futures::{StreamExt, TryStreamExt, stream};
 use serde::{Deserialize, Serialize};
+use std::sync::atomic::Ordering;
 
 /// Bytes of a film's key in its entry, which must fit S3's 1,024 with its folder and the film's id.
 const LONGEST_NAME: usize = 960;
@@ -90,8 +91,12 @@ impl Service {
     }
 
     pub(super) async fn migrate(&self) -> Result<(), StageError> {
+        if self.is_migrated.load(Ordering::Relaxed) {
+            return Ok(());
+        }
         let so_far: Migration = self.store.load(keys::MIGRATION).await?.unwrap_or_default();
         if so_far.is_done {
+            self.is_migrated.store(true, Ordering::Relaxed);
             return Ok(());
         }
         let pointers = self.store.list_from(keys::LATEST, &so_far.after, MIGRATED_A_TICK).await?;

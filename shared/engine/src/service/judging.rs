@@ -31,6 +31,10 @@ impl Service {
         }
         let opened = self.opened(&plan.id).await?;
         let (prepared, manifest) = (&opened.prepared, &opened.manifest);
+        if prepared.is_outdated() {
+            // Only the collector may send work back to the extractor.
+            return Ok(vec![plan.collect()]);
+        }
         let Some(frame) = manifest.frames.iter().find(|known| known.id == frame) else { return Ok(Vec::new()) };
         let judge = match plan.judge {
             JudgeChoice::Embedded => worker.embedded_judge().await.map_err(StageError::JudgeStopped)?,
@@ -62,6 +66,10 @@ impl Service {
             let cause = format!("its frames were not extracted in time{}", reason.unwrap_or_default());
             return self.end_unjudged(plan, Status::Failed, &cause, lease_until).await;
         };
+        if prepared.is_outdated() {
+            // The extractor replaces an upload's audit, and the ledger a job's.
+            return Ok(if plan.lane() == Lane::Live { vec![plan.extract()] } else { Vec::new() });
+        }
         let (manifest, judge) = (self.manifest(&prepared).await?, self.light_judge(plan)?);
         let mut verdict = self.run(plan, &prepared, &manifest, judge.as_ref(), lease_until).collect().await?;
         if verdict.provenance.judge != plan.judge.provenance().judge {

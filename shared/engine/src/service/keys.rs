@@ -30,6 +30,14 @@ pub(crate) fn prepared(id: &str) -> String {
     audit(id) + "prepared.json"
 }
 
+pub fn extractor(id: &str) -> String {
+    audit(id) + "extractor.json"
+}
+
+pub fn publisher(id: &str) -> String {
+    audit(id) + "publisher.json"
+}
+
 pub fn purse(id: &str) -> String {
     audit(id) + "purse.json"
 }
@@ -54,6 +62,11 @@ pub fn open(id: &str) -> String {
 /// Apart from the verdicts, so that a lifecycle rule can keep frames the longer of the two.
 pub fn stills(id: &str) -> String {
     format!("stills/{id}/")
+}
+
+/// An audit that is repeated may extract other frames under the same names, so each manifest has a folder to itself.
+pub fn stills_of(audit: &str, manifest_json: &[u8]) -> String {
+    format!("{}{}/", stills(audit), &digest(&[manifest_json])[..8])
 }
 
 pub fn decoded(source: &str) -> String {

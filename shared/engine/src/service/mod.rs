@@ -12,7 +12,9 @@ mod index;
 mod judging;
 mod keeping;
 mod keys;
+mod lease;
 mod opened;
+mod outdated;
 mod pause;
 mod plan;
 mod preparing;
@@ -37,13 +39,14 @@ use crate::judge::Judge;
 use crate::report::Surroundings;
 use crate::stages::StageError;
 use crate::stills::Stills;
-use crate::store::Store;
+use crate::store::{Store, StoreError};
 use async_trait::async_trait;
 use frameaudit_core::judging::manifest::Manifest;
 use frameaudit_core::script::ReadScript;
 use frameaudit_core::time::Time;
 use frameaudit_core::verdict::Verdict;
 use std::sync::Arc;
+use std::sync::atomic::AtomicBool;
 
 pub struct Service {
     pub store: Arc<dyn Store>,
@@ -52,6 +55,7 @@ pub struct Service {
     pub clock: Clock,
     pub defaults: Defaults,
     opened: opened::Recent,
+    is_migrated: AtomicBool,
 }
 
 /// What the deployment decides.
@@ -86,6 +90,11 @@ pub trait Host: Send + Sync {
         None
     }
 
+    /// Whether messages are waiting for a free function in any of this lane's queues.
+    async fn has_backlog(&self, _lane: Lane) -> Result<bool, String> {
+        Ok(false)
+    }
+
     fn measure(&self, _metric: &'static str, _value: f64) {}
 
     /// What a stored report can point to for as long as it lasts.
@@ -106,7 +115,7 @@ pub trait Worker: Send + Sync {
         Err(Unextracted::Unavailable("this function has no ffmpeg".into()))
     }
 
-    /// Whether it now has weights that were missing when `manifest` was made.
+    /// Whether it has a model that `manifest` was made without, or with other weights.
     async fn perceives_more_than(&self, _manifest: &Manifest) -> bool {
         false
     }
@@ -140,6 +149,13 @@ pub enum Unextracted {
     Unavailable(String),
 }
 
+/// For an error in reading the film.
+impl From<StoreError> for Unextracted {
+    fn from(error: StoreError) -> Unextracted {
+        if error.is_archived { Unextracted::Unusable(error.cause) } else { Unextracted::Unavailable(error.to_string()) }
+    }
+}
+
 impl Service {
     pub fn new(
         store: Arc<dyn Store>,
@@ -148,7 +164,7 @@ impl Service {
         clock: Clock,
         defaults: Defaults,
     ) -> Service {
-        Service { store, films, host, clock, defaults, opened: Default::default() }
+        Service { store, films, host, clock, defaults, opened: Default::default(), is_migrated: AtomicBool::new(false) }
     }
 
     /// Does one job. `lease_until` is when the caller will be over, or `None` to take no claims.
@@ -164,7 +180,7 @@ impl Service {
                 return self.host.notify(verdict).await.map(|()| Vec::new()).map_err(StageError::Unavailable);
             }
             Step::TryJudge { trial } => return self.try_judge(trial, worker).await.map(|()| Vec::new()),
-            Step::Enrol { rescore, film } => self.enrol(rescore, film).await?,
+            Step::Enrol { rescore, film, restarts } => self.enrol(rescore, film, *restarts).await?,
             Step::Extract { audit } | Step::Score { audit, .. } | Step::Collect { audit, .. } => {
                 match self.store.load(&keys::plan(audit)).await? {
                     Some(plan) => plan,

@@ -37,6 +37,9 @@ pub struct Plan {
     pub judge: JudgeChoice,
     pub policy: Policy,
     pub created: Time,
+    /// The version of perception when it was made.
+    #[serde(default)]
+    pub perception: u32,
     /// About the pairing of film and script.
     pub warnings: Vec<String>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]

@@ -2,12 +2,13 @@
 
 use super::arrival::SETTLING;
 use super::{Job, JudgeChoice, Lane, Order, Plan, Service, Source, Step, Unextracted, Worker, keys};
+use crate::meter::token;
 use crate::stages::{StageError, question_about};
 use crate::stills::Stills;
 use frameaudit_core::cost::budget::{CallQuote, Quote};
 use frameaudit_core::cost::money::Money;
 use frameaudit_core::document::Document;
-use frameaudit_core::judging::manifest::Manifest;
+use frameaudit_core::judging::manifest::{Manifest, PERCEPTION};
 use frameaudit_core::limits::LARGEST_SCRIPT_BYTES;
 use frameaudit_core::script::sidecars::{Chosen, Sidecars};
 use frameaudit_core::script::{ReadScript, ScriptError};
@@ -29,6 +30,18 @@ pub(super) struct Prepared {
     /// The worst cost of each first call that is not cached.
     pub earmarks: BTreeMap<String, Money>,
     pub warnings: Vec<String>,
+    /// As in the manifest, which is too large to read for it.
+    #[serde(default)]
+    pub perception: u32,
+    /// A model that the judge uses was missing.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub lacks_models: bool,
+}
+
+impl Prepared {
+    pub fn is_outdated(&self) -> bool {
+        self.perception < PERCEPTION
+    }
 }
 
 impl Document for Prepared {
@@ -51,13 +64,24 @@ impl Document for Decoded {
 enum Halt {
     Ends(Status, String),
     WaitsUntil(Time),
+    /// Another process is extracting the film, and will hand out the work.
+    InOtherHands,
     Fails(StageError),
 }
 
 impl<E: Into<StageError>> From<E> for Halt {
     fn from(error: E) -> Halt {
-        Halt::Fails(error.into())
+        match error.into() {
+            StageError::Store(error) if error.is_archived => Halt::Ends(Status::Failed, error.to_string()),
+            error => Halt::Fails(error),
+        }
     }
+}
+
+fn lacks_models(manifest: &Manifest) -> bool {
+    let Some(tracks) = &manifest.tracks else { return false };
+    let was_not_heard = tracks.sound.is_some() && tracks.voice.is_none();
+    tracks.text.is_none() || tracks.has_weak_reader() || was_not_heard
 }
 
 pub(super) const REPLACED: &str = "the film or its script was replaced during the audit";
@@ -72,10 +96,11 @@ impl Service {
         if let Some(verdict) = self.store.load(&keys::verdict(&plan.id)).await? {
             return self.conclude(plan, verdict, lease_until).await;
         }
-        let prepared = match self.store.load(&keys::prepared(&plan.id)).await? {
+        let prepared: Prepared = match self.store.load(&keys::prepared(&plan.id)).await? {
             Some(prepared) => prepared,
-            None => match self.make_ready(plan, worker).await {
-                Ok(prepared) => self.store.create_or_adopt(&keys::prepared(&plan.id), prepared).await?,
+            None => match self.make_ready_alone(plan, worker, lease_until).await {
+                Ok(prepared) => prepared,
+                Err(Halt::InOtherHands) => return Ok(Vec::new()),
                 Err(Halt::Ends(status, cause)) => return self.end_unjudged(plan, status, &cause, lease_until).await,
                 Err(Halt::WaitsUntil(time)) => {
                     let mut again = plan.extract();
@@ -85,6 +110,9 @@ impl Service {
                 Err(Halt::Fails(error)) => return Err(error),
             },
         };
+        if prepared.is_outdated() {
+            return self.replace_audit(plan, lease_until).await;
+        }
         // A bulk film goes no further until the ledger has admitted it, which gives it a purse.
         if plan.lane() == Lane::Bulk && self.store.get(&keys::purse(&plan.id)).await?.is_none() {
             return Ok(Vec::new());
@@ -108,8 +136,32 @@ impl Service {
         Ok(self.store.load_required(&format!("{}manifest.json", prepared.stills)).await?)
     }
 
+    /// A second extraction of a long film would keep other films waiting for as long as the first does.
+    async fn make_ready_alone(
+        &self,
+        plan: &Plan,
+        worker: &dyn Worker,
+        lease_until: Option<Time>,
+    ) -> Result<Prepared, Halt> {
+        let (lease, token) = (keys::extractor(&plan.id), token());
+        if !self.take_lease(&lease, &token, lease_until.unwrap_or(Time::ZERO)).await? {
+            return Err(Halt::InOtherHands);
+        }
+        let outcome = self.make_ready(plan, worker).await;
+        // Work that is done keeps its lease, which spares a write: nobody takes it once the record is stored.
+        if outcome.is_err() {
+            self.release_lease(&lease, &token).await;
+        }
+        outcome
+    }
+
     async fn make_ready(&self, plan: &Plan, worker: &dyn Worker) -> Result<Prepared, Halt> {
-        if !self.is_current(&plan.source).await? {
+        let film = &plan.source.film.key;
+        let Some(source) = self.source_of(film).await? else {
+            let cause = format!("{film}: the film is no longer there, so its frames cannot be extracted");
+            return Err(Halt::Ends(Status::Superseded, cause));
+        };
+        if !plan.source.is_still(&source) {
             return Err(Halt::Ends(Status::Superseded, REPLACED.into()));
         }
         if let Some(cause) = &plan.config_error {
@@ -141,14 +193,17 @@ impl Service {
         let calls = self.quote(plan, &stills, &manifest).await?;
         let paid = manifest.frames.iter().zip(&calls).filter(|(_, call)| !call.cached && call.worst > Money::ZERO);
         let earmarks = paid.map(|(frame, call)| (frame.id.clone(), call.worst)).collect();
-        Ok(Prepared {
+        let prepared = Prepared {
             version: Prepared::VERSION,
             stills,
             frames: calls.len(),
             quote: Quote::of(&calls),
             earmarks,
             warnings,
-        })
+            perception: manifest.perception,
+            lacks_models: plan.judge != JudgeChoice::None && lacks_models(&manifest),
+        };
+        Ok(self.store.create_or_adopt(&keys::prepared(&plan.id), prepared).await?)
     }
 
     fn wait(&self, plan: &Plan, after_upload: Time) -> Result<(), Halt> {
@@ -182,13 +237,14 @@ impl Service {
         script: Option<(String, ReadScript)>,
         worker: &dyn Worker,
     ) -> Result<Option<(String, Manifest)>, Halt> {
-        let (film, own) = (&plan.source.film, keys::stills(&plan.id));
+        let film = &plan.source.film;
         let perceives = plan.judge != JudgeChoice::None;
-        let how = format!("{} {} {} {perceives}", env!("CARGO_PKG_VERSION"), Manifest::VERSION, script.is_some());
+        let how = format!("{} {perceives}", script.is_some());
         let index = keys::decoded(&keys::id(&[&plan.source.content(), &how]));
         let mut found = None;
         if let Some(Decoded { stills: folder, stored, .. }) = self.store.load(&index).await?
-            && let Some(manifest) = self.store.load(&format!("{folder}manifest.json")).await?
+            && let Some(manifest) = self.store.load::<Manifest>(&format!("{folder}manifest.json")).await?
+            && !manifest.is_outdated()
             && !(perceives && worker.perceives_more_than(&manifest).await)
         {
             if self.now() - stored < SHARED_FOR {
@@ -210,15 +266,16 @@ impl Service {
                 Err(Unextracted::Unavailable(cause)) => return Err(StageError::Unavailable(cause).into()),
             },
         };
-        let copied = stills.copy_to(self.store.as_ref(), &own).await;
+        let folder = keys::stills_of(&plan.id, &stills.manifest.to_json());
+        let copied = stills.copy_to(self.store.as_ref(), &folder).await;
         if copied.is_err() && is_copy {
             // The earlier frames may be expiring. The next attempt decodes the film.
             self.store.delete(&index).await?;
         }
         let manifest = copied?;
-        let decoded = Decoded { version: Decoded::VERSION, stills: own.clone(), stored: self.now() };
+        let decoded = Decoded { version: Decoded::VERSION, stills: folder.clone(), stored: self.now() };
         self.store.update(&index, |stored| *stored = Some(decoded.clone())).await?;
-        Ok(Some((own, manifest)))
+        Ok(Some((folder, manifest)))
     }
 
     async fn quote(&self, plan: &Plan, stills: &str, manifest: &Manifest) -> Result<Vec<CallQuote>, StageError> {

@@ -47,18 +47,6 @@ impl Document for Latest {
     const KIND: &'static str = "pointer to a verdict";
 }
 
-/// Who is publishing a verdict. Two frames that end together both ask for it to be collected.
-#[derive(Clone, PartialEq, Serialize, Deserialize)]
-struct Publisher {
-    version: u32,
-    token: String,
-    until: Time,
-}
-
-impl Document for Publisher {
-    const KIND: &'static str = "claim to publish";
-}
-
 impl Service {
     pub(super) async fn latest(&self, film: &str) -> Result<Option<Latest>, StoreError> {
         self.store.load(&keys::latest(film)).await
@@ -104,11 +92,13 @@ impl Service {
         lease_until: Option<Time>,
     ) -> Result<Vec<Job>, StageError> {
         if !self.is_done(&plan.id).await? {
-            let token = token();
-            self.claim_publishing(&plan.id, &token, lease_until.unwrap_or(Time::ZERO)).await?;
+            // Two frames that end together both ask for the verdict to be collected.
+            let (lease, token) = (keys::publisher(&plan.id), token());
+            if !self.take_lease(&lease, &token, lease_until.unwrap_or(Time::ZERO)).await? {
+                return Err(StageError::Deferred);
+            }
             if let Err(error) = self.publish(plan, &verdict).await {
-                // If this fails too, the claim runs out by itself.
-                let _ = self.claim_publishing(&plan.id, &token, Time::ZERO).await;
+                self.release_lease(&lease, &token).await;
                 return Err(error);
             }
         }
@@ -125,21 +115,9 @@ impl Service {
         Ok(self.store.get(&keys::done(audit)).await?.is_some())
     }
 
-    /// Fails with [`StageError::Deferred`] while another process has the claim.
-    async fn claim_publishing(&self, audit: &str, token: &str, until: Time) -> Result<(), StageError> {
-        let take = |stored: &mut Option<Publisher>| {
-            if stored.as_ref().is_some_and(|other| other.token != token && other.until > self.now()) {
-                return Err(StageError::Deferred);
-            }
-            *stored = Some(Publisher { version: Publisher::VERSION, token: token.to_owned(), until });
-            Ok(())
-        };
-        self.store.update(&(keys::audit(audit) + "publisher.json"), take).await?
-    }
-
     async fn publish(&self, plan: &Plan, verdict: &Verdict) -> Result<(), StageError> {
         let (id, film) = (&plan.id, &plan.source.film.key);
-        // An earlier publisher may have finished, and its claim run out, since that was last looked for.
+        // An earlier publisher may have finished, and its lease run out, since that was last looked for.
         if self.is_done(id).await? {
             return Ok(());
         }
@@ -216,9 +194,4 @@ impl Service {
             self.host.measure("LatencySeconds", verdict.elapsed.seconds());
         }
     }
-}
-
-#[test]
-fn stored_samples_open_whole() {
-    crate::samples::opens_whole::<Publisher>("publisher");
 }

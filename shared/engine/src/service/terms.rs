@@ -18,6 +18,9 @@ impl Service {
         match found {
             Ok(Terms { policy, accepted, fail_on_new }) => Ok(Plan { policy, accepted, fail_on_new, ..plan }),
             Err(StageError::Refused(cause)) => Ok(Plan { config_error: Some(cause), ..plan }),
+            Err(StageError::Store(error)) if error.is_archived => {
+                Ok(Plan { config_error: Some(error.to_string()), ..plan })
+            }
             Err(error) => Err(error),
         }
     }

@@ -29,6 +29,17 @@ pub enum Lane {
     Bulk,
 }
 
+impl Lane {
+    fn queue(self, stage: &str) -> String {
+        format!("{}{stage}", if self == Lane::Bulk { "bulk-" } else { "" })
+    }
+
+    /// Their names, less the stack's.
+    pub fn queues(self) -> [String; 3] {
+        ["extract", "score", "collect"].map(|stage| self.queue(stage))
+    }
+}
+
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(tag = "step", rename_all = "snake_case")]
 pub enum Step {
@@ -40,6 +51,9 @@ pub enum Step {
     Enrol {
         rescore: String,
         film: Listed,
+        /// Audits of it that the job has dropped, because their frames were outdated.
+        #[serde(default)]
+        restarts: u32,
     },
     /// Gets the frames unless they are there, and asks for whatever work is still to do.
     Extract {
@@ -79,7 +93,7 @@ impl Job {
             Step::Score { .. } | Step::TryJudge { .. } => "score",
             Step::Collect { .. } | Step::Notify { .. } => "collect",
         };
-        format!("{}{stage}", if self.lane == Lane::Bulk { "bulk-" } else { "" })
+        self.lane.queue(stage)
     }
 
     /// Whether the job is to be dropped after this error, because the ledger sends it again when the work can go on.
@@ -92,7 +106,7 @@ impl Job {
         match &self.step {
             Step::Arrived { .. } | Step::TryJudge { .. } => None,
             Step::Notify { verdict } => Some(verdict.audit.clone()),
-            Step::Enrol { rescore, film } => Some(super::bulk::audit_id(rescore, &film.key)),
+            Step::Enrol { rescore, film, restarts } => Some(super::bulk::audit_id(rescore, &film.key, *restarts)),
             Step::Extract { audit } | Step::Score { audit, .. } | Step::Collect { audit } => Some(audit.clone()),
         }
     }

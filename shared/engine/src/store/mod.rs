@@ -2,9 +2,11 @@
 
 mod files;
 mod memory;
+mod scratch;
 
 pub use files::{FileStore, file_sha256, write_atomically};
 pub use memory::MemoryStore;
+pub use scratch::Scratch;
 
 use async_trait::async_trait;
 use bytes::Bytes;
@@ -21,11 +23,18 @@ const MOST_UPDATE_ROUNDS: u64 = 50;
 pub struct StoreError {
     pub key: String,
     pub cause: String,
+    /// No attempt will succeed until someone restores the object.
+    pub is_archived: bool,
 }
 
 impl StoreError {
     pub fn new(key: &str, cause: impl ToString) -> StoreError {
-        StoreError { key: key.to_owned(), cause: cause.to_string() }
+        StoreError { key: key.to_owned(), cause: cause.to_string(), is_archived: false }
+    }
+
+    pub fn archived(key: &str) -> StoreError {
+        let cause = "it is archived, so it cannot be read: restore it, and audit the film again";
+        StoreError { is_archived: true, ..StoreError::new(key, cause) }
     }
 }
 

@@ -71,7 +71,7 @@ impl Service {
         let troubles: Vec<_> = stream::iter(reads).buffered(READS_AT_ONCE).try_collect().await?;
         let audits = open.iter().zip(troubles).map(|(audit, trouble)| {
             json!({
-                "id": audit.id, "film": audit.film, "age": self.now() - audit.opened, "overdue": audit.reminders > 0,
+                "id": audit.id, "film": audit.film, "age": self.now() - audit.opened, "overdue": audit.is_overdue(),
                 "reason": trouble.map(|trouble| trouble.reason),
             })
         });

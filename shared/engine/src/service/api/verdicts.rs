@@ -1,6 +1,7 @@
 //! `/verdicts`.
 
 use super::{LONGEST_KEY, Links, Refusal, Request, Response};
+use crate::service::forgetting::Forgetting;
 use crate::service::{Service, Source, keys};
 use frameaudit_core::time::Time;
 use serde_json::{Value, json};
@@ -54,9 +55,12 @@ impl Service {
     }
 
     pub(super) async fn delete_verdict(&self, film: &str) -> Result<Response, Refusal> {
-        if !self.forget(film).await? {
-            return Err(Refusal::not_found("verdict"));
+        match self.forget(film).await? {
+            Forgetting::Done => Ok(Response::new(200, json!({"film": film, "forgotten": true}))),
+            Forgetting::Unfinished => {
+                Err(Refusal::new(503, "unavailable", "only some of the film's audits are removed; repeat the request"))
+            }
+            Forgetting::NothingKnown => Err(Refusal::not_found("verdict")),
         }
-        Ok(Response::new(200, json!({"film": film, "forgotten": true})))
     }
 }

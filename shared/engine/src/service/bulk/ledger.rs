@@ -1,10 +1,11 @@
 //! A job's money and place. It names only the films in work, so its size does not depend on the job's.
 
-use super::Row;
+use super::{Row, audit_id};
 use crate::service::Listed;
 use frameaudit_core::cost::budget::Quote;
 use frameaudit_core::cost::money::Money;
 use frameaudit_core::document::Document;
+use frameaudit_core::judging::manifest::PERCEPTION;
 use frameaudit_core::time::Time;
 use serde::{Deserialize, Serialize};
 use strum::IntoStaticStr;
@@ -89,11 +90,32 @@ pub(super) struct Slot {
     /// What it had cost when its calls turned out dearer and it had to wait again. The job has counted that as spent.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub counted: Option<Money>,
+    /// The version of perception that made its frames, or is to. 0 has the film extracted again.
+    #[serde(default)]
+    pub perception: u32,
+    /// Its frames were made while a model was missing.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub lacks_models: bool,
+    /// Audits of it that the job has dropped, because their frames were outdated.
+    #[serde(default)]
+    pub restarts: u32,
 }
 
 impl Slot {
     pub fn new(film: Listed) -> Slot {
-        Slot { film, stage: Stage::Preparing, least_hold: Money::ZERO, counted: None }
+        Slot {
+            film,
+            stage: Stage::Preparing,
+            least_hold: Money::ZERO,
+            counted: None,
+            perception: PERCEPTION,
+            lacks_models: false,
+            restarts: 0,
+        }
+    }
+
+    pub fn audit(&self, rescore: &str) -> String {
+        audit_id(rescore, &self.film.key, self.restarts)
     }
 }
 
@@ -184,6 +206,10 @@ impl Ledger {
         self.run_began = (now, self.settled);
         if self.state == State::CapReached {
             (self.state, self.run, self.results, self.stirred) = (State::Running, self.run + 1, None, now);
+            // The missing model may have come while the job stood still. A film that is half paid for goes on as it is.
+            for slot in self.slots.iter_mut().filter(|slot| slot.lacks_models && slot.counted.is_none()) {
+                slot.perception = 0;
+            }
         }
         Ok(())
     }

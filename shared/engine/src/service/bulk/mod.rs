@@ -43,8 +43,8 @@ impl Document for Rescore {
     const KIND: &'static str = "bulk job";
 }
 
-pub(super) fn audit_id(rescore: &str, film: &str) -> String {
-    keys::id(&[rescore, film])
+pub(super) fn audit_id(rescore: &str, film: &str, restarts: u32) -> String {
+    if restarts == 0 { keys::id(&[rescore, film]) } else { keys::id(&[rescore, film, &restarts.to_string()]) }
 }
 
 fn ledger_key(id: &str) -> String {
@@ -100,8 +100,8 @@ impl Service {
             .await?)
     }
 
-    pub(super) async fn enrol(&self, rescore: &str, film: &Listed) -> Result<Plan, StageError> {
-        let id = audit_id(rescore, &film.key);
+    pub(super) async fn enrol(&self, rescore: &str, film: &Listed, restarts: u32) -> Result<Plan, StageError> {
+        let id = audit_id(rescore, &film.key, restarts);
         if let Some(plan) = self.store.load(&keys::plan(&id)).await? {
             return Ok(plan);
         }

@@ -3,11 +3,13 @@
 
 use super::waves::Page;
 use super::{Rescore, Row, ledger_key};
-use crate::service::{Listed, Plan, Service, keys};
+use crate::service::preparing::Prepared;
+use crate::service::{Listed, Plan, Service, Worker, keys};
 use crate::stages::StageError;
 use frameaudit_core::cost::money::Money;
 use frameaudit_core::document::Document;
 use frameaudit_core::file_names::is_film;
+use frameaudit_core::judging::manifest::PERCEPTION;
 use std::collections::BTreeSet;
 
 fn sequel_id(id: &str) -> String {
@@ -24,26 +26,51 @@ impl Service {
         Ok(id)
     }
 
-    /// The films of `rows` that have been replaced or removed since, or whose script or settings have.
-    pub async fn changed_films(&self, rows: &[Row]) -> Result<Vec<String>, StageError> {
+    /// The job itself, or else the first of those that it is the sequel of.
+    pub async fn first_in_series(&self, id: &str) -> Result<String, StageError> {
+        let files = self.store.list(keys::RESCORES).await?;
+        let jobs: BTreeSet<&str> = files.iter().filter_map(|key| key.split('/').nth(1)).collect();
+        let mut id = id;
+        while let Some(earlier) = jobs.iter().find(|job| sequel_id(job) == id) {
+            id = earlier;
+        }
+        Ok(id.to_owned())
+    }
+
+    /// The films of `rows` that have been replaced or removed since, or whose script or settings have, and those that
+    /// `worker` would perceive in another way.
+    pub async fn changed_films(&self, rows: &[Row], worker: &dyn Worker) -> Result<Vec<String>, StageError> {
         let mut changed = Vec::new();
         for row in rows {
             let plan: Plan = self.store.load_required(&keys::plan(&row.audit)).await?;
-            // The first release's plans have no terms of their own to compare.
-            let terms = self.host.outside_terms(&row.film).filter(|_| plan.source.other_scripts.is_some());
+            let terms = self.host.outside_terms(&row.film);
             let has_other_terms = terms.is_some_and(|now| now.policy != plan.policy || now.accepted != plan.accepted);
-            if has_other_terms || !self.is_current(&plan.source).await? {
+            if has_other_terms || !self.is_current(&plan.source).await? || self.sees_more_now(&plan, worker).await? {
                 changed.push(row.film.clone());
             }
         }
         Ok(changed)
     }
 
+    async fn sees_more_now(&self, plan: &Plan, worker: &dyn Worker) -> Result<bool, StageError> {
+        match self.store.load::<Prepared>(&keys::prepared(&plan.id)).await? {
+            Some(prepared) if prepared.is_outdated() => Ok(true),
+            Some(prepared) => Ok(worker.perceives_more_than(&self.manifest(&prepared).await?).await),
+            // The film or its script was refused, perhaps for a fault that has been mended since.
+            None => Ok(plan.perception < PERCEPTION),
+        }
+    }
+
     /// Starts the sequel of a complete job, if any film has changed, come or gone. Gives its id, and those films.
-    pub async fn start_sequel(&self, id: &str, cap: Money) -> Result<Option<(String, BTreeSet<String>)>, StageError> {
+    pub async fn start_sequel(
+        &self,
+        id: &str,
+        cap: Money,
+        worker: &dyn Worker,
+    ) -> Result<Option<(String, BTreeSet<String>)>, StageError> {
         let Some((ledger, results)) = self.ledger(id).await?.zip(self.results(id).await?) else { return Ok(None) };
         let (earlier, mut kept) = (self.rescore(id).await?, results.results);
-        let mut changed = BTreeSet::from_iter(self.changed_films(&kept).await?);
+        let mut changed = BTreeSet::from_iter(self.changed_films(&kept, worker).await?);
         kept.retain(|row| !changed.contains(&row.film));
         let kept_films: BTreeSet<&str> = kept.iter().map(|row| row.film.as_str()).collect();
         let mut films: Vec<Listed> = self.films.all(&earlier.prefix).await?;

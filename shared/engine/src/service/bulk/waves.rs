@@ -4,7 +4,8 @@
 //! alike, and only the wave that wins hands out work. So schedulers may overlap, or die anywhere.
 
 use super::ledger::{Ledger, Slot, Stage, State, WINDOW};
-use super::{FILMS_AT_ONCE, Rescore, audit_id, ledger_key};
+use super::news::Movement;
+use super::{FILMS_AT_ONCE, Rescore, ledger_key};
 use crate::service::preparing::Prepared;
 use crate::service::schedule::{PATIENCE, RESENDS};
 use crate::service::{Job, Lane, Listed, Service, Step, keys};
@@ -61,12 +62,14 @@ impl Service {
         };
         let (rescore, now) = (self.rescore(id).await?, self.now());
         self.list_more(&rescore, &mut ledger).await?;
-        let moved = self.take_news(&rescore, &mut ledger).await?;
+        let Movement { has_any_moved: moved, restarted } = self.take_news(&rescore, &mut ledger).await?;
 
         let pause_end = self.last_pause(&rescore.judge).await?.map(|pause| pause.until);
         let is_paused = pause_end.is_some_and(|end| end > now);
         let resumes = !is_paused && (wave.queues_are_empty || pause_end.is_some_and(|end| end > ledger.stirred));
-        let is_stalled = !is_paused && !moved && now - ledger.stirred > PATIENCE;
+        let is_quiet = !is_paused && !moved && now - ledger.stirred > PATIENCE;
+        // Work that waits behind another job's, or behind long films, is not lost.
+        let is_stalled = is_quiet && !self.has_backlog(Lane::Bulk).await;
         let mut due: Vec<usize> = if resumes || is_stalled { (0..ledger.slots.len()).collect() } else { Vec::new() };
         ledger.reminders = if moved || resumes { 0 } else { ledger.reminders + u32::from(is_stalled) };
         let closing = ledger.reminders > RESENDS;
@@ -74,6 +77,7 @@ impl Service {
             if !is_paused && !wave.stand_aside {
                 due.extend(ledger.admit());
             }
+            due.extend(restarted);
             let enrolled = ledger.slots.len();
             self.fill_window(id, &mut ledger).await?;
             due.extend(enrolled..ledger.slots.len());
@@ -129,10 +133,12 @@ impl Service {
     }
 
     async fn jobs_for(&self, rescore: &str, slot: &Slot, closing: bool) -> Result<Vec<Job>, StageError> {
-        let audit = audit_id(rescore, &slot.film.key);
+        let audit = slot.audit(rescore);
         let step = match slot.stage {
             Stage::Waiting(_) => return Ok(Vec::new()),
-            Stage::Preparing => Step::Enrol { rescore: rescore.to_owned(), film: slot.film.clone() },
+            Stage::Preparing => {
+                Step::Enrol { rescore: rescore.to_owned(), film: slot.film.clone(), restarts: slot.restarts }
+            }
             Stage::Admitted(reserved) => {
                 let prepared: Prepared = self.store.load_required(&keys::prepared(&audit)).await?;
                 let funds = Funds {
