@@ -8,7 +8,7 @@ staging=$(mktemp -d)
 trap 'rm -r "$staging"' EXIT
 mkdir -p "$staging/$name/bin" "$2"
 install -s "$1" "$staging/$name/bin/frameaudit"
-cp -r README.md LICENSE-* docs "$staging/$name"
+cp -r README.md CHANGELOG.md LICENSE-* docs "$staging/$name"
 cp shared/embedded/silero/LICENSE "$staging/$name/LICENSE-SILERO"
 tar -czf "$2/$name.tar.gz" -C "$staging" "$name"
 (cd "$2" && sha256sum "$name.tar.gz" >"$name.tar.gz.sha256")
