@@ -42,7 +42,7 @@ fn what_an_ended_process_left_is_removed_and_a_running_ones_files_stay() {
     for film in &films {
         fs::write(film, "7 GB").unwrap();
     }
-    drop(ended);
+    ended._lock.unlock().unwrap();
     let _next = [(); 2].map(|()| Scratch::take(disk.path()).unwrap());
     assert_eq!(films.map(|film| film.exists()), [false, true]);
 }
