@@ -154,3 +154,23 @@ fn without_the_ocr_weights_the_audit_still_runs() {
     scratch.write("models/PaddlePaddle/PP-OCRv6_small_rec_onnx/inference.onnx", "not a model");
     scratch.run("audit film.mp4").is_refused_with(&["det_onnx/inference.onnx", "cannot be used"]);
 }
+
+#[test]
+fn a_clean_film_does_not_pass_while_a_model_is_missing_unless_no_judge_was_chosen() {
+    let hub = Server::start(axum::Router::new().fallback(|| async { StatusCode::FORBIDDEN }));
+    let (mut scratch, installed) = (Scratch::new(), installed_models());
+    tour("en", 1).render(&scratch.path("film.mp4"));
+    scratch.environment.extend([("HF_ENDPOINT", hub.url.clone()), ("FRAMEAUDIT_MODELS", "models".into())]);
+    let models = Models { folder: scratch.path("models") };
+    for (present, missing) in [(FOR_TEXT, "whisper-tiny"), (FOR_VOICE, "PP-OCRv6")] {
+        for weights in FOR_PICTURES.into_iter().chain(present).filter(|weights| installed.path(weights).is_file()) {
+            std::fs::create_dir_all(models.path(weights).parent().unwrap()).unwrap();
+            std::os::unix::fs::symlink(installed.path(weights), models.path(weights)).unwrap();
+        }
+        let verdict = scratch.audit("film.mp4");
+        assert_eq!((verdict.status.name(), verdict.exit_code()), ("partial", 3));
+        assert!(verdict.missing_models == [missing] && verdict.reason.contains(missing), "{}", verdict.reason);
+        std::fs::remove_dir_all(&models.folder).unwrap();
+    }
+    assert!(scratch.audit("film.mp4 --judge none").passed);
+}

@@ -51,6 +51,7 @@ pub fn weights_that_come_later_are_used(stack: &Deployed, judge: &str) {
     stack.scratch.write("alone.mp4", stack.scratch.read("film.mp4"));
     let blind = stack.verdict(&["upload", "alone.mp4"]);
     assert!(blind.captions.is_empty() && blind.warnings.concat().contains("frameaudit stack push-models"));
+    assert_eq!((blind.status.name(), blind.missing_models.len()), ("partial", 2));
 
     assert_eq!([stack.scratch.run("stack push-models --needed").code, stack.scratch.run("stack check").code], [0, 0]);
     let (there, here) = (stack.verdict(&["reaudit", "alone.mp4"]), stack.scratch.audit(&format!("alone.mp4 {judge}")));

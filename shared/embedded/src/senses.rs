@@ -22,11 +22,13 @@ pub fn load_senses(models: &Models, memo: &Memo, cure: &str) -> Result<Senses, W
             Some(_) => "text was read with tesseract, so subtitle checks are weaker",
             None => "tesseract is not installed either, so no text was read",
         };
+        senses.missing_models.push("PP-OCRv6".into());
         senses.warnings.push(format!("the PP-OCRv6 weights are not available (see `{cure}`); {consequence}"));
     }
     if has(&FOR_VOICE) {
         senses.listener = Some(Arc::new(Ears::load(models, memo)?));
     } else {
+        senses.missing_models.push("whisper-tiny".into());
         senses.warnings.push(format!(
             "the whisper-tiny weights are not available (see `{cure}`), so the voice was not listened to"
         ));

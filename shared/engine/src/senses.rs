@@ -12,7 +12,9 @@ use std::time::{Duration, Instant};
 pub struct Senses {
     pub reader: Option<Arc<dyn Reader>>,
     pub listener: Option<Arc<dyn Listener>>,
-    /// What is missing, and how to get it.
+    /// The names of the models that the judge uses, and that could not be had.
+    pub missing_models: Vec<String>,
+    /// How to get those.
     pub warnings: Vec<String>,
     /// How long each of reading and listening may take for one film. What is left then is listed as not checked.
     pub time_limit: Option<Duration>,

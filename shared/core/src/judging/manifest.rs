@@ -30,6 +30,9 @@ pub struct Manifest {
     /// The SHA-256 of each file of weights that made the tracks.
     #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
     pub weights: BTreeMap<String, String>,
+    /// The models that should have made tracks, and could not be had.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub missing_models: Vec<String>,
     /// In order of time.
     pub frames: Vec<Frame>,
     pub replays: Vec<Replay>,

@@ -633,6 +633,12 @@ phrases! {
         "{0} von {1} Stichprobenbildern ließen sich nicht prüfen.",
         "Fotogramas de muestra sin juzgar: {0} de {1}.",
     ],
+    ModelMissing: [
+        "The film was only partly checked, because a model could not be had: {0}.",
+        "Le film n'a été vérifié qu'en partie, faute d'un modèle : {0}.",
+        "Der Film wurde nur teilweise geprüft, weil ein Modell fehlt: {0}.",
+        "La película solo se comprobó en parte, porque falta un modelo: {0}.",
+    ],
     RepeatsUnfinished: [
         "The search for repeated shots could not be finished.",
         "La recherche des plans répétés n'a pas pu aboutir.",

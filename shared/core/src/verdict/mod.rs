@@ -79,6 +79,9 @@ pub struct Verdict {
     /// The rules that were required, and were not wholly checked. With any, the film does not pass.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub required_unchecked: Vec<Rule>,
+    /// The models that the judge uses, and that could not be had. With any, the film does not pass.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub missing_models: Vec<String>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
@@ -118,7 +121,7 @@ impl Document for Verdict {
 #[strum(serialize_all = "snake_case")]
 pub enum Status {
     Complete,
-    /// Some frames, or the repeat pass, went unjudged.
+    /// Some frames, or the repeat pass, went unjudged, or a model could not be had.
     Partial,
     /// Under half the frames were judged, so there is no score.
     #[default]

@@ -39,6 +39,7 @@ pub fn verdict(evidence: &Evidence, mut provenance: Provenance, elapsed: Time) -
         _ if judged == 0 || judged * 2 < frames.len() => Status::Inconclusive,
         _ if alignment.tracks.damage.missing_decoder.is_some() => Status::Partial,
         _ if judged < frames.len() || evidence.repeats.unjudged.is_some() => Status::Partial,
+        _ if !manifest.missing_models.is_empty() => Status::Partial,
         _ => Status::Complete,
     };
     let usage = evidence.outcomes.iter().map(|outcome| outcome.usage).sum::<Usage>() + evidence.repeats.usage;
@@ -64,6 +65,7 @@ pub fn verdict(evidence: &Evidence, mut provenance: Provenance, elapsed: Time) -
         speech: speech(&alignment),
         coverage: Some(coverage(&alignment, &not_checked)),
         not_checked,
+        missing_models: manifest.missing_models.clone(),
         warnings: manifest.warnings.iter().cloned().chain(repeat_warning).collect(),
         ..Verdict::default()
     };

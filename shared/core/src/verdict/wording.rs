@@ -26,6 +26,8 @@ impl Verdict {
             language.say(Phrase::DecoderMissing, &[codec])
         } else if unjudged > 0 || self.frames.is_empty() {
             language.say(Phrase::FramesUnjudged, &[&unjudged, &self.frames.len()])
+        } else if !self.missing_models.is_empty() {
+            language.say(Phrase::ModelMissing, &[&self.missing_models.join(", ")])
         } else if self.status != Status::Complete {
             language.say(Phrase::RepeatsUnfinished, &[])
         } else if !self.required_unchecked.is_empty() {

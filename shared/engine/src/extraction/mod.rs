@@ -142,6 +142,7 @@ fn extract_blocking(
         film: Film { name: request.name, sha256, duration: scan.end, width, height },
         script: source,
         weights: senses.weights(),
+        missing_models: senses.missing_models.clone(),
         replays: scan.replays(),
         ..Manifest::default()
     };
