@@ -176,3 +176,17 @@ fn a_script_is_found_beside_the_film_and_then_inside_it() {
     assert_eq!(subtitle(""), "From beside");
     assert_eq!(subtitle("--no-script"), "");
 }
+
+#[test]
+fn a_defect_costs_the_same_over_a_still_as_over_a_pan() {
+    let scratch = Scratch::new();
+    std::fs::copy(concat!(env!("CARGO_MANIFEST_DIR"), "/tests/photos/wall.jpg"), scratch.path("wall.jpg")).unwrap();
+    let [still, pan] = [0, 8].map(|pace| {
+        let picture = format!("movie=wall.jpg,scale=640:360,loop=-1:1,settb=1/10,setpts=N,crop=320:180:t*{pace}:90");
+        let black = "drawbox=c=black:t=fill:enable='between(t,14,14.7)'";
+        scratch.ffmpeg(&format!("-filter_complex {picture},{black} -t 30 -r 10 -preset ultrafast film.mp4"));
+        scratch.audit("film.mp4 --judge none")
+    });
+    assert!(still.frames.len() < pan.frames.len() && still.score < Some(100));
+    assert_eq!(still.score, pan.score);
+}

@@ -92,6 +92,9 @@ pub struct Frame {
     pub piece: Span,
     /// The part of that piece which this frame stands for.
     pub span: Span,
+    /// How many more windows it stands for than its own, in which nothing changes.
+    #[serde(default)]
+    pub further_windows: u32,
     /// The first frame of its piece, which answers for the picture.
     pub leads: bool,
     /// The decoded timestamp.

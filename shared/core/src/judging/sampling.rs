@@ -149,16 +149,23 @@ impl Sampler<'_> {
             let mut frame = self.bind(&candidate, scene, piece, span);
             frame.leads = samples.len() == first;
             match samples[first..].last_mut().map(|sample| &mut sample.frame) {
-                Some(last)
-                    if last.subtitle == frame.subtitle
-                        && last.span.length() < window * STILL_WINDOWS
-                        && !self.scan.changed_during(Span::new(last.shown_at, frame.shown_at)) =>
-                {
+                Some(last) if last.span.length() < window * STILL_WINDOWS && self.can_stand_for(last, &frame) => {
                     last.span = last.span.union(span);
+                    last.further_windows += 1;
                 }
                 _ => samples.push(Sample { frame, tick: candidate.tick }),
             }
         }
+    }
+
+    /// Whether a viewer gets the same during the windows of both. A fault is charged to the frames inside it, so one
+    /// that begins or ends there would be charged for all of them or for none.
+    fn can_stand_for(&self, earlier: &Frame, later: &Frame) -> bool {
+        let both = earlier.span.union(later.span);
+        let has_edge_inside = |fault: &Span| fault.meets(both) && fault.overlap(both) < both.length();
+        earlier.subtitle == later.subtitle
+            && !self.scan.changed_during(Span::new(earlier.shown_at, later.shown_at))
+            && !self.faults.iter().any(has_edge_inside)
     }
 
     fn time(&self, candidate: &Candidate) -> Time {

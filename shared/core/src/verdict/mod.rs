@@ -205,10 +205,17 @@ pub struct ScoredFrame {
     pub heard: bool,
     pub subtitle: String,
     pub score: Option<u32>,
+    /// How many of the film's equal time windows it stands for.
+    #[serde(default = "one_window")]
+    pub weight: u32,
     /// Why `score` is null.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub reason: Option<String>,
     pub usage: Usage,
+}
+
+fn one_window() -> u32 {
+    1
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
@@ -302,9 +309,10 @@ impl Verdict {
         self.frames.iter().map(|frame| (frame.id.as_str(), frame)).collect()
     }
 
-    /// The mean score of the judged frames.
+    /// The mean score of the judged frames, each counting by its weight.
     pub fn frames_mean(&self) -> Option<f64> {
-        let scores: Vec<u32> = self.frames.iter().filter_map(|frame| frame.score).collect();
-        (!scores.is_empty()).then(|| f64::from(scores.iter().sum::<u32>()) / scores.len() as f64)
+        let judged = || self.frames.iter().filter_map(|frame| Some((f64::from(frame.score?), f64::from(frame.weight))));
+        let windows: f64 = judged().map(|(_, weight)| weight).sum();
+        (windows > 0.0).then(|| judged().map(|(score, weight)| score * weight).sum::<f64>() / windows)
     }
 }

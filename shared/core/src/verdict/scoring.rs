@@ -261,6 +261,7 @@ fn scored_frames(evidence: &Evidence) -> Vec<ScoredFrame> {
             subtitle: frame.subtitle.clone(),
             picture: frame.picture.clone(),
             score: outcome.observation().map(|_| 100),
+            weight: 1 + frame.further_windows,
             reason: outcome.reason().map(str::to_owned),
             usage: outcome.usage,
         })
