@@ -6,11 +6,17 @@ EVERYTHING := --release --locked --workspace --all-features
 # For `make deploy`: the stack's name, and template parameters such as "Judge=anthropic AnthropicKeyArn=arn:…".
 STACK := frameaudit
 PARAMETERS :=
-# For `make bench`: a folder of films. For `make accuracy`: one with a labels.json, or how many rounds of films to render.
+# For `make bench`: a folder of films. For `make accuracy`: one with a labels.json, and for `replay` and `sweep`, several.
 FILMS :=
+# For `make real-films`: a list in tests/accuracy. For `make styles`: the random seed.
+LIST := makers
+SEED := 1
+# For `make sweep`: a pattern for the files of shared/core/src whose decisions are tried.
+SWEPT := ^(align|rules)/
 SCRIPTS := web/frameaudit-verdict.js shared/engine/templates/report.js
 
-.PHONY: build demo dist test stack-test release-test bench accuracy schemas lint zips deploy weights packages test-packages zip-packages
+.PHONY: build demo dist test stack-test release-test bench accuracy replay sweep real-films styles schemas lint
+.PHONY: zips deploy weights packages test-packages zip-packages
 
 build: packages
 	cargo build --release --locked
@@ -32,12 +38,14 @@ test: lint weights
 	cargo test $(EVERYTHING)
 	$(MAKE) stack-test
 
-stack-test: weights zips $(TOOLS)/emulator/installed
+# The functions are those that the other tests were built with. To build them for Lambda compiles everything again.
+stack-test: weights $(TOOLS)/sam/installed $(TOOLS)/ffmpeg/ffmpeg $(TOOLS)/emulator/installed
 	$(TOOLS)/sam/bin/cfn-lint infra/template.yaml
+	infra/package.sh $(TOOLS)/ffmpeg $(TARGET)/release
 	cargo test $(EVERYTHING) --test stack -- --ignored --skip embedded_judge
 
 release-test: weights zips $(TOOLS)/emulator/installed
-	cargo test $(EVERYTHING) --test stack -- --ignored embedded_judge
+	cargo test $(EVERYTHING) --test stack -- --ignored
 	tests/install.sh
 	$(MAKE) dist
 	tests/archive.sh $(TARGET)
@@ -45,8 +53,24 @@ release-test: weights zips $(TOOLS)/emulator/installed
 bench: weights zips $(TOOLS)/bench/whisper-base/model.bin
 	ORT_DISABLE_TELEMETRY=1 $(TOOLS)/bench/bin/python -B tests/bench/bench.py $(TARGET) $(if $(FILMS),"$(FILMS)")
 
+LABELLED := $(or $(FILMS),$(TARGET)/films/makers)
+
 accuracy: weights
-	$(TARGET)/release/accuracy $(FRAMEAUDIT) "$(or $(FILMS),4)"
+	$(TARGET)/release/accuracy $(FRAMEAUDIT) "$(LABELLED)"
+
+replay:
+	cargo run --quiet --release --locked -p frameaudit-accuracy -- $(LABELLED)
+
+sweep:
+	@tests/accuracy/sweep.sh $(TARGET) '$(SWEPT)' $(LABELLED)
+
+real-films:
+	python3 -B tests/accuracy/fetch_films.py tests/accuracy/$(LIST).json $(TARGET)/films/$(LIST)
+
+styles: $(TOOLS)/styles/installed
+	@infra/install-packages.sh $$(cat tests/styles/packages.txt)
+	@command -v npm >/dev/null || infra/install-packages.sh nodejs npm
+	$(TOOLS)/styles/bin/python -B tests/styles/render.py $(TARGET)/films/styles-$(SEED) --seed $(SEED) --voices $(TOOLS)/voices
 
 schemas: build
 	for format in script verdict config; do $(FRAMEAUDIT) schema $$format >docs/schemas/$$format.json; done
@@ -54,7 +78,7 @@ schemas: build
 lint: test-packages $(TOOLS)/python/installed $(TOOLS)/web/installed
 	cargo fmt --all --check
 	cargo clippy --locked --workspace --all-features --all-targets -- -D warnings
-	shellcheck .ci/run infra/*.sh tests/*.sh docs/example-site/*.sh
+	shellcheck .ci/run infra/*.sh tests/*.sh tests/*/*.sh docs/example-site/*.sh
 	$(TOOLS)/python/bin/ruff check --no-cache tests
 	$(TOOLS)/python/bin/ruff format --no-cache --check tests
 	$(TOOLS)/python/bin/mypy --strict --ignore-missing-imports --cache-dir $(TOOLS)/mypy tests/*/*.py
@@ -105,7 +129,8 @@ $(TOOLS)/python/installed: tests/requirements.txt
 $(TOOLS)/emulator/installed: tests/emulator-requirements.txt
 $(TOOLS)/sam/installed: infra/requirements.txt
 $(TOOLS)/bench/installed: tests/bench/requirements.txt
-$(patsubst %,$(TOOLS)/%/installed,python emulator sam bench): | zip-packages
+$(TOOLS)/styles/installed: tests/styles/requirements.txt
+$(patsubst %,$(TOOLS)/%/installed,python emulator sam bench styles): | zip-packages
 	python3 -m venv $(@D)
 	$(@D)/bin/pip install --quiet --requirement $(filter %.txt,$^)
 	touch $@

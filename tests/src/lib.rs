@@ -2,7 +2,6 @@
 
 pub mod defects;
 pub mod films;
-pub mod labels;
 pub mod provider;
 pub mod server;
 pub mod store_contract;

@@ -1,0 +1,53 @@
+//! The audits that `accuracy` keeps beside labelled films.
+
+use crate::labels::{self, Label, read_json};
+use frameaudit_core::judging::manifest::Manifest;
+use frameaudit_core::judging::observation::{Outcome, Provenance};
+use frameaudit_core::judging::repeats::RepeatPass;
+use frameaudit_core::rules::Evidence;
+use frameaudit_core::time::Time;
+use frameaudit_core::verdict::{Verdict, scoring};
+use serde::{Deserialize, Serialize};
+use std::path::{Path, PathBuf};
+
+/// Written last, so an audit that has it is whole.
+pub const JUDGED_FILE: &str = "judged.json";
+
+/// What the rules need besides the manifest.
+#[derive(Serialize, Deserialize)]
+pub struct Judged {
+    pub outcomes: Vec<Outcome>,
+    pub repeats: RepeatPass,
+}
+
+pub struct Audit {
+    pub label: Label,
+    manifest: Manifest,
+    judged: Judged,
+}
+
+pub fn folder_of(label: &Label, films: &Path) -> PathBuf {
+    films.join("audits").join(&label.film).with_extension("")
+}
+
+/// Films that have no audit yet are left out.
+pub fn in_folder(films: &Path) -> anyhow::Result<Vec<Audit>> {
+    let mut audits = Vec::new();
+    for label in labels::in_folder(films)? {
+        let folder = folder_of(&label, films);
+        if folder.join(JUDGED_FILE).is_file() {
+            let (manifest, judged) = (read_json(&folder.join("manifest.json"))?, read_json(&folder.join(JUDGED_FILE))?);
+            audits.push(Audit { label, manifest, judged });
+        }
+    }
+    Ok(audits)
+}
+
+impl Audit {
+    /// By the rules that this program was built with, and the default settings.
+    pub fn verdict(&self) -> Verdict {
+        let Judged { outcomes, repeats } = &self.judged;
+        let evidence = Evidence { manifest: &self.manifest, outcomes, repeats, policy: &Default::default() };
+        scoring::verdict(&evidence, Provenance::of("embedded"), Time::ZERO)
+    }
+}

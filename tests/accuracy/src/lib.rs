@@ -1,0 +1,7 @@
+//! Holds verdicts against labelled films. It needs only core, so a changed rule is graded again in seconds.
+
+pub mod audits;
+pub mod grading;
+pub mod labels;
+pub mod sweep;
+pub mod table;
