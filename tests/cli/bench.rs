@@ -1,6 +1,6 @@
 //! A short film and a loopback provider, for the tests of hosted judges.
 
-use crate::harness::{Ran, Scratch};
+use crate::harness::{Ran, Scratch, installed_models};
 use frameaudit_core::verdict::{Status, Verdict};
 use frameaudit_engine::hosted::Api;
 use frameaudit_tests::provider::{Behaviour, Call, Provider, clean};
@@ -21,7 +21,22 @@ pub struct Bench {
 impl Bench {
     pub fn new(script: impl Fn(&Call) -> Behaviour + Send + Sync + 'static) -> Bench {
         let mut scratch = Scratch::new();
-        scratch.ffmpeg("-f lavfi -i testsrc=s=320x180:d=6 -f lavfi -i sine=d=6 -preset ultrafast film.mp4");
+        for (words, at) in WORDS.iter().zip(0..) {
+            let mut espeak = std::process::Command::new("espeak-ng");
+            assert!(
+                espeak
+                    .arg("-w")
+                    .arg(scratch.path(&format!("{at}.wav")))
+                    .arg(format!("About {words}."))
+                    .status()
+                    .unwrap()
+                    .success()
+            );
+        }
+        let voice = "[2]adelay=2000[b];[3]adelay=4000[c];[1][b][c]amix=3:normalize=0,apad=whole_dur=6";
+        scratch.ffmpeg(&format!(
+            "-f lavfi -i testsrc=s=320x180:d=6 -i 0.wav -i 1.wav -i 2.wav -filter_complex {voice} -preset ultrafast film.mp4"
+        ));
         let scene = |(at, words): (usize, &&str)| {
             let cue = json!({"start": at * 2, "end": at * 2 + 2, "text": format!("{words} are shown")});
             json!({"start": at * 2, "end": at * 2 + 2, "narration": format!("About {words}."), "subtitles": [cue]})
@@ -36,9 +51,13 @@ impl Bench {
             keys.into_iter()
                 .chain([("AWS_REGION", "eu-west-1".into()), ("HOME", scratch.root().display().to_string())]),
         );
-        // These tests are about the provider, and run over a hundred audits: reading each film would take minutes.
-        scratch.environment.push(("FRAMEAUDIT_MODELS", scratch.path("no-models").display().to_string()));
-        scratch.hide_tesseract();
+        // These tests run over a hundred audits of one film, so they share what the local models make of it.
+        let answers = std::path::Path::new(env!("CARGO_TARGET_TMPDIR")).join("answers");
+        for folder in [&answers, &scratch.path("cache")] {
+            std::fs::create_dir_all(folder).unwrap();
+        }
+        std::os::unix::fs::symlink(answers, scratch.path("cache/embedded")).unwrap();
+        scratch.environment.push(("FRAMEAUDIT_MODELS", installed_models().folder.display().to_string()));
         let provider = Provider::new(script);
         Bench { scratch, server: provider.serve(Duration::ZERO), provider }
     }

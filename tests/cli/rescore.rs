@@ -230,6 +230,8 @@ fn a_job_says_what_no_longer_passes_and_what_it_did_not_reach_and_heeds_accepted
 #[test]
 fn a_film_is_extracted_again_for_each_better_reader() {
     let mut bench = catalogue(&["a"], |_| clean());
+    bench.scratch.environment.push(("FRAMEAUDIT_MODELS", "ocr".into()));
+    bench.scratch.hide_tesseract();
     let manifests = |bench: &Bench| {
         rescore(bench, DOLLAR, "");
         std::fs::read_dir(bench.scratch.path("job/stills")).unwrap().count()
@@ -242,7 +244,6 @@ fn a_film_is_extracted_again_for_each_better_reader() {
     for weights in FOR_TEXT {
         bench.scratch.write(&format!("ocr/{}", weights.name()), std::fs::read(installed.path(weights)).unwrap());
     }
-    bench.scratch.environment.push(("FRAMEAUDIT_MODELS", "ocr".into()));
     assert_eq!([manifests(&bench), manifests(&bench)], [3, 3], "with PP-OCRv6");
 
     // One more field of the ONNX model: its description.

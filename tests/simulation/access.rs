@@ -6,7 +6,8 @@ use bytes::Bytes;
 use frameaudit_core::align::tracks::Tracks;
 use frameaudit_core::document::Document;
 use frameaudit_core::judging::manifest::{Film, Frame, Manifest, PERCEPTION, ScriptSource};
-use frameaudit_core::time::Time;
+use frameaudit_core::time::{Span, Time};
+use frameaudit_core::voice::VoiceTrack;
 use frameaudit_engine::hosted::{Api, HostedJudge, Reply, Settings, Transport, TransportError};
 use frameaudit_engine::picture::{self, Picture};
 use frameaudit_engine::service::api::{Links, Request};
@@ -208,8 +209,15 @@ impl Films for Access {
     }
 }
 
+fn spoken() -> Box<Tracks> {
+    let speech = vec![Span::new(Time::ZERO, Time::from_millis(8000))];
+    let voice = Some(VoiceTrack { speech, ..VoiceTrack::default() });
+    Box::new(Tracks { sound: Some(Default::default()), voice, ..Tracks::default() })
+}
+
 /// A film is the text `RENDER FRAMES`, with `repeat` after it if its last frame is a shot of its own. With `slow`
-/// after it, extracting takes one long round, with `long` four, and with `fatal` it never ends.
+/// after it, extracting takes one long round, with `long` four, and with `fatal` it never ends. Only one
+/// with `spoken` after it has sound.
 #[async_trait]
 impl Worker for Access {
     async fn extract(&self, order: Order<'_>) -> Result<Stills, Unextracted> {
@@ -248,7 +256,7 @@ impl Worker for Access {
         let manifest = Manifest {
             version: Manifest::VERSION,
             perception: PERCEPTION,
-            tracks: self.world.books().lacks_models.then(Box::<Tracks>::default),
+            tracks: film.ends_with("spoken").then(spoken).or(self.world.books().lacks_models.then(Box::default)),
             film: Film { name: order.film.key.clone(), sha256: words[0].into(), ..Film::default() },
             script: script.map(|_| ScriptSource { name: said.clone(), ..ScriptSource::default() }),
             frames: (0..count).map(frame).collect(),
@@ -258,7 +266,7 @@ impl Worker for Access {
         for image in manifest.images() {
             store.create(image, JPEG.clone()).await.unwrap();
         }
-        Ok(Stills { manifest, store, folder: String::new(), scratch: None })
+        Ok(Stills { manifest, store, folder: String::new() })
     }
 
     async fn perceives_more_than(&self, manifest: &Manifest) -> bool {

@@ -71,6 +71,31 @@ fn the_nearest_config_and_accepted_findings_decide_uploads_reaudits_and_jobs() {
 }
 
 #[test]
+fn a_render_that_has_lost_its_voice_fails_until_the_voice_is_back() {
+    calmly(async |world| {
+        for (render, passes) in
+            [("A 2", true), ("B 2 spoken", true), ("C 2", false), ("D 2", false), ("E 2 spoken", true)]
+        {
+            let verdict = audited(world, "a.mp4", render).await;
+            assert_eq!(verdict["passed"], passes, "{render}: {}", verdict["findings"]);
+        }
+    });
+}
+
+#[test]
+fn an_accepted_path_starts_at_the_folder_of_its_file() {
+    calmly(async |world| {
+        let picture = "0f".repeat(16);
+        let entry =
+            format!("[[accept]]\nfilm = './fr/a.mp4'\nrule = 'repeated_shot'\npicture = '{picture}'\nreason = 'Meant'");
+        world.put("site/frameaudit-accepted.toml", &entry);
+        for (key, passes) in [("site/fr/a.mp4", true), ("site/de/a.mp4", false)] {
+            assert_eq!(audited(world, key, "A 3 repeat").await["passed"], passes, "{key}");
+        }
+    });
+}
+
+#[test]
 fn a_list_costs_requests_in_step_with_its_page() {
     calmly(async |world| {
         (0..450)

@@ -117,7 +117,7 @@ impl Folder {
             return None;
         }
         manifest.film.name = order.film.key.clone();
-        Some(Stills { manifest, store: Arc::new(FileStore::new(folder)), folder: String::new(), scratch: None })
+        Some(Stills { manifest, store: Arc::new(FileStore::new(folder)), folder: String::new() })
     }
 
     /// Runs a job until it stops. The caller must have the store to itself.

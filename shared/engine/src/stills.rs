@@ -12,8 +12,6 @@ pub struct Stills {
     pub store: Arc<dyn Store>,
     /// Empty, or ends in `/`.
     pub folder: String,
-    /// Removed with the stills, if they are temporary.
-    pub scratch: Option<tempfile::TempDir>,
 }
 
 impl Stills {

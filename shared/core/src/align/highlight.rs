@@ -2,7 +2,7 @@
 //!
 //! It may colour the letters or the ground behind them, and may be on one word or on all that have been spoken.
 
-use super::blocks::Block;
+use super::Block;
 use crate::picture::yuv::{Colour, distance, median_colour};
 use crate::text::{Line, Tints};
 use crate::time::{Span, Time, merged};

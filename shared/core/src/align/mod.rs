@@ -1,32 +1,30 @@
 //! Lays the tracks beside each other and the script, once, for all the rules.
 
-mod blocks;
-mod captions;
-pub mod doubts;
-pub mod flaws;
-mod halves;
 mod highlight;
+mod lost_letters;
 mod matching;
-mod pages;
+pub mod roles;
+pub mod second_look;
 mod sentences;
 mod showings;
 mod spoken;
+mod text_match;
 pub mod timeline;
 pub mod tracks;
 
-pub use blocks::Block;
-pub use captions::Captions;
 pub use highlight::Lit;
 pub use matching::Token;
+pub use roles::{Block, Captions};
 pub use sentences::{Sentence, place_untimed};
 pub use showings::{Seen, Showing};
 pub use spoken::Utterance;
+pub use text_match::TextMatch;
 
 use crate::picture::rect::Rect;
 use crate::script::{Cue, Word};
+use crate::text::differences;
 use crate::time::{Span, Time, covered, merged};
 use crate::words::joined;
-use flaws::Flaws;
 use matching::Index;
 use tracks::{ScriptKind, Tracks};
 
@@ -42,7 +40,7 @@ pub struct Alignment<'a> {
     /// What the voice should say: the script's narration or its cues or, without a script, the captions.
     pub meant: Vec<Utterance>,
     /// One for each main caption.
-    pub flaws: Vec<Flaws>,
+    pub text_matches: Vec<TextMatch>,
     /// One for each main caption, or none if they have no karaoke highlight.
     pub highlights: Vec<Vec<Lit>>,
     /// For each main caption, its place among the showings.
@@ -71,7 +69,7 @@ impl<'a> Alignment<'a> {
             showings,
             shown: Vec::new(),
             meant: Vec::new(),
-            flaws: Vec::new(),
+            text_matches: Vec::new(),
             showing_places,
         };
         alignment.shown = spoken::listen_for(alignment.as_shown(), tracks.voice.as_ref(), &heard);
@@ -79,7 +77,9 @@ impl<'a> Alignment<'a> {
             Some(scripted) => spoken::listen_for(scripted, tracks.voice.as_ref(), &heard),
             None => alignment.shown.clone(),
         };
-        alignment.flaws = alignment.find_flaws();
+        let captions = alignment.captions.main.iter().enumerate();
+        alignment.text_matches =
+            captions.map(|(at, block)| alignment.text_match(block, alignment.showing_of(at))).collect();
         alignment.script_words = script_words;
         alignment
     }
@@ -95,8 +95,12 @@ impl<'a> Alignment<'a> {
             return cues.iter().map(|cue| Utterance::new(&cue.text, self.drawn_span(cue), None)).collect();
         }
         let utterance = |(at, block): (usize, &Block)| {
-            // The script has no misreadings, and has the alphabets that the reader lacks.
-            let written = self.showing_of(at).filter(|showing| showing.seen == Seen::Drawn(at) && !block.is_legible());
+            // The script has no misreadings and no second layer, and has the alphabets that the reader lacks.
+            let knows_better = |showing: &&Showing| {
+                showing.seen == Seen::Drawn(at)
+                    && (!block.is_legible() || text_match::has_lines_that_say(&block.lines, &showing.written))
+            };
+            let written = self.showing_of(at).filter(knows_better);
             Utterance::new(written.map_or(&block.text, |showing| &showing.written), block.span, Some(at))
         };
         spoken::without_overlaps(self.captions.main.iter().enumerate().map(utterance))
@@ -179,7 +183,7 @@ impl<'a> Alignment<'a> {
     pub fn captions_translate_script(&self) -> bool {
         let drawn = self.showings.iter().filter(|showing| matches!(showing.seen, Seen::Drawn(_))).count();
         let is_transcript = self.tracks.script_kind().is_some_and(ScriptKind::is_speech);
-        (is_transcript || !self.captions.are_certain) && drawn * 3 < self.captions.main.len()
+        (is_transcript || !self.captions.are_matched) && drawn * 3 < self.captions.main.len()
     }
 
     /// Whether other text stands for most of `span` where the captions before or after it are.
@@ -190,6 +194,14 @@ impl<'a> Alignment<'a> {
         };
         let spans = self.captions.other_text.iter().filter(is_in_place).map(|other| other.span);
         covered(&merged(spans, Time::ZERO), span) * 2 >= span.length()
+    }
+
+    /// Whether the whole of a cue is on screen at its time, outside the captions' layer.
+    pub fn is_drawn_elsewhere(&self, showing: &Showing) -> bool {
+        let mut others = self.captions.other_text.iter().chain(&self.captions.second);
+        others.any(|other| {
+            other.span.contains(showing.due.middle()) && differences::between(&other.text, &showing.written).is_empty()
+        })
     }
 
     /// Whether the script gives this word's own time.

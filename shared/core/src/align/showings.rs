@@ -1,6 +1,6 @@
 //! What became of each of the script's cues in the picture.
 
-use super::blocks::Block;
+use super::Block;
 use super::matching::{Index, Token, matches, total_weight};
 use super::tracks::{ScriptKind, Tracks};
 use crate::text::is_in_readers_alphabet;

@@ -18,7 +18,8 @@ const STROBE_SWINGS: usize = 7;
 /// Takes every frame in order.
 #[derive(Default)]
 pub struct FlashWatch {
-    last_picture: Option<Miniature>,
+    /// The latest, and the one before it.
+    last_pictures: [Option<Miniature>; 2],
     /// The number, time and level of the first frame of a run of black or white ones.
     run: Option<(usize, Time, u8)>,
     count: usize,
@@ -59,14 +60,17 @@ impl FlashWatch {
 
     /// One flash between two pictures is a transition. Within one picture it is a fault.
     fn close_run(&mut self, time: Time, frame: &Miniature) {
-        if let Some(((number, start, level), before)) = self.run.take().zip(self.last_picture) {
-            let contrast = mean_difference(&before, &[level; SIDE * SIDE]);
+        if let Some(((number, start, level), before)) = self.run.take().zip(self.last_pictures[0]) {
+            let contrast_of = |picture: Miniature| mean_difference(&picture, &[level; SIDE * SIDE]);
+            let contrast = contrast_of(before);
+            // Two slides on one template are one picture in a miniature, but they fade into the dip between them.
+            let fades = self.last_pictures[1].is_some_and(|earlier| contrast_of(earlier) * 3 >= contrast * 4);
             let is_one_picture = mean_difference(&before, frame) * 4 <= contrast;
-            if time - start <= LONGEST_STRAY && contrast >= NOTICED && is_one_picture {
+            if time - start <= LONGEST_STRAY && contrast >= NOTICED && is_one_picture && !fades {
                 self.strays.push(Stray { number, span: Span::new(start, time) });
             }
         }
-        self.last_picture = Some(*frame);
+        self.last_pictures = [Some(*frame), self.last_pictures[0]];
     }
 
     fn watch_luminance(&mut self, time: Time, frame: &Miniature) {
@@ -97,15 +101,16 @@ impl FlashWatch {
 mod tests {
     use super::*;
 
-    /// `b` is black, `w` white, and any other letter a picture of its own, at 25 frames a second.
+    /// `b` is black, `w` white, `d` is `x` at half its light, and any other letter a picture of its own, at 25 frames a second.
     fn watch(frames: &str) -> (Vec<usize>, usize) {
         let mut watch = FlashWatch::default();
         for (letter, at) in frames.bytes().zip(0..) {
-            let picture = |place: usize| 40 + (place * usize::from(letter) * 37 % 150) as u8;
+            let picture = |letter: u8, place: usize| 40 + (place * usize::from(letter) * 37 % 150) as u8;
             let frame = match letter {
                 b'b' => [16; SIDE * SIDE],
                 b'w' => [235; SIDE * SIDE],
-                _ => std::array::from_fn(picture),
+                b'd' => std::array::from_fn(|place| picture(b'x', place) / 2 + 8),
+                _ => std::array::from_fn(|place| picture(letter, place)),
             };
             watch.see(Time::from_millis(40 * at), &frame);
         }
@@ -116,6 +121,11 @@ mod tests {
     #[test]
     fn a_blank_frame_is_stray_within_a_picture_and_a_transition_between_two() {
         assert_eq!(watch("bxxxbxxxxxxxxxxxxxxxxxxxxxxxxxwwxxxwyyyyb"), (vec![4, 30], 0));
+    }
+
+    #[test]
+    fn a_quick_dip_to_black_is_no_stray_frame() {
+        assert_eq!(watch("xxxxdbdxxxx"), (vec![], 0));
     }
 
     #[test]

@@ -125,12 +125,6 @@ phrases! {
         "der Film hat keinen Ton",
         "la película no tiene sonido",
     ],
-    WhyEarlierRelease: [
-        "the frames were extracted by an earlier release: audit the film again",
-        "les images ont été extraites par une version antérieure : relancez l'audit du film",
-        "die Bilder stammen von einer früheren Version: Prüfen Sie den Film erneut",
-        "los fotogramas se extrajeron con una versión anterior: vuelva a auditar la película",
-    ],
     WhyNoReader: [
         "no text was read: the judge is none, or the OCR weights are missing",
         "aucun texte n'a été lu : le juge est none, ou les poids du lecteur manquent",
@@ -416,6 +410,12 @@ phrases! {
         "Es erscheint kein Untertitel, obwohl das Skript {0} vorsieht",
         "No aparece ningún subtítulo donde el guion dice {0}",
     ],
+    NoSubtitleUnderVoice: [
+        "No subtitle is drawn for {0} s while the voice goes on.",
+        "Aucun sous-titre pendant {0} s, alors que la voix continue.",
+        "{0} s lang fehlt der Untertitel, während die Stimme weiterspricht.",
+        "No hay subtítulo durante {0} s mientras la voz continúa.",
+    ],
     NoSubtitleForSpeech: [
         "No subtitle is drawn for {0} s while the voice says {1}",
         "Aucun sous-titre pendant {0} s alors que la voix dit {1}",
@@ -608,6 +608,36 @@ phrases! {
         "{0} (Un second examen ne l'a pas confirmé.)",
         "{0} (Ein zweiter Blick hat das nicht bestätigt.)",
         "{0} (Una segunda revisión no lo confirmó.)",
+    ],
+    MayBeNoCaption: [
+        "{0} (Worth a look: this text may be no subtitle.)",
+        "{0} (À vérifier : ce texte n'est peut-être pas un sous-titre.)",
+        "{0} (Einen Blick wert: Dieser Text ist vielleicht kein Untertitel.)",
+        "{0} (Conviene revisarlo: puede que este texto no sea un subtítulo.)",
+    ],
+    MayBeMeant: [
+        "{0} (Worth a look: it may be meant so.)",
+        "{0} (À vérifier : c'est peut-être voulu.)",
+        "{0} (Einen Blick wert: Es ist vielleicht Absicht.)",
+        "{0} (Conviene revisarlo: puede ser intencionado.)",
+    ],
+    MayBeMisread: [
+        "{0} (Worth a look: the subtitle was hard to read.)",
+        "{0} (À vérifier : le sous-titre était difficile à lire.)",
+        "{0} (Einen Blick wert: Der Untertitel war schwer zu lesen.)",
+        "{0} (Conviene revisarlo: el subtítulo era difícil de leer.)",
+    ],
+    NarrowMargin: [
+        "{0} (Worth a look: it is close to the limit.)",
+        "{0} (À vérifier : c'est proche de la limite.)",
+        "{0} (Einen Blick wert: Es liegt nahe an der Grenze.)",
+        "{0} (Conviene revisarlo: está cerca del límite.)",
+    ],
+    NoWitness: [
+        "{0} (Worth a look: nothing else bears it out.)",
+        "{0} (À vérifier : rien d'autre ne le confirme.)",
+        "{0} (Einen Blick wert: Nichts anderes bestätigt es.)",
+        "{0} (Conviene revisarlo: nada más lo confirma.)",
     ],
     RequiredRuleUnchecked: [
         "{0} is required, and was not wholly checked: {1}",

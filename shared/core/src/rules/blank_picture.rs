@@ -1,4 +1,4 @@
-use super::{Accusation, Check, Definition, Facts, seconds};
+use super::{Check, Definition, Facts, Suspicion, Witness, seconds};
 use crate::film::Flat;
 use crate::language::Phrase;
 use crate::statistics::median;
@@ -7,9 +7,10 @@ use crate::time::{Span, Time, covered, merged};
 pub(super) const RULE: Definition = Definition {
     title: Phrase::TitleBlankPicture,
     what: "The picture is black or flat for half a second or more, with or without a subtitle over it.",
-    not: "A fade, a dark photo, a title card, or a film that shows only text on a plain background.",
+    not: "A fade, a dark photo, a title card, or a film whose design is large words on a plain ground.",
     how: "Ten frames a second are checked for any detail. Black bars, captions and watermarks are ignored, so a \
-          subtitle on a black screen still counts as blank.",
+          subtitle on a black screen still counts as blank, even if the whole film is so. Text that is not surely a \
+          subtitle makes the picture a card.",
     cause: "A clip that is shorter than its scene, or a picture that failed to load.",
     is_about_sound: false,
     check,
@@ -20,34 +21,67 @@ const SHORTEST: Time = Time::from_millis(460);
 /// A fade may rest this long at its darkest when nothing is being said.
 const LONGEST_FADE_REST: Time = Time::from_millis(1500);
 
+/// Levels. Video's black is 16, and a design's dark ground is mostly lighter.
+const BLACK: u8 = 20;
+/// Levels by which compression moves a flat ground.
+const SAME_GROUND: u8 = 8;
+/// The box of an ordinary subtitle's line, as a share of the frame's shorter side. Display type has more.
+const TALLEST_SUBTITLE: f32 = 0.12;
+
 fn check(facts: &Facts) -> Vec<Check> {
-    let film = facts.film;
     let design = flat_design(facts);
-    let captions = merged(film.shown.iter().map(|utterance| utterance.span), Time::ZERO);
-    let is_guessed = film.tracks.text.is_none() && film.tracks.cues().is_empty();
-    let is_after_speech = |span: Span| facts.voice().is_ok_and(|voice| covered(&voice.speech, span) == Time::ZERO);
-    let is_fault = |flat: &&Flat| {
-        let is_ending = flat.span.end >= film.tracks.picture.end && is_after_speech(flat.span);
-        let is_fade = (flat.fades || is_ending)
-            && flat.span.length() <= LONGEST_FADE_REST
-            && covered(&captions, flat.span) < SHORTEST;
-        let is_title = is_guessed && flat.words_stand;
-        let is_design = design.is_some_and(|level| flat.has_words || flat.level.abs_diff(level) <= 8);
-        flat.span.length() >= SHORTEST && !is_fade && !is_title && !is_design
+    let captions = merged(facts.film.shown.iter().map(|utterance| utterance.span), Time::ZERO);
+    let is_design =
+        |flat: &Flat| design.is_some_and(|level| flat.has_words || flat.level.abs_diff(level) <= SAME_GROUND);
+    let is_blank = |flat: &&Flat| {
+        flat.span.length() >= SHORTEST && !is_fade(facts, flat, &captions) && !is_card(facts, flat) && !is_design(flat)
     };
-    let blanks = film.tracks.picture.flats.iter().filter(is_fault).map(|flat| flat.span);
-    let fault =
-        |span: Span| Check::Fault(Accusation::measured(span, facts.say(Phrase::BlankFor, &[&seconds(span.length())])));
-    merged(blanks, Time::ZERO).into_iter().map(fault).collect()
+    let blanks = facts.film.tracks.picture.flats.iter().filter(is_blank).map(|flat| flat.span);
+    let suspect = |span: Span| {
+        let message = facts.say(Phrase::BlankFor, &[&seconds(span.length())]);
+        Check::Suspected(Suspicion::new(span, message).seen_by(Witness::Measurement))
+    };
+    merged(blanks, Time::ZERO).into_iter().map(suspect).collect()
 }
 
-/// The ground's level, in a film whose words hardly ever stand over a picture.
+fn is_fade(facts: &Facts, flat: &Flat, captions: &[Span]) -> bool {
+    let is_unspoken = facts.voice().is_ok_and(|voice| covered(&voice.speech, flat.span) == Time::ZERO);
+    let is_ending = flat.span.end >= facts.film.tracks.picture.end && is_unspoken;
+    (flat.fades || is_ending) && flat.span.length() <= LONGEST_FADE_REST && covered(captions, flat.span) < SHORTEST
+}
+
+/// The words that were masked as a caption may be a title, and then they are the picture.
+fn is_card(facts: &Facts, flat: &Flat) -> bool {
+    let film = facts.film;
+    match &film.tracks.text {
+        Some(text) if !text.is_weak => flat.has_words && !film.captions.are_sure,
+        _ => flat.words_stand && film.tracks.cues().is_empty(),
+    }
+}
+
+/// The ground's level, in a film whose words hardly ever stand over a picture. Ordinary subtitles on black are no
+/// design: that film has lost its pictures.
 fn flat_design(facts: &Facts) -> Option<u8> {
     let picture = &facts.film.tracks.picture;
-    let worded = || picture.flats.iter().filter(|flat| flat.has_words);
-    let flat = merged(picture.flats.iter().map(|flat| flat.span), Time::ZERO);
+    let level = median(picture.flats.iter().filter(|flat| flat.has_words).map(|flat| flat.level))?;
+    let are_ordinary = has_ordinary_subtitles(facts);
+    if are_ordinary == Some(true) && level <= BLACK {
+        return None;
+    }
+    // Under ordinary subtitles, a slide is a picture. Display type is itself what the slides show.
+    let slides = if are_ordinary == Some(false) { &picture.graphic[..] } else { &[] };
+    let flats = picture.flats.iter().map(|flat| flat.span);
+    let flat = merged(flats.chain(slides.iter().copied()), Time::ZERO);
     let places = merged(facts.film.caption_places().into_iter().map(|(span, _)| span), Time::ZERO);
     let captioned: Time = places.iter().map(|span| span.intersection(picture.span()).length()).sum();
     let on_flat: Time = places.iter().map(|&span| covered(&flat, span)).sum();
-    median(worded().map(|flat| flat.level)).filter(|_| on_flat * 10 >= captioned * 9)
+    (on_flat * 10 >= captioned * 9).then_some(level)
+}
+
+/// `None` if no caption was read.
+fn has_ordinary_subtitles(facts: &Facts) -> Option<bool> {
+    let (captions, frame) = (&facts.film.captions.main, facts.film.tracks.picture.bounds);
+    let tallest = frame.width.min(frame.height) as f32 * TALLEST_SUBTITLE;
+    let is_ordinary = captions.iter().map(|block| block.is_at_foot(frame) && block.line_height() as f32 <= tallest);
+    median(is_ordinary)
 }

@@ -1,16 +1,16 @@
 //! What the rules see.
 
-use super::check::{Accusation, Check, Proof, Why, lasting};
-use crate::align::flaws::Flaws;
+use super::{Check, Doubt, Proof, Suspicion, Why, lasting};
 use crate::align::tracks::ScriptKind;
-use crate::align::{Alignment, Block};
+use crate::align::{Alignment, Block, Showing, TextMatch};
 use crate::judging::manifest::{Frame, Manifest};
 use crate::judging::observation::{Observation, Outcome};
 use crate::judging::repeats::RepeatPass;
 use crate::language::Phrase;
 use crate::policy::{Policy, Subtitles};
 use crate::rule::Rule;
-use crate::text::TextTrack;
+use crate::statistics::median;
+use crate::text::{Line, TextTrack};
 use crate::time::{Span, Time};
 use crate::voice::VoiceTrack;
 use crate::words::{shortened, single_spaced};
@@ -25,9 +25,11 @@ pub struct Evidence<'a> {
     pub policy: &'a Policy,
 }
 
-pub(crate) struct Facts<'a> {
+pub(super) struct Facts<'a> {
     pub evidence: &'a Evidence<'a>,
     pub film: &'a Alignment<'a>,
+    /// As in [`super::Checks`]. From the rules that have run so far.
+    pub marred: &'a [(Span, bool)],
 }
 
 /// A frame that was judged.
@@ -40,14 +42,14 @@ pub(super) struct Judged<'a> {
 
 impl Judged<'_> {
     /// A model's word against this frame's subtitle. `held` is whether it said so again on a second look.
-    pub fn accuse(self, message: String, held: bool) -> Accusation {
-        let accusation = Accusation::measured(self.frame.subtitle_span(), message);
-        Accusation { proof: Proof::Frames(vec![self.index]), ..accusation }.by_opinion(held)
+    pub fn suspect(self, message: String, held: bool) -> Suspicion {
+        let suspicion = Suspicion::new(self.frame.subtitle_span(), message);
+        Suspicion { proof: Proof::Frames(vec![self.index]), ..suspicion }.by_opinion(held)
     }
 
-    /// The accusation, if a model claimed this fault.
-    pub fn claim(self, rule: Rule, message: String) -> Option<Accusation> {
-        Some(self.accuse(message, self.observation.claim_held(rule)?))
+    /// The suspicion, if a model claimed this fault.
+    pub fn claim(self, rule: Rule, message: String) -> Option<Suspicion> {
+        Some(self.suspect(message, self.observation.claim_held(rule)?))
     }
 
     /// Whether the frame is far enough inside its cue for any fade to be over.
@@ -56,17 +58,18 @@ impl Judged<'_> {
     }
 }
 
-/// A main caption, with its place and what is wrong with it.
+/// A main caption, with its place.
 #[derive(Clone, Copy)]
 pub(super) struct Caption<'a> {
     pub at: usize,
     pub block: &'a Block<'a>,
-    pub flaws: &'a Flaws,
+    /// The script's words for it.
+    pub showing: Option<&'a Showing>,
 }
 
 impl Caption<'_> {
-    pub fn accuse(self, message: String) -> Accusation {
-        Accusation::measured(self.block.span, message).shown(self.block.whole_span(), self.block.area)
+    pub fn suspect(self, message: String) -> Suspicion {
+        Suspicion::new(self.block.span, message).shown(self.block.whole_span(), self.block.area)
     }
 }
 
@@ -88,8 +91,7 @@ impl<'a> Facts<'a> {
     }
 
     pub(super) fn text(&self) -> Result<&'a TextTrack, Why> {
-        let why = if self.evidence.manifest.untracked.is_some() { Why::EarlierRelease } else { Why::NoReader };
-        self.film.tracks.text.as_ref().ok_or(why)
+        self.film.tracks.text.as_ref().ok_or(Why::NoReader)
     }
 
     pub(super) fn why_no_sound(&self) -> Why {
@@ -108,7 +110,7 @@ impl<'a> Facts<'a> {
 
     /// A caption's words for a message: as they were read or, if they could not be, as the script has them.
     pub(super) fn words_of(&self, caption: Caption) -> String {
-        let written = self.film.showing_of(caption.at).filter(|_| !caption.block.is_legible());
+        let written = caption.showing.filter(|_| !caption.block.is_legible());
         quoted(written.map_or(&caption.block.text, |showing| &showing.written))
     }
 
@@ -126,7 +128,7 @@ impl<'a> Facts<'a> {
 
     /// What `check` says of each main caption, or why there is none to check.
     pub(super) fn each_caption(&self, check: impl Fn(Caption<'a>) -> Check) -> Vec<Check> {
-        let captions = self.film.captions.main.iter().zip(&self.film.flaws).enumerate();
+        let captions = self.film.captions.main.iter().enumerate();
         let has_cues =
             self.film.tracks.script_kind() == Some(ScriptKind::Subtitles) && !self.film.tracks.cues().is_empty();
         match self.text() {
@@ -135,20 +137,48 @@ impl<'a> Facts<'a> {
             Ok(_) if captions.len() == 0 && has_cues => Why::NoSubtitleDrawn.for_whole_film(),
             Ok(_) if captions.len() == 0 => Why::NoCaptions.for_whole_film(),
             Ok(text) => {
-                self.as_far_as_read(text, captions.map(|(at, (block, flaws))| check(Caption { at, block, flaws })))
+                let check_one = |(at, block): (usize, &'a Block<'a>)| {
+                    let check = check(Caption { at, block, showing: self.film.showing_of(at) });
+                    check.doubted_if(Doubt::MayBeNoCaption, self.film.captions.out_of_place[at])
+                };
+                let checks = captions.map(check_one);
+                self.resting_on_captions(self.as_far_as_read(text, checks))
             }
         }
+    }
+
+    /// For checks that take the main layer of text to be the captions.
+    pub(super) fn resting_on_captions(&self, checks: Vec<Check>) -> Vec<Check> {
+        let captions = &self.film.captions;
+        let is_guess = !captions.are_sure && !captions.main.is_empty() && !self.are_subtitles_declared();
+        checks.into_iter().map(|check| check.doubted_if(Doubt::MayBeNoCaption, is_guess)).collect()
+    }
+
+    /// For checks of the voice against its script, which is the captions in a film that has no other.
+    pub(super) fn resting_on_written_words(&self, checks: Vec<Check>) -> Vec<Check> {
+        let are_captions = self.film.meant.iter().any(|utterance| utterance.caption.is_some());
+        if are_captions { self.resting_on_captions(checks) } else { checks }
+    }
+
+    /// The detector boxes lattices and foliage too. A line that cannot be read is a marred caption, and not such a
+    /// texture, only if it stays as a caption does and is about as tall as those that can be read.
+    pub(super) fn is_writing(&self, line: &Line) -> bool {
+        let lines = self.film.captions.main.iter().flat_map(|block| &block.lines);
+        let usual = || median(lines.filter(|other| other.reading.is_legible()).map(|other| other.area.height));
+        line.reading.is_legible()
+            || (line.span.length() >= Time::from_millis(400)
+                && usual().is_none_or(|usual| line.area.height <= usual * 3))
     }
 
     /// What a weak reader did not see may be there all the same.
     pub(super) fn as_far_as_read(&self, text: &TextTrack, checks: impl Iterator<Item = Check>) -> Vec<Check> {
         let mut checks: Vec<Check> = checks.collect();
         if text.is_weak {
-            checks.retain(|check| matches!(check, Check::Fault(_)));
+            checks.retain(|check| matches!(check, Check::Suspected(_)));
             checks.extend(Why::WeakReader.for_whole_film());
         }
         if let Some(start) = text.unread_from {
-            checks.retain(|check| !matches!(check, Check::Fault(fault) if fault.span.end >= start));
+            checks.retain(|check| !matches!(check, Check::Suspected(fault) if fault.span.end >= start));
             checks.push(Why::OutOfTime.during(Span::new(start, self.film.tracks.picture.end)));
         }
         checks
@@ -158,7 +188,7 @@ impl<'a> Facts<'a> {
     pub(super) fn with_opinions(
         &self,
         measured: Vec<Check>,
-        claimed: impl Fn(Judged<'a>) -> Option<Accusation>,
+        claimed: impl Fn(Judged<'a>) -> Option<Suspicion>,
     ) -> Vec<Check> {
         if self.are_subtitles_separate() {
             return Why::SeparateTrack.for_whole_film();
@@ -174,18 +204,18 @@ impl<'a> Facts<'a> {
                 Why::OnlySampled.during(Span::new(Time::ZERO, self.evidence.manifest.film.duration)),
             ];
         }
-        let is_measured = |claim: &Accusation| {
-            checks.iter().any(|check| matches!(check, Check::Fault(fault) if fault.span.meets(claim.span)))
+        let is_measured = |claim: &Suspicion| {
+            checks.iter().any(|check| matches!(check, Check::Suspected(fault) if fault.is_confirmed() && fault.span.meets(claim.span)))
         };
         let claims = subtitled.into_iter().filter(|_| is_any_seen).filter_map(claimed);
-        let claims: Vec<Check> = claims.filter(|claim| !is_measured(claim)).map(Check::Fault).collect();
+        let claims: Vec<Check> = claims.filter(|claim| !is_measured(claim)).map(Check::Suspected).collect();
         lasting(checks.into_iter().chain(claims))
     }
 
     /// Whether the caption at `time` was read, and has the script's very words. That outranks what a model saw.
     pub(super) fn is_read_right_at(&self, time: Time) -> bool {
-        let mut captions = self.film.captions.main.iter().zip(&self.film.flaws);
-        captions.any(|(block, flaws)| block.span.contains(time) && flaws.words == crate::align::flaws::Words::Right)
+        let mut captions = self.film.captions.main.iter().zip(&self.film.text_matches);
+        captions.any(|(block, text_match)| block.span.contains(time) && *text_match == TextMatch::Right)
     }
 }
 

@@ -1,4 +1,4 @@
-use super::{Accusation, Check, Definition, Facts, lasting, seconds};
+use super::{Check, Definition, Facts, Suspicion, Witness, lasting, seconds};
 use crate::language::Phrase;
 use crate::time::Span;
 
@@ -15,12 +15,16 @@ pub(super) const RULE: Definition = Definition {
 fn check(facts: &Facts) -> Vec<Check> {
     let tracks = facts.film.tracks;
     let lost_picture = |&span: &Span| {
-        Accusation::measured(span, facts.say(Phrase::PictureUndecodable, &[&seconds(span.length())])).of_kind("picture")
+        Suspicion::new(span, facts.say(Phrase::PictureUndecodable, &[&seconds(span.length())]))
+            .of_kind("picture")
+            .seen_by(Witness::Measurement)
     };
-    let mut checks = lasting(tracks.damage.picture.iter().map(lost_picture).map(Check::Fault));
+    let mut checks = lasting(tracks.damage.picture.iter().map(lost_picture).map(Check::Suspected));
     if tracks.damage.has_lost_sound {
         let message = facts.say(Phrase::SoundUndecodable, &[]);
-        checks.push(Check::Fault(Accusation::measured(tracks.picture.span(), message).of_kind("sound")));
+        checks.push(Check::Suspected(
+            Suspicion::new(tracks.picture.span(), message).of_kind("sound").seen_by(Witness::Measurement),
+        ));
     }
     checks
 }

@@ -1,4 +1,4 @@
-use super::{Accusation, Check, Definition, Facts, Why, quoted};
+use super::{Check, Definition, Facts, Suspicion, Why, Witness, quoted};
 use crate::align::tracks::{ScriptKind, ScriptTrack};
 use crate::language::Phrase;
 use crate::time::{Span, Time};
@@ -30,19 +30,19 @@ fn check(facts: &Facts) -> Vec<Check> {
     let end = tracks.sound.as_ref().map_or(tracks.picture.end, |sound| sound.end.max(tracks.picture.end));
     let last_second = Span::new((tracks.picture.end - Time::from_millis(1000)).max(Time::ZERO), end);
     let last_frame = Span::new(tracks.picture.end - Time::from_millis(100), tracks.picture.end);
-    let fault = |span: Span, message: String| {
-        let accusation = Accusation::measured(span, message);
-        vec![Check::Fault(Accusation {
+    let fault = |span: Span, message: String, witness: Witness| {
+        let suspicion = Suspicion::new(span, message).seen_by(witness);
+        vec![Check::Suspected(Suspicion {
             proof: super::Proof::During { plainest: last_frame, spans: Vec::new() },
-            ..accusation
+            ..suspicion
         })]
     };
     if let Some(script_end) = tracks.script.as_ref().and_then(|script| lost_ending(facts, script, end)) {
         let message = facts.say(Phrase::EndsBeforeScript, &[&end, &script_end]);
-        return fault(Span::new(last_second.start, script_end), message);
+        return fault(Span::new(last_second.start, script_end), message, Witness::Script);
     }
     match broken_off(facts) {
-        Ok(Some(heard)) => fault(last_second, facts.say(Phrase::VoiceBreaksOff, &[&quoted(&heard)])),
+        Ok(Some(heard)) => fault(last_second, facts.say(Phrase::VoiceBreaksOff, &[&quoted(&heard)]), Witness::Voice),
         Err(why) if tracks.script.is_none() => why.for_whole_film(),
         _ => vec![Check::Clean],
     }
@@ -79,13 +79,12 @@ fn broken_off(facts: &Facts) -> Result<Option<String>, Why> {
         return Err(Why::NotUnderstood);
     }
     let heard = voice.text_in(closing);
-    // The listener gives most fragments a stop. Written words know better.
+    // The listener gives most fragments a stop, and in some languages no sentence one. Written words know better.
     let last_written = facts.film.meant.last().filter(|last| last.share_heard() >= 0.5);
     let lacks_written_end =
         last_written.is_some_and(|last| last.heard.last() == Some(&None) && last.span.end > sound.end + NO_BREATH);
     let has_written_end =
         last_written.is_some_and(|last| last.heard.last() != Some(&None) && ends_sentence(&last.text));
-    let is_whole = has_written_end && ends_sentence(&heard);
-    let is_cut = lacks_written_end || sound.closing_drop <= if is_whole { IN_MID_VOWEL } else { STILL_SPEAKING };
+    let is_cut = lacks_written_end || sound.closing_drop <= if has_written_end { IN_MID_VOWEL } else { STILL_SPEAKING };
     Ok(is_cut.then_some(heard))
 }

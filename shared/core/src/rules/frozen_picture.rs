@@ -1,4 +1,4 @@
-use super::{Accusation, Check, Definition, Facts, Why, seconds};
+use super::{Check, Definition, Facts, Suspicion, Why, Witness, seconds};
 use crate::language::Phrase;
 use crate::time::{Span, Time, covered, merged};
 
@@ -37,13 +37,14 @@ fn check(facts: &Facts) -> Vec<Check> {
     let mut checks = Vec::new();
     for &stall in picture.stalls.iter().filter(|&&stall| is_spoken_over(stall) && !opens_scene(stall)) {
         let message = facts.say(Phrase::StandsStillFor, &[&seconds(stall.length())]);
-        checks.push(Check::Fault(Accusation::measured(stall, message).of_kind("stall")));
+        checks.push(Check::Suspected(Suspicion::new(stall, message).of_kind("stall").seen_by(Witness::Measurement)));
     }
     let sound_end = tracks.sound.as_ref().map_or(Time::ZERO, |sound| sound.last_heard());
     let after = Span::new(picture.end, speech.last().map_or(Time::ZERO, |span| span.end).min(sound_end));
     if after.length() >= LEAST_OUTLASTING && is_spoken_over(after) {
         let message = facts.say(Phrase::PictureEndsEarly, &[&picture.end, &seconds(after.length())]);
-        checks.push(Check::Fault(Accusation::measured(after, message).of_kind("early_end")));
+        checks
+            .push(Check::Suspected(Suspicion::new(after, message).of_kind("early_end").seen_by(Witness::Measurement)));
     }
     checks
 }

@@ -1,4 +1,4 @@
-use super::{Accusation, Caption, Check, Definition, Facts, Judged, Why, quoted};
+use super::{Caption, Check, Definition, Facts, Judged, Suspicion, Why, Witness, quoted, witnessed_by_each_other};
 use crate::align::{Lit, Token};
 use crate::language::Phrase;
 use crate::statistics::median;
@@ -8,9 +8,11 @@ use crate::time::{Span, Time};
 pub(super) const RULE: Definition = Definition {
     title: Phrase::TitleKaraokeOffWord,
     what: "The highlight, a colour or a box, is on another word than the one being spoken.",
-    not: "A highlight that is under 0.15 s off, or a subtitle that colours the same words throughout.",
+    not: "A highlight that is under 0.15 s off, a sweep that crosses each word while it is spoken, or a subtitle \
+          that colours the same words throughout.",
     how: "The colour of each word and of its background is tracked ten times a second. The moment at which a word \
-          lights up is compared with the script's word timings or, if there are none, with the voice.",
+          lights up is compared with the script's word timings or, if there are none, with the voice. The voice \
+          is heard less exactly, so it must disagree in more than one subtitle.",
     cause: "Words counted differently by the renderer and the timings, or a highlight that is spread evenly over its line.",
     is_about_sound: true,
     check,
@@ -23,19 +25,31 @@ const OFF_VOICE: Time = Time::from_millis(400);
 /// A change is seen half a tick after it happens, on average.
 const SEEN_LATE: Time = Time::from_millis(50);
 
-/// A word of a caption, and when it is spoken if that is known.
-type DrawnWord = (String, Option<Span>);
-
 /// A lit word, and when it is spoken.
-struct Beat<'a> {
+struct Beat {
     lit: Lit,
-    word: &'a str,
+    word: String,
     spoken: Span,
+}
+
+impl Beat {
+    /// A word takes the colour of a sweep once that has crossed half of it.
+    fn lateness(&self, sweeps: bool) -> Time {
+        self.lit.span.start - SEEN_LATE - if sweeps { self.spoken.middle() } else { self.spoken.start }
+    }
+}
+
+/// The lit words of a caption whose times are known.
+struct Beats {
+    beats: Vec<Beat>,
+    /// The times are the script's, and not the voice's.
+    are_scripted: bool,
 }
 
 fn check(facts: &Facts) -> Vec<Check> {
     let film = facts.film;
-    let mut measured = facts.each_caption(|caption| judge_caption(facts, caption));
+    let sweeps = sweeps(facts);
+    let mut measured = witnessed_by_each_other(facts.each_caption(|caption| judge_caption(facts, caption, sweeps)));
     if film.highlights.is_empty() && !film.captions.main.is_empty() {
         measured = Why::NoHighlight.for_whole_film();
     }
@@ -49,64 +63,78 @@ fn check(facts: &Facts) -> Vec<Check> {
     facts.with_opinions(measured, |judged| claimed(facts, judged).filter(|_| film.highlights.is_empty()))
 }
 
-/// Each word of the caption as it was read, with its time, and how far off a highlight may be from such times.
-fn spoken_times(facts: &Facts, caption: Caption) -> Option<(Vec<DrawnWord>, Time)> {
-    let film = facts.film;
-    let drawn = Token::spread(&caption.block.text, caption.block.span, 0);
-    let scripted = film.showing_of(caption.at).map(|showing| &film.script_words[showing.words.clone()]);
+fn beats_of(facts: &Facts, caption: usize) -> Option<Beats> {
+    let (film, block) = (facts.film, &facts.film.captions.main[caption]);
+    let lit = film.highlights.get(caption).map_or(&[][..], Vec::as_slice);
+    let scripted = film.showing_of(caption).map(|showing| &film.script_words[showing.words.clone()]);
     let timed = scripted.filter(|words| words.iter().all(|word| film.is_timed(word)));
-    let (words, times, tolerance): (&[Token], Vec<Option<Span>>, _) = match timed {
-        Some(words) => (words, words.iter().map(|word| Some(word.span)).collect(), OFF_SCRIPT),
+    let (words, times): (&[Token], Vec<Option<Span>>) = match timed {
+        Some(words) => (words, words.iter().map(|word| Some(word.span)).collect()),
         None => {
-            let utterance = film.shown.iter().find(|utterance| utterance.caption == Some(caption.at))?;
-            (&utterance.words, utterance.timed.clone(), OFF_VOICE)
+            let utterance = film.shown.iter().find(|utterance| utterance.caption == Some(caption))?;
+            (&utterance.words, utterance.timed.clone())
         }
     };
     // By their letters, since a reader may drop a space.
+    let mut drawn: Vec<(String, Option<Span>)> = Vec::new();
     let mut next = 0;
-    let time_of = |own: Token| {
-        let found = words[next..].iter().take(3).position(|word| word.letters == own.letters).map(|ahead| next + ahead);
+    for token in Token::spread(&block.text, block.span, 0) {
+        let found =
+            words[next..].iter().take(3).position(|word| word.letters == token.letters).map(|ahead| next + ahead);
         next = found.map_or(next, |at| at + 1);
-        (own.text, found.and_then(|at| times[at]))
+        drawn.push((token.text, found.and_then(|at| times[at])));
+    }
+    let beat = |&lit: &Lit| {
+        let (word, spoken) = drawn.get(lit.word)?.clone();
+        Some(Beat { lit, word, spoken: spoken? })
     };
-    Some((drawn.into_iter().map(time_of).collect(), tolerance))
+    let beats: Vec<Beat> = lit.iter().filter_map(beat).collect();
+    (lit.is_empty() || !beats.is_empty()).then_some(Beats { beats, are_scripted: timed.is_some() })
 }
 
-fn judge_caption(facts: &Facts, caption: Caption) -> Check {
-    let lit = facts.film.highlights.get(caption.at).map_or(&[][..], Vec::as_slice);
-    let Some((words, tolerance)) = spoken_times(facts, caption) else {
+/// A highlight that steps is as late for a short word as for a long one. One that sweeps keeps to their middles.
+fn sweeps(facts: &Facts) -> bool {
+    let captions = (0..facts.film.highlights.len()).filter_map(|caption| beats_of(facts, caption));
+    let beats: Vec<Beat> = captions.flat_map(|caption| caption.beats).collect();
+    let scatter = |sweeps: bool| {
+        let usual = median(beats.iter().map(|beat| beat.lateness(sweeps))).unwrap_or_default();
+        beats.iter().map(|beat| beat.lateness(sweeps).distance(usual)).sum::<Time>()
+    };
+    scatter(true) < scatter(false)
+}
+
+fn judge_caption(facts: &Facts, caption: Caption, sweeps: bool) -> Check {
+    let Some(Beats { beats, are_scripted }) = beats_of(facts, caption.at) else {
         return Why::NoWordTimes.during(caption.block.span);
     };
-    let beat = |&lit: &Lit| words.get(lit.word).and_then(|(word, spoken)| Some(Beat { lit, word, spoken: (*spoken)? }));
-    let beats: Vec<Beat> = lit.iter().filter_map(beat).collect();
-    if beats.is_empty() && !lit.is_empty() {
-        return Why::NoWordTimes.during(caption.block.span);
-    }
+    let tolerance = if are_scripted { OFF_SCRIPT } else { OFF_VOICE };
     // A word that is lit from its caption's start, or until its end, may be so through a pause.
     let offset = |beat: &Beat| {
-        let late = beat.lit.span.start - SEEN_LATE - beat.spoken.start;
+        let late = match beat.lateness(false) {
+            late if late > Time::ZERO => beat.lateness(sweeps).max(Time::ZERO),
+            early => early,
+        };
         let is_first = beat.lit.span.start <= caption.block.span.start + SEEN_LATE * 2;
         let leaves_early = beat.lit.span.end - SEEN_LATE - beat.spoken.end;
-        if is_first && late < Time::ZERO { late.max(leaves_early).min(Time::ZERO) } else { late }
+        let felt = if is_first && late < Time::ZERO { late.max(leaves_early).min(Time::ZERO) } else { late };
+        felt.distance(Time::ZERO)
     };
-    let is_off = |beat: &&Beat| offset(beat).distance(Time::ZERO) >= tolerance;
-    let usual = median(beats.iter().map(|beat| offset(beat).distance(Time::ZERO))).unwrap_or_default();
-    let off: Vec<&Beat> = beats.iter().filter(is_off).collect();
-    let Some(plainest) =
-        off.iter().max_by_key(|beat| beat.lit.span.length()).filter(|_| usual >= tolerance && off.len() >= 2)
-    else {
+    let usual = median(beats.iter().map(offset)).unwrap_or_default();
+    let off: Vec<&Beat> = beats.iter().filter(|beat| offset(beat) >= tolerance).collect();
+    let Some(plainest) = off.iter().max_by_key(|beat| beat.lit.span.length()) else { return Check::Clean };
+    if usual < tolerance || off.len() < 2 {
         return Check::Clean;
-    };
+    }
     let values: [&dyn std::fmt::Display; 3] =
-        [&quoted(plainest.word), &plainest.lit.span.start, &plainest.spoken.start];
-    let message = facts.say(Phrase::HighlightMistimed, &values);
-    Check::Fault(Accusation::measured(caption.block.span, message).shown(plainest.lit.span, caption.block.area))
+        [&quoted(&plainest.word), &plainest.lit.span.start, &plainest.spoken.start];
+    let suspicion = Suspicion::new(caption.block.span, facts.say(Phrase::HighlightMistimed, &values));
+    Check::Suspected(suspicion.shown(plainest.lit.span, caption.block.area).seen_by_if(Witness::Script, are_scripted))
 }
 
-fn claimed(facts: &Facts, judged: Judged) -> Option<Accusation> {
+fn claimed(facts: &Facts, judged: Judged) -> Option<Suspicion> {
     let (sightings, spoken) = (&judged.observation.opinion.as_ref()?.sightings, judged.frame.spoken_word());
     let is_off = |highlighted: &str| wording::is_highlight_off(highlighted, spoken);
     let first = sightings.first().filter(|first| is_off(&first.highlighted))?;
     let message = facts.say(Phrase::HighlightOnOtherWord, &[&quoted(&first.highlighted), &quoted(spoken)]);
-    Some(judged.accuse(message, sightings.iter().all(|sighting| is_off(&sighting.highlighted))))
+    Some(judged.suspect(message, sightings.iter().all(|sighting| is_off(&sighting.highlighted))))
 }

@@ -1,5 +1,5 @@
 //! The rules. Each has a file with its explanation and its check: a filter over facts, which sees no pixels and calls
-//! no other rule.
+//! no other rule. A check gives suspicions, and `gate` alone decides which of them are findings.
 
 mod blank_picture;
 mod check;
@@ -7,6 +7,7 @@ mod facts;
 mod film_damaged;
 mod film_truncated;
 mod frozen_picture;
+mod gate;
 mod karaoke_off_word;
 mod narration_mismatch;
 mod particulars;
@@ -19,6 +20,7 @@ mod subtitle_missing;
 mod subtitle_out_of_sync;
 mod subtitle_unreadable;
 mod subtitle_wrong;
+mod suspicion;
 mod text_cut_off;
 mod text_under_subtitle;
 mod voice_mismatch;
@@ -26,18 +28,20 @@ mod voice_missing;
 
 pub use check::Why;
 pub use facts::Evidence;
+pub use gate::{Doubt, Witness};
 pub use particulars::{Measure, Particulars};
 
-pub(crate) use check::{Accusation, Check, Proof};
-pub(crate) use facts::Facts;
+pub(crate) use check::Check;
+pub(crate) use suspicion::{Proof, Suspicion};
 
 use crate::align::Alignment;
-use crate::judging::manifest::{Manifest, Untracked};
+use crate::judging::manifest::Manifest;
 use crate::language::Phrase;
 use crate::rule::Rule;
 use crate::time::Span;
-use check::lasting;
-use facts::{Caption, Judged, quoted, seconds};
+use facts::{Caption, Facts, Judged, quoted, seconds};
+use std::collections::BTreeMap;
+use suspicion::{lasting, witnessed_by_each_other};
 
 /// A rule, with the text behind `frameaudit explain`.
 pub struct Definition {
@@ -86,42 +90,53 @@ impl Rule {
     }
 }
 
-pub(crate) fn check(rule: Rule, facts: &Facts) -> Vec<Check> {
-    match &facts.evidence.manifest.untracked {
-        Some(untracked) => check_untracked(rule, facts, untracked),
-        None => (rule.definition().check)(facts),
-    }
+/// What these find makes a caption be misread, so each rule after them is told of it.
+const MARRING: [Rule; 3] = [Rule::TextUnderSubtitle, Rule::SubtitleUnreadable, Rule::SubtitleCutOff];
+
+/// What each rule says.
+pub(crate) struct Checks {
+    pub by_rule: BTreeMap<Rule, Vec<Check>>,
+    /// When a caption is covered, cut or too faint, and whether surely so.
+    pub marred: Vec<(Span, bool)>,
 }
 
-/// A manifest of version 1 has no tracks. It holds the faults in time as they were decided then.
-fn check_untracked(rule: Rule, facts: &Facts, untracked: &Untracked) -> Vec<Check> {
-    let is_scripted = facts.evidence.manifest.script.is_some();
-    match rule {
-        Rule::VoiceMissing if !untracked.has_sound => Why::NoSound.for_whole_film(),
-        Rule::VoiceMissing | Rule::FilmTruncated if !is_scripted => Why::EarlierRelease.for_whole_film(),
-        Rule::BlankPicture | Rule::FrozenPicture | Rule::VoiceMissing | Rule::FilmTruncated => {
-            let title = facts.say(rule.title(), &[]);
-            let lapses = untracked.lapses.iter().filter(|lapse| lapse.rule == rule);
-            lapses
-                .map(|lapse| Check::Fault(Accusation::measured(lapse.span, format!("{title}: {}", lapse.span))))
-                .collect()
+pub(crate) fn check_all(evidence: &Evidence, film: &Alignment) -> Checks {
+    let (mut by_rule, mut marred) = (BTreeMap::new(), Vec::new());
+    for rule in MARRING.into_iter().chain(Rule::ALL.into_iter().filter(|rule| !MARRING.contains(rule))) {
+        let checks = (rule.definition().check)(&Facts { evidence, film, marred: &marred });
+        for check in &checks {
+            if let Check::Suspected(suspicion) = check
+                && MARRING.contains(&rule)
+                && suspicion.mars_reading()
+            {
+                marred.extend(suspicion.faulty_spans().into_iter().map(|span| (span, suspicion.is_confirmed())));
+            }
         }
-        Rule::SubtitleOutOfSync | Rule::VoiceMismatch | Rule::SoundLevel | Rule::PictureFlashes | Rule::FilmDamaged => {
-            Why::EarlierRelease.for_whole_film()
-        }
-        _ => (rule.definition().check)(facts),
+        by_rule.insert(rule, checks);
     }
+    Checks { by_rule, marred }
 }
 
 /// When the faults that the tracks alone show are at their plainest, so that a frame of each can be kept.
 /// `manifest` has no frames yet.
 pub fn plainest_moments(manifest: &Manifest, film: &Alignment) -> Vec<Span> {
     let evidence = Evidence { manifest, outcomes: &[], repeats: &Default::default(), policy: &Default::default() };
-    let facts = Facts { evidence: &evidence, film };
-    let faults = Rule::ALL.into_iter().flat_map(|rule| check(rule, &facts)).filter_map(Check::into_fault);
-    let plainest = |fault: Accusation| match fault.proof {
+    let suspicions = check_all(&evidence, film).by_rule.into_values().flat_map(listed);
+    let plainest = |suspicion: Suspicion| match suspicion.proof {
         Proof::During { plainest, .. } => Some(plainest),
         Proof::Frames(_) => None,
     };
-    faults.filter_map(plainest).collect()
+    suspicions.filter_map(plainest).collect()
+}
+
+/// Notes of one rule that a verdict lists. They mostly share a cause, and a long list is not read.
+const MOST_NOTES: usize = 3;
+
+/// One rule's findings, and its first few notes.
+pub(crate) fn listed(checks: Vec<Check>) -> Vec<Suspicion> {
+    let suspicions = checks.into_iter().filter_map(Check::into_suspicion);
+    let (mut findings, mut notes): (Vec<Suspicion>, Vec<Suspicion>) = suspicions.partition(Suspicion::is_confirmed);
+    notes.sort_by_key(|note| note.span.start);
+    findings.extend(notes.into_iter().take(MOST_NOTES));
+    findings
 }

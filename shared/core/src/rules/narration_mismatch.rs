@@ -1,4 +1,4 @@
-use super::{Accusation, Check, Definition, Facts, Judged, Proof, Why, quoted};
+use super::{Check, Definition, Doubt, Facts, Judged, Proof, Suspicion, Why, quoted};
 use crate::judging::manifest::Frame;
 use crate::judging::observation::PictureFit as Fit;
 use crate::language::Phrase;
@@ -38,6 +38,8 @@ const GRAPHIC: f32 = 0.018;
 
 /// A picture that stands for longer goes with many sentences, and illustrates none of them.
 const LONGEST_ILLUSTRATION: Time = Time::from_millis(20_000);
+/// A briefer shot is a cutaway or part of a montage, and there is no time to say a sentence over it.
+const SHORTEST_ILLUSTRATION: Time = Time::from_millis(1200);
 /// Latin letters: about four words. Less is a fragment, which fits nothing.
 const LEAST_LETTERS: usize = 16;
 
@@ -86,7 +88,7 @@ fn check(facts: &Facts) -> Vec<Check> {
     let is_plainly_wrong =
         |scene: &&[Judged]| has(scene, Fit::Unrelated, UNRELATED) && !has(scene, Fit::Fits, UNRELATED);
     if let Some(slip) = slipped(facts, &scenes) {
-        return vec![Check::Fault(slip)];
+        return vec![Check::Suspected(slip)];
     }
     // Footage that never fits well is gameplay or scenery behind a story. Most illustrations do.
     let is_backdrop = |seen: &Judged| seen.frame.moves && fit(seen, WELL_FITTED) != Some(Fit::Fits);
@@ -110,7 +112,7 @@ fn check(facts: &Facts) -> Vec<Check> {
         if any(scene, Fit::CannotTell) {
             checks.push(Why::NothingVisible.during(span_of(scene)));
         } else if any(scene, Fit::Unrelated) {
-            checks.push(Check::Fault(accuse(facts, scene)));
+            checks.push(Check::Suspected(suspect(facts, scene)));
         }
     }
     checks
@@ -133,7 +135,7 @@ fn are_swapped(a: &[Judged], b: &[Judged]) -> bool {
 }
 
 /// Whether nearly every picture fits the sentence of the scene after it, or before it, far better than its own.
-fn slipped(facts: &Facts, scenes: &[&[Judged]]) -> Option<Accusation> {
+fn slipped(facts: &Facts, scenes: &[&[Judged]]) -> Option<Suspicion> {
     let belongs_to = |pictures: &[Judged], sentences: &[Judged]| {
         let (own, other) = (cosine(pictures, pictures).unwrap_or(1.0), cosine(pictures, sentences).unwrap_or(0.0));
         other >= WELL_FITTED && own < UNRELATED_IF_SWAPPED
@@ -149,7 +151,7 @@ fn slipped(facts: &Facts, scenes: &[&[Judged]]) -> Option<Accusation> {
     };
     let all = scenes.concat();
     let proof = Proof::Frames(all.iter().map(|seen| seen.index).collect());
-    Some(Accusation { proof, ..Accusation::measured(span_of(&all), facts.say(phrase, &[])) }.by_opinion(true))
+    Some(Suspicion { proof, ..Suspicion::new(span_of(&all), facts.say(phrase, &[])) }.by_opinion(true))
 }
 
 /// Whether one cue, or one sentence, runs across the cut between two scenes.
@@ -164,10 +166,12 @@ fn share_words(a: &[Judged], b: &[Judged]) -> bool {
     runs_into(a, b) || runs_into(b, a) || a.iter().any(is_said_over_both)
 }
 
-fn accuse(facts: &Facts, scene: &[Judged]) -> Accusation {
+fn suspect(facts: &Facts, scene: &[Judged]) -> Suspicion {
     let first = scene[0].frame;
     let held = scene.iter().all(|seen| seen.observation.claim_held(Rule::NarrationMismatch) != Some(false));
     let message = facts.say(Phrase::PictureDoesNotFit, &[&facts.scene_name(&first.scene), &quoted(&first.narration)]);
     let proof = Proof::Frames(scene.iter().map(|seen| seen.index).collect());
-    Accusation { proof, ..Accusation::measured(span_of(scene), message) }.by_opinion(held)
+    let suspicion = Suspicion { proof, ..Suspicion::new(span_of(scene), message) }.by_opinion(held);
+    let is_cutaway = suspicion.span.length() < SHORTEST_ILLUSTRATION;
+    suspicion.doubted_if(Doubt::MayBeMeant, is_cutaway)
 }

@@ -1,4 +1,4 @@
-use super::{Accusation, Check, Definition, Facts, lasting, seconds};
+use super::{Check, Definition, Facts, Suspicion, Witness, lasting, seconds};
 use crate::language::Phrase;
 use crate::time::Span;
 
@@ -15,11 +15,11 @@ pub(super) const RULE: Definition = Definition {
 
 fn check(facts: &Facts) -> Vec<Check> {
     let picture = &facts.film.tracks.picture;
-    let stray =
-        |&span: &Span| Accusation::measured(span, facts.say(Phrase::StrayFrame, &[&span.start])).of_kind("stray");
+    let stray = |&span: &Span| Suspicion::new(span, facts.say(Phrase::StrayFrame, &[&span.start])).of_kind("stray");
     let strobe = |&span: &Span| {
         let message = facts.say(Phrase::Strobe, &[&seconds(span.length())]);
-        Accusation::measured(span, message).of_kind("strobe")
+        Suspicion::new(span, message).of_kind("strobe")
     };
-    lasting(picture.strobes.iter().map(strobe).chain(picture.stray_frames.iter().map(stray)).map(Check::Fault))
+    let flashes = picture.strobes.iter().map(strobe).chain(picture.stray_frames.iter().map(stray));
+    lasting(flashes.map(|flash| Check::Suspected(flash.seen_by(Witness::Measurement))))
 }

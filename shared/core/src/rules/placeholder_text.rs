@@ -1,5 +1,6 @@
-use super::{Accusation, Check, Definition, Facts, Why, lasting, quoted};
+use super::{Check, Definition, Doubt, Facts, Suspicion, Why, Witness, lasting, quoted};
 use crate::align::Block;
+use crate::align::roles::{Guess, Role};
 use crate::language::Phrase;
 use crate::text::Line;
 use crate::time::Time;
@@ -9,7 +10,8 @@ pub(super) const RULE: Definition = Definition {
     title: Phrase::TitlePlaceholderText,
     what: "The picture shows what a template left unfilled: {{name}}, undefined, NaN, lorem ipsum, a card such as \
            \"Image not found\", leaked markup, or a text that the config lists under `forbid`.",
-    not: "Code that is shown on purpose, or a word that the voice itself says.",
+    not: "Code that is shown on purpose, a title that only mentions a failure, or a word that the script or the \
+          voice has. What a screen recording shows is at most a note.",
     how: "All the text in the film is read with OCR, and searched for these patterns.",
     cause: "A variable with no value, a picture that failed to load, or speech markup that reached the subtitles.",
     is_about_sound: false,
@@ -33,6 +35,25 @@ const FILLERS: [&str; 8] = [
 const MEDIA: [&str; 9] = ["image", "video", "media", "picture", "photo", "clip", "footage", "asset", "visual"];
 const FAILURES: [&str; 8] =
     ["notfound", "notavailable", "unavailable", "missing", "failed", "offline", "goeshere", "error"];
+/// What else such a card says. A title that mentions a failed video has words of its own.
+const CARD_WORDS: [&str; 16] = [
+    "placeholder",
+    "generation",
+    "loading",
+    "generate",
+    "render",
+    "scene",
+    "could",
+    "load",
+    "this",
+    "file",
+    "not",
+    "for",
+    "no",
+    "to",
+    "is",
+    "be",
+];
 const LONGEST_CARD: usize = 6;
 const ENTITIES: [&str; 10] = ["amp", "nbsp", "quot", "apos", "lt", "gt", "rsquo", "ldquo", "rdquo", "mdash"];
 
@@ -59,8 +80,11 @@ fn judge(facts: &Facts, block: &Block, line: &Line, is_caption: bool) -> Check {
     let is_shown = |forbidden: &&String| has_words(text, forbidden) || has_words(&block.text, forbidden);
     if is_read && let Some(forbidden) = facts.evidence.policy.forbid.iter().find(is_shown) {
         let message = facts.say(Phrase::ShowsForbiddenText, &[&quoted(forbidden)]);
-        return Check::Fault(
-            Accusation::measured(line.span, message).shown(line.span, block.area).with_actual(forbidden),
+        return Check::Suspected(
+            Suspicion::new(line.span, message)
+                .shown(line.span, block.area)
+                .with_actual(forbidden)
+                .seen_by(Witness::OtherFrames),
         );
     }
     let is_code_like = has_template(text)
@@ -72,10 +96,14 @@ fn judge(facts: &Facts, block: &Block, line: &Line, is_caption: bool) -> Check {
         return Check::Clean;
     }
     let message = facts.say(Phrase::ShowsPlaceholder, &[&quoted(text)]);
-    Check::Fault(Accusation::measured(line.span, message).shown(line.span, line.area).with_actual(text))
+    let suspicion = Suspicion::new(line.span, message).shown(line.span, line.area).with_actual(text);
+    let is_print = !is_caption && facts.film.role_of(line) == Guess { answer: Role::Print, is_sure: true };
+    let is_title = !is_filler(text) && !is_code_like && !has_only_card_words(&block.text);
+    let may_be_meant = is_print || is_title || is_ordinary_word(facts, line);
+    Check::Suspected(suspicion.seen_by(Witness::OtherFrames).doubted_if(Doubt::MayBeMeant, may_be_meant))
 }
 
-/// Whether a film about programming shows it on purpose: among other code, or with the voice saying it.
+/// Whether a film about programming shows it on purpose, among other code.
 fn is_meant(facts: &Facts, line: &Line) -> bool {
     let lines = facts.film.tracks.text.iter().flat_map(|text| &text.lines);
     let is_code = |text: &str| {
@@ -85,12 +113,14 @@ fn is_meant(facts: &Facts, line: &Line) -> bool {
     let others = lines.filter(|other| other.span.meets(line.span) && !other.area.touches(line.area));
     let has_code =
         others.filter(|other| is_code(&other.reading.text) && !has_template(&other.reading.text)).count() >= 2;
-    let is_assigned = empty_value(&line.reading.text).is_some() && is_code(&line.reading.text);
-    let heard =
-        facts.film.tracks.voice.iter().flat_map(|voice| voice.words_in(line.span.widened(Time::from_millis(5000))));
-    let said: Vec<Vec<char>> = heard.map(|word| letters(&word.text)).collect();
-    let is_subject = |value: &str| said.contains(&letters(value)) && line.reading.weight() > value.len();
-    has_code || is_assigned || empty_value(&line.reading.text).is_some_and(|value| value == "null" && is_subject(value))
+    has_code || (empty_value(&line.reading.text).is_some() && is_code(&line.reading.text))
+}
+
+/// Whether what looks like an empty value is a word of the script or of the voice.
+fn is_ordinary_word(facts: &Facts, line: &Line) -> bool {
+    // "NaN" is no word, and its letters are in many.
+    let Some(value) = empty_value(&line.reading.text).filter(|&value| value != "NaN") else { return false };
+    facts.film.said_near(line.span).iter().any(|said| String::from_iter(said).contains(value))
 }
 
 /// By whole words, whatever their case, accents and punctuation: "draft" is not in "draftsman".
@@ -154,4 +184,11 @@ fn is_card(text: &str) -> bool {
     let is_failure = (has(&MEDIA) && has(&FAILURES)) || spelt.starts_with("noimage");
     (is_failure && words(text).len() <= LONGEST_CARD)
         || (spelt.contains("placeholder") && words(text).len() <= 2 * LONGEST_CARD)
+}
+
+/// But for numbers, and for the name of a file after a colon.
+fn has_only_card_words(text: &str) -> bool {
+    let spelt = letters(text.split(':').next().unwrap_or_default()).into_iter().filter(|letter| !letter.is_numeric());
+    let known = FAILURES.iter().chain(&MEDIA).chain(&["available"]).chain(&CARD_WORDS);
+    known.fold(spelt.collect::<String>(), |rest, word| rest.replace(word, "")).is_empty()
 }

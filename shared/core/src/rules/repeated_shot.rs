@@ -1,13 +1,17 @@
-use super::{Accusation, Check, Definition, Facts, Proof};
+use super::{Check, Definition, Doubt, Facts, Proof, Suspicion, Witness};
+use crate::align::roles::PictureKind;
+use crate::film::scan::TICK;
+use crate::judging::manifest::Frame;
 use crate::judging::observation::Basis;
 use crate::judging::repeats::{Framing, Likeness, Pair, PairAnswer, Settings};
 use crate::language::Phrase;
+use crate::time::{Span, Time};
 
 pub(super) const RULE: Definition = Definition {
     title: Phrase::TitleRepeatedShot,
     what: "The same shot appears in two scenes, even reframed, zoomed, mirrored or under another subtitle.",
-    not: "Slides on one template, or one shot that runs on over two scenes. A fixed camera on a speaker, or a screen \
-          recording that returns to a window, is at most a note.",
+    not: "Slides on one template, or one shot that runs on over two scenes or across a gap. A fixed camera on a speaker, or a screen \
+          recording that scrolls or returns to a window, or an animation that loops, is at most a note.",
     how: "Two frames are aligned by their feature points, and then compared block by block, ignoring the subtitle. \
           Moving footage is also compared by its motion. Each repeat costs the film a fixed penalty.",
     cause: "A stock search that gave two scenes the same first result, or a fallback picture.",
@@ -19,18 +23,18 @@ fn check(facts: &Facts) -> Vec<Check> {
     let frames = &facts.evidence.manifest.frames;
     let pairs = facts.evidence.repeats.pairs.iter();
     let settings = Settings::of(frames, pairs.as_slice());
-    let mut accused: Vec<(&Pair, Accusation)> =
-        pairs.filter_map(|pair| Some((pair, accuse(facts, pair, &settings)?))).collect();
+    let mut accused: Vec<(&Pair, Suspicion)> =
+        pairs.filter_map(|pair| Some((pair, suspect(facts, pair, &settings)?))).collect();
     // One finding for each later shot: the surest, and of those the one that names the first showing.
-    accused.sort_by_key(|(pair, accusation)| (frames[pair.later].shot, !accusation.sure, pair.earlier));
+    accused.sort_by_key(|(pair, suspicion)| (frames[pair.later].shot, !suspicion.is_confirmed(), pair.earlier));
     accused.dedup_by_key(|(pair, _)| frames[pair.later].shot);
     let (repeats, notes): (Vec<_>, Vec<_>) =
-        accused.into_iter().map(|(_, accusation)| accusation).partition(|own| own.sure);
+        accused.into_iter().map(|(_, suspicion)| suspicion).partition(Suspicion::is_confirmed);
     // A film that cuts between two cameras would otherwise get a note at every cut.
-    repeats.into_iter().chain(notes.into_iter().take(1)).map(Check::Fault).collect()
+    repeats.into_iter().chain(notes.into_iter().take(1)).map(Check::Suspected).collect()
 }
 
-fn accuse(facts: &Facts, pair: &Pair, settings: &Settings) -> Option<Accusation> {
+fn suspect(facts: &Facts, pair: &Pair, settings: &Settings) -> Option<Suspicion> {
     let (evidence, frames) = (facts.evidence, &facts.evidence.manifest.frames);
     let (earlier, later) = (frames.get(pair.earlier)?, frames.get(pair.later)?);
     // Pixels that leave no doubt overrule a model's "different". Pairs that the pixels reject are never asked about.
@@ -52,9 +56,11 @@ fn accuse(facts: &Facts, pair: &Pair, settings: &Settings) -> Option<Accusation>
     let is_speakers_room = earlier.moves && later.moves && settings.is_filmed_live(later.shot);
     let is_called_setting = pair.likeness == Likeness::Same && pair.answer == Some(PairAnswer::SameSetting);
     let is_unmoved = pair.framing == Framing::Same || later.is_graphic;
-    let only_setting = !is_replay && (is_speakers_room || (is_unmoved && (is_live || is_called_setting)));
+    let is_ongoing = has_no_shots(facts, earlier) && has_no_shots(facts, later);
+    let only_setting = !is_replay && (is_ongoing || is_speakers_room || (is_unmoved && (is_live || is_called_setting)));
     // A cut to a closer view of the same picture is an editor's device.
-    let runs_on = settings.runs_on(earlier.shot, later.shot) && pair.framing != Framing::Mirrored && !is_replay;
+    let has_nothing_between = settings.runs_on(earlier.shot, later.shot) || is_blank_between(facts, earlier, later);
+    let runs_on = has_nothing_between && pair.framing != Framing::Mirrored && !is_replay;
     let message = match pair.framing {
         _ if runs_on => Phrase::ShotGoesOn,
         _ if only_setting => Phrase::SettingReturns,
@@ -65,15 +71,27 @@ fn accuse(facts: &Facts, pair: &Pair, settings: &Settings) -> Option<Accusation>
     let message = facts.say(message, &[&opening(&facts.scene_name(&later.scene)), &facts.scene_name(&earlier.scene)]);
     let span =
         frames.iter().filter(|frame| frame.shot == later.shot).fold(later.piece, |span, frame| span.union(frame.piece));
-    Some(Accusation {
-        span,
-        proof: Proof::Frames(vec![pair.earlier, pair.later]),
-        area: None,
-        message,
-        basis,
-        sure: !runs_on && !only_setting,
-        particulars: Default::default(),
-    })
+    let proof = Proof::Frames(vec![pair.earlier, pair.later]);
+    let witness = if basis == Basis::Measured { Witness::Measurement } else { Witness::Judge };
+    let suspicion = Suspicion { proof, basis, ..Suspicion::new(span, message) };
+    Some(suspicion.seen_by(witness).doubted_if(Doubt::MayBeMeant, runs_on || only_setting))
+}
+
+/// A blank stretch cuts a shot in two, and is a fault of its own.
+fn is_blank_between(facts: &Facts, earlier: &Frame, later: &Frame) -> bool {
+    let between = Span::new(earlier.piece.end, later.piece.start);
+    let flats = facts.film.tracks.picture.flats.iter();
+    later.shot == earlier.shot + 2 && flats.map(|flat| flat.span.overlap(between)).sum::<Time>() * 2 > between.length()
+}
+
+/// A screen that scrolls and a graphic that is animated change by jumps, which look like cuts and are none.
+fn has_no_shots(facts: &Facts, frame: &Frame) -> bool {
+    let picture = facts.film.tracks.picture_during(Span::new(frame.shown_at, frame.shown_at + TICK));
+    match picture.answer {
+        PictureKind::Screen => picture.is_sure,
+        PictureKind::Card => frame.moves,
+        PictureKind::Scene => false,
+    }
 }
 
 /// `text` with a capital, to open a sentence.

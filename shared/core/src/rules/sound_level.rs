@@ -1,4 +1,4 @@
-use super::{Accusation, Check, Definition, Facts, Measure};
+use super::{Check, Definition, Facts, Measure, Suspicion, Witness};
 use crate::language::Phrase;
 use crate::time::{Span, Time, covered, merged};
 
@@ -24,13 +24,18 @@ fn check(facts: &Facts) -> Vec<Check> {
     let has_speech = facts.voice().is_ok() || audible * 4 >= sound.end;
     if sound.loudness < QUIETEST && has_speech {
         let message = facts.say(Phrase::TooQuiet, &[&sound.loudness.round()]);
-        let fault = Accusation::measured(facts.film.tracks.picture.span(), message).of_kind("quiet");
+        let fault =
+            Suspicion::new(facts.film.tracks.picture.span(), message).of_kind("quiet").seen_by(Witness::Measurement);
         let loudness = (f64::from(sound.loudness) * 10.0).round() / 10.0;
-        return vec![Check::Fault(fault.with_measure(loudness, QUIETEST.into(), Measure::LOUDNESS))];
+        return vec![Check::Suspected(fault.with_measure(loudness, QUIETEST.into(), Measure::LOUDNESS))];
     }
     let is_audible = |span: &Span| span.length() >= SECOND && covered(&sound.clipped, *span) * 10 >= span.length();
     let stretches = merged(sound.clipped.iter().copied(), SECOND * 2).into_iter().filter(is_audible);
     stretches
-        .map(|span| Check::Fault(Accusation::measured(span, facts.say(Phrase::Clipped, &[])).of_kind("clipped")))
+        .map(|span| {
+            Check::Suspected(
+                Suspicion::new(span, facts.say(Phrase::Clipped, &[])).of_kind("clipped").seen_by(Witness::Measurement),
+            )
+        })
         .collect()
 }

@@ -1,23 +1,24 @@
-use super::{Accusation, Check, Definition, Facts, Judged, Why, quoted, seconds};
+use super::{Check, Definition, Facts, Judged, Suspicion, Why, Witness, quoted, seconds};
 use crate::align::{Seen, Showing};
 use crate::language::Phrase;
 use crate::text::is_in_readers_alphabet;
 use crate::text::wording::{self, Wording};
-use crate::time::{Span, Time, covered, merged, uncovered};
+use crate::time::{Span, Time, covered, merged};
 
 pub(super) const RULE: Definition = Definition {
     title: Phrase::TitleSubtitleMissing,
     what: "No subtitle is drawn where the script has one, or during two seconds of speech in a captioned film.",
     not: "A film whose subtitles are a separate track, or a subtitle that is drawn early or late.",
-    how: "Each cue's words are searched for among the captions, and then again at a higher resolution in case they \
-          are very small. A cue is reported only if the film draws its other captions. A heading with the same words \
+    how: "Each cue's words, or without a script the spoken ones, are searched for among the captions, and then again \
+          at a higher resolution in case they are very small. A cue is reported only if the film draws its other captions. A heading with some of the words \
           does not count as the subtitle.",
     cause: "A caption layer that ends early, or a cue that the renderer dropped.",
     is_about_sound: false,
     check,
 };
 
-const LEAST_SPEECH: Time = Time::from_millis(2000);
+/// Speech that is not understood may be a sung line or a sound effect, but not for this long.
+const LONGEST_EFFECT: Time = Time::from_millis(6000);
 /// A briefer cue may fall between two of the pictures that are looked at, or be all fade.
 const SHORTEST_CUE: Time = Time::from_millis(400);
 
@@ -28,11 +29,11 @@ fn check(facts: &Facts) -> Vec<Check> {
     if let Some(text) = facts.text().ok().filter(|text| !text.is_weak && is_captioned) {
         let mut checks: Vec<Check> = film.showings.iter().map(|showing| judge_cue(facts, showing)).collect();
         match uncaptioned_speech(facts) {
-            Ok(faults) => checks.extend(faults.into_iter().map(Check::Fault).chain([Check::Clean])),
+            Ok(faults) => checks.extend(faults.into_iter().map(Check::Suspected).chain([Check::Clean])),
             Err(why) if checks.is_empty() => checks = why.for_whole_film(),
             Err(_) => {}
         }
-        measured = facts.as_far_as_read(text, checks.into_iter());
+        measured = facts.resting_on_captions(facts.as_far_as_read(text, checks.into_iter()));
     }
     facts.with_opinions(measured, |judged| claimed(facts, judged).filter(|_| facts.evidence.manifest.script.is_some()))
 }
@@ -42,6 +43,7 @@ fn judge_cue(facts: &Facts, showing: &Showing) -> Check {
     let span = showing.due.intersection(film.tracks.picture.span());
     match showing.seen {
         Seen::Drawn(_) | Seen::Replaced(_) | Seen::Outstayed(_) => Check::Clean,
+        Seen::Absent if showing.is_whole && film.is_drawn_elsewhere(showing) => Check::Clean,
         Seen::Absent if span.length() < SHORTEST_CUE => Why::Unread.during(span),
         // The words may be in the picture as text that was not understood to be a caption.
         Seen::Absent if !is_in_readers_alphabet(&showing.written) && film.has_text_in_captions_place(span) => {
@@ -50,13 +52,17 @@ fn judge_cue(facts: &Facts, showing: &Showing) -> Check {
         Seen::Absent => {
             let message = facts.say(Phrase::NoSubtitleForCue, &[&quoted(&showing.written)]);
             let area = film.captions.main.iter().min_by_key(|block| block.span.gap(span)).map(|block| block.area);
-            Check::Fault(Accusation { area, ..Accusation::measured(span, message) }.with_expected(&showing.written))
+            Check::Suspected(
+                Suspicion { area, ..Suspicion::new(span, message) }
+                    .with_expected(&showing.written)
+                    .seen_by(Witness::Script),
+            )
         }
         Seen::Unclear => Why::Unread.during(span),
     }
 }
 
-fn uncaptioned_speech(facts: &Facts) -> Result<Vec<Accusation>, Why> {
+fn uncaptioned_speech(facts: &Facts) -> Result<Vec<Suspicion>, Why> {
     let (film, voice) = (facts.film, facts.voice()?);
     let captions = &film.captions.main;
     let is_scripted = film.showings.iter().any(|showing| showing.caption().is_some());
@@ -68,30 +74,24 @@ fn uncaptioned_speech(facts: &Facts) -> Result<Vec<Accusation>, Why> {
     if !is_scripted && !is_mostly_captioned {
         return Err(Why::NoCaptions);
     }
-    // Words that are shown early or late are out of step, and not missing.
-    let shown_elsewhere = merged(film.shown.iter().filter_map(|utterance| utterance.heard_span()), Time::ZERO);
-    let mut faults = Vec::new();
-    for bare in uncovered(&merged(shown.into_iter().chain(shown_elsewhere), Time::ZERO), film.tracks.picture.span()) {
-        let speech = crate::time::meeting(&voice.speech, bare).iter().map(|span| span.intersection(bare));
-        let Some(span) = speech.reduce(Span::union) else { continue };
+    let suspect = |span: Span| {
         let is_understood = voice.passage_at(span.middle()).is_some_and(|passage| passage.is_understood());
-        let heard = voice.text_in(span);
-        if covered(&voice.speech, bare) >= LEAST_SPEECH
-            && is_understood
-            && !heard.is_empty()
-            && !film.has_text_in_captions_place(span)
-        {
-            let message = facts.say(Phrase::NoSubtitleForSpeech, &[&seconds(span.length()), &quoted(&heard)]);
-            faults.push(Accusation::measured(span, message).with_expected(&heard));
-        }
-    }
-    Ok(faults)
+        let heard = if is_understood { voice.text_in(span) } else { String::new() };
+        let message = match heard.is_empty() {
+            true => facts.say(Phrase::NoSubtitleUnderVoice, &[&seconds(span.length())]),
+            false => facts.say(Phrase::NoSubtitleForSpeech, &[&seconds(span.length()), &quoted(&heard)]),
+        };
+        let is_speech = !heard.is_empty() || covered(&voice.speech, span) >= LONGEST_EFFECT;
+        Suspicion::new(span, message).with_expected(&heard).seen_by_if(Witness::Voice, is_speech)
+    };
+    Ok(film.uncaptioned_speech().into_iter().map(suspect).collect())
 }
 
-fn claimed(facts: &Facts, judged: Judged) -> Option<Accusation> {
+fn claimed(facts: &Facts, judged: Judged) -> Option<Suspicion> {
     let (frame, sightings) = (judged.frame, &judged.observation.opinion.as_ref()?.sightings);
     let is_absent = |seen: &str| wording::compare(seen, &frame.subtitle) == Wording::Absent;
     let held = sightings.iter().all(|sighting| is_absent(&sighting.text)) && judged.is_well_inside_cue();
     let message = facts.say(Phrase::NoSubtitleForCue, &[&quoted(&frame.subtitle)]);
-    is_absent(&sightings.first()?.text).then(|| judged.accuse(message, held && !facts.is_read_right_at(frame.shown_at)))
+    is_absent(&sightings.first()?.text)
+        .then(|| judged.suspect(message, held && !facts.is_read_right_at(frame.shown_at)))
 }

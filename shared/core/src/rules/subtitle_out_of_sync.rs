@@ -1,4 +1,4 @@
-use super::{Accusation, Check, Definition, Facts, Measure, Proof, Why, lasting, quoted, seconds};
+use super::{Check, Definition, Facts, Measure, Proof, Suspicion, Why, Witness, lasting, quoted, seconds};
 use crate::align::tracks::ScriptKind;
 use crate::align::{Seen, Utterance};
 use crate::language::Phrase;
@@ -28,9 +28,26 @@ const LEAST_LETTERS: usize = 24;
 /// The listener sometimes skips a sentence, and stretches a word of the next one over it. Its time then means nothing.
 const LONGEST_WORD: Time = Time::from_millis(2000);
 
-/// For subtitles that are early, and for late ones.
-const OF_VOICE: [Phrase; 2] = [Phrase::AheadOfVoice, Phrase::BehindVoice];
-const OF_SCRIPT: [Phrase; 2] = [Phrase::AheadOfScript, Phrase::BehindScript];
+/// What subtitles are timed against.
+struct Clock {
+    witness: Witness,
+    /// For subtitles that are early, and for late ones.
+    phrases: [Phrase; 2],
+    /// Latin letters that a stretch must have to be surely matched with its own words.
+    least_letters: usize,
+}
+
+const OF_VOICE: Clock = Clock {
+    witness: Witness::Voice,
+    phrases: [Phrase::AheadOfVoice, Phrase::BehindVoice],
+    least_letters: LEAST_LETTERS,
+};
+/// A script has no misheard words to be matched with.
+const OF_SCRIPT: Clock = Clock {
+    witness: Witness::Script,
+    phrases: [Phrase::AheadOfScript, Phrase::BehindScript],
+    least_letters: LEAST_LETTERS / 2,
+};
 
 /// One subtitle against the time of its words.
 struct Timing<'a> {
@@ -54,13 +71,15 @@ fn check(facts: &Facts) -> Vec<Check> {
     }
     let speech = facts.voice().map(|voice| &voice.speech[..]);
     let heard: Vec<Timing> = film.shown.iter().filter_map(|utterance| against_voice(utterance, speech.ok()?)).collect();
+    let scripted = against_script(facts);
     if !heard.is_empty() && heard.len() * 4 >= film.shown.len() {
         let unheard =
             film.shown.iter().filter(|utterance| utterance.share_heard() < 0.5 && utterance.weight() >= LEAST_LETTERS);
         let unknown = unheard.map(|utterance| Why::NotUnderstood.during(utterance.span));
-        return lasting(stretches(facts, &heard, OF_VOICE).into_iter().chain(unknown));
+        let mut checks = stretches(facts, &heard, OF_VOICE);
+        checks.extend(unheard_against_script(facts, scripted, &heard));
+        return lasting(facts.resting_on_captions(checks).into_iter().chain(unknown));
     }
-    let scripted = against_script(facts);
     if scripted.is_empty() {
         let why = if film.is_translated(&film.shown) { Why::Translated } else { Why::NotUnderstood };
         return if film.shown.is_empty() {
@@ -70,7 +89,17 @@ fn check(facts: &Facts) -> Vec<Check> {
         }
         .for_whole_film();
     }
-    lasting(stretches(facts, &scripted, OF_SCRIPT))
+    lasting(facts.resting_on_captions(stretches(facts, &scripted, OF_SCRIPT)))
+}
+
+/// A script that most subtitles keep to also times those that the listener did not catch.
+fn unheard_against_script(facts: &Facts, scripted: Vec<Timing>, heard: &[Timing]) -> Vec<Check> {
+    if median(scripted.iter().map(|timing| timing.lateness.distance(Time::ZERO))) >= Some(FILM_OFF) {
+        return Vec::new();
+    }
+    let is_heard = |timing: &Timing| heard.binary_search_by_key(&timing.span.start, |other| other.span.start).is_ok();
+    let runs = scripted.chunk_by(|a, b| is_heard(a) == is_heard(b)).filter(|run| !is_heard(&run[0]));
+    runs.flat_map(|run| stretches(facts, run, OF_SCRIPT)).collect()
 }
 
 fn against_voice<'a>(utterance: &'a Utterance, speech: &[Span]) -> Option<Timing<'a>> {
@@ -137,17 +166,22 @@ fn against_script<'a>(facts: &'a Facts) -> Vec<Timing<'a>> {
         return tracks.cues().iter().map(|cue| timing(drawn(cue.span()), &cue.text, cue.span())).collect();
     }
     let mut timings = Vec::new();
+    let mut free_from = Time::ZERO;
     for showing in film.showings.iter().filter(|_| tracks.script_kind() != Some(ScriptKind::Untimed)) {
         // Part of a cue has a time of its own only where the script times its words.
         let is_timed = showing.is_whole || film.is_timed(&film.script_words[showing.words.start]);
         if let (Seen::Drawn(caption), true) = (showing.seen, is_timed) {
-            timings.push(timing(film.captions.main[caption].span, &showing.written, showing.due));
+            // A renderer may hold a cue back until the one before it is over.
+            let shown = film.captions.main[caption].span;
+            let due = Span::new(showing.due.start.max(free_from.min(shown.start)), showing.due.end);
+            timings.push(timing(shown, &showing.written, due));
+            free_from = showing.due.end;
         }
     }
     timings
 }
 
-fn stretches(facts: &Facts, timings: &[Timing], phrases: [Phrase; 2]) -> Vec<Check> {
+fn stretches(facts: &Facts, timings: &[Timing], clock: Clock) -> Vec<Check> {
     let size = |timing: &Timing| timing.lateness.distance(Time::ZERO);
     let weight = |run: &[Timing]| run.iter().map(|timing| timing.weight).sum::<usize>();
     let offset = |timing: &Timing| timing.span.start - timing.spoken_at;
@@ -158,27 +192,29 @@ fn stretches(facts: &Facts, timings: &[Timing], phrases: [Phrase; 2]) -> Vec<Che
     let felt = median(timings.iter().map(size)).unwrap_or_default();
     let is_shifted = is_even && (felt >= FILM_OFF || (usual.distance(Time::ZERO) >= ONE_OFF && felt >= FILM_OFF / 2));
     if is_shifted && weight(timings) >= LEAST_LETTERS && timings.len() >= 2 {
-        return vec![accuse(facts, timings, phrases)];
+        return vec![Check::Suspected(suspect(facts, timings, &clock).seen_by(clock.witness))];
     }
     let way = |timing: &Timing| (timing.lateness >= STRETCH_OFF, timing.lateness <= Time::ZERO - STRETCH_OFF);
     let judge = |run: &[Timing]| {
-        let is_off = size(&run[0]) >= if run.len() == 1 { ONE_OFF } else { STRETCH_OFF };
-        let is_sure = weight(run) >= LEAST_LETTERS || run.iter().all(|timing| timing.is_in_silence);
-        if is_off && is_sure { accuse(facts, run, phrases) } else { Check::Clean }
+        if size(&run[0]) < if run.len() == 1 { ONE_OFF } else { STRETCH_OFF } {
+            return Check::Clean;
+        }
+        let is_matched = weight(run) >= clock.least_letters || run.iter().all(|timing| timing.is_in_silence);
+        Check::Suspected(suspect(facts, run, &clock).seen_by_if(clock.witness, is_matched))
     };
     timings.chunk_by(|a, b| way(a) == way(b)).map(judge).collect()
 }
 
-fn accuse(facts: &Facts, run: &[Timing], phrases: [Phrase; 2]) -> Check {
+fn suspect(facts: &Facts, run: &[Timing], clock: &Clock) -> Suspicion {
     let offset = |timing: &Timing| timing.span.start - timing.spoken_at;
     let usual = median(run.iter().map(offset)).unwrap_or_default();
     let example = run.iter().min_by_key(|timing| offset(timing).distance(usual)).unwrap_or(&run[0]);
     let values: [&dyn std::fmt::Display; 4] =
         [&seconds(usual), &quoted(example.text), &example.span.start, &example.spoken_at];
-    let message = facts.say(phrases[usize::from(usual > Time::ZERO)], &values);
+    let message = facts.say(clock.phrases[usize::from(usual > Time::ZERO)], &values);
     let span = Span::new(run[0].span.start, run[run.len() - 1].span.end);
     let proof = Proof::During { plainest: example.span, spans: vec![span] };
-    let fault = Accusation { proof, ..Accusation::measured(span, message) };
+    let fault = Suspicion { proof, ..Suspicion::new(span, message) };
     let kind = if usual > Time::ZERO { "late" } else { "early" };
-    Check::Fault(fault.of_kind(kind).with_measure(usual.seconds().abs(), FILM_OFF.seconds(), Measure::SECONDS))
+    fault.of_kind(kind).with_measure(usual.seconds().abs(), FILM_OFF.seconds(), Measure::SECONDS)
 }

@@ -1,7 +1,10 @@
-use super::{Accusation, Check, Definition, Facts, seconds};
-use crate::align::flaws::Illegible;
+use super::{Caption, Check, Definition, Doubt, Facts, Suspicion, Witness, seconds, witnessed_by_each_other};
+use crate::align::Block;
 use crate::language::Phrase;
 use crate::rule::Rule;
+use crate::text::Line;
+use crate::time::{Span, Time};
+use crate::words::{is_latin, letters, share_within};
 
 pub(super) const RULE: Definition = Definition {
     title: Phrase::TitleSubtitleUnreadable,
@@ -14,23 +17,104 @@ pub(super) const RULE: Definition = Definition {
     check,
 };
 
+/// Levels at the edge of a stroke. Outlined and boxed subtitles have over 100, and white on a blue sky about 70.
+const FAINT: u8 = 56;
+/// Coarse compression and scaling take up to a fifth off that measure.
+const SURELY_FAINT: u8 = 45;
+/// A fade is faint for up to this long at each end of a caption.
+const LONGEST_FADE: Time = Time::from_millis(500);
+/// The width of a character, as a share of the frame's shorter side. Usual subtitles have 0.02 to 0.05.
+const TINY: f32 = 0.0105;
+/// Latin letters a second. Subtitling guides allow about 20, and the fastest speech has 25.
+const TOO_FAST: f64 = 50.0;
+/// Latin letters. A word or two is taken in at a glance.
+const LEAST_TO_READ: usize = 20;
+/// Letters. Fewer are a short word that the detector left out of its box.
+const LEAST_HIDDEN: usize = 4;
+
 fn check(facts: &Facts) -> Vec<Check> {
     let measured = facts.each_caption(|caption| {
-        let (phrase, kind) = match caption.flaws.illegible {
-            Some(Illegible::Faint(span)) => {
-                let message = facts.say(Phrase::TooFaint, &[&facts.words_of(caption)]);
-                return Check::Fault(
-                    Accusation::measured(span, message).shown(span, caption.block.area).of_kind("faint"),
-                );
-            }
-            Some(Illegible::Tiny) => (Phrase::TooSmall, "small"),
-            Some(Illegible::Hidden) => (Phrase::PartlyHidden, "hidden"),
-            Some(Illegible::Fleeting) => (Phrase::GoneTooFast, "fleeting"),
-            None => return Check::Clean,
-        };
-        let message = facts.say(phrase, &[&facts.words_of(caption), &seconds(caption.block.span.length())]);
-        Check::Fault(caption.accuse(message).of_kind(kind))
+        if !caption.block.lines.iter().any(|line| facts.is_writing(line)) {
+            return Check::Clean;
+        }
+        let suspicions = [hidden, faint, tiny, fleeting].into_iter().filter_map(|suspect| suspect(facts, caption));
+        suspicions.min_by_key(|suspicion| !suspicion.is_confirmed()).map_or(Check::Clean, Check::Suspected)
     });
     let claim = || facts.say(Phrase::TooFaintOrSmall, &[]);
-    facts.with_opinions(measured, |judged| judged.claim(Rule::SubtitleUnreadable, claim()))
+    facts.with_opinions(witnessed_by_each_other(measured), |judged| judged.claim(Rule::SubtitleUnreadable, claim()))
+}
+
+fn suspect(facts: &Facts, caption: Caption, phrase: Phrase, kind: &str) -> Suspicion {
+    caption.suspect(facts.say(phrase, &[&facts.words_of(caption), &seconds(caption.block.span.length())])).of_kind(kind)
+}
+
+/// Something covers the words at one end of it, or in its middle.
+fn hidden(facts: &Facts, caption: Caption) -> Option<Suspicion> {
+    let lost = caption.showing.map_or(0, |showing| facts.film.letters_lost_in_place(caption.block, showing));
+    let witness = match caption.block.has_hidden_middle && !facts.film.tracks.has_weak_reader() {
+        true => Witness::OtherCaptions,
+        false if lost >= LEAST_HIDDEN => Witness::Script,
+        false => return None,
+    };
+    Some(suspect(facts, caption, Phrase::PartlyHidden, "hidden").seen_by(witness))
+}
+
+fn faint(facts: &Facts, caption: Caption) -> Option<Suspicion> {
+    let (block, span) = (caption.block, faint_span(caption.block, FAINT)?);
+    // What collides with a caption is boxed with it, so the box's contrast may not be the caption's.
+    let is_boxed_with_other_text = facts.marred.iter().any(|(marred, _)| marred.meets(span));
+    let suspicion = Suspicion::new(span, facts.say(Phrase::TooFaint, &[&facts.words_of(caption)]));
+    let suspicion = suspicion
+        .shown(span, block.area)
+        .of_kind("faint")
+        .past_margin_if(faint_span(block, SURELY_FAINT).is_some())
+        .doubted_if(Doubt::MayBeMisread, is_boxed_with_other_text);
+    // A box that holds no words at all is faint too.
+    Some(
+        suspicion
+            .seen_by_if(Witness::Measurement, block.is_legible())
+            .seen_by_if(Witness::Script, caption.showing.is_some()),
+    )
+}
+
+/// When half of a caption or more, by width, is under `levels`. One faint line of many is the ghost of a cross-fade.
+fn faint_span(block: &Block, levels: u8) -> Option<Span> {
+    let faint = |line: &&Line| {
+        let is_lasting =
+            |span: &Span| span.length() >= if *span == line.span { LONGEST_FADE } else { LONGEST_FADE * 12 / 5 };
+        Some((line.area.width, line.fainter_than(levels).into_iter().filter(is_lasting).reduce(Span::union)?))
+    };
+    let (widths, spans): (Vec<i32>, Vec<Span>) = block.lines.iter().filter_map(faint).unzip();
+    let is_most = widths.iter().sum::<i32>() * 2 >= block.lines.iter().map(|line| line.area.width).sum();
+    spans.into_iter().reduce(Span::union).filter(|_| is_most)
+}
+
+fn tiny(facts: &Facts, caption: Caption) -> Option<Suspicion> {
+    let (block, frame) = (caption.block, facts.film.tracks.picture.bounds);
+    let widest = block.lines.iter().max_by_key(|line| line.area.width)?;
+    let is_wide = |character: char| !is_latin(character) && character.is_alphabetic();
+    let narrow: f32 = widest.reading.text.chars().map(|character| if is_wide(character) { 1.6 } else { 1.0 }).sum();
+    let is_tiny = widest.area.width as f32 / narrow.max(1.0) < frame.width.min(frame.height) as f32 * TINY;
+    (is_tiny && block.is_legible() && facts.film.captions.are_matched)
+        .then(|| suspect(facts, caption, Phrase::TooSmall, "small").seen_by(Witness::Measurement))
+}
+
+/// The tracker may have lost it early, so it takes the script or another caption to say that it did not.
+fn fleeting(facts: &Facts, caption: Caption) -> Option<Suspicion> {
+    let block = caption.block;
+    let is_cut_short = block.span.end >= facts.film.tracks.picture.end || block.span.start <= Time::ZERO;
+    let is_too_fast =
+        block.weight() >= LEAST_TO_READ && block.weight() as f64 > (block.span.length().seconds() + 0.1) * TOO_FAST;
+    (is_too_fast && !is_cut_short && is_only_showing(facts, block)).then(|| {
+        suspect(facts, caption, Phrase::GoneTooFast, "fleeting").seen_by_if(Witness::Script, caption.showing.is_some())
+    })
+}
+
+/// Whether no caption beside it has most of its words, as in a window that slides along the text.
+fn is_only_showing(facts: &Facts, block: &Block) -> bool {
+    let (read, captions) = (letters(&block.text), &facts.film.captions);
+    let others = captions.all().chain(&captions.other_text).filter(|other| !std::ptr::eq(*other, block));
+    let mut beside =
+        others.filter(|other| other.span.gap(block.span) <= LONGEST_FADE && other.area.touches(block.area));
+    block.is_legible() && !beside.any(|other| share_within(&read, &letters(&other.text)) >= 0.4)
 }

@@ -1,13 +1,13 @@
-use super::{Accusation, Caption, Check, Definition, Facts, Judged, Why, quoted};
-use crate::align::flaws::Words;
-use crate::align::{Seen, Showing};
+use super::{Caption, Check, Definition, Doubt, Facts, Judged, Suspicion, Why, Witness, quoted};
+use crate::align::{Seen, Showing, TextMatch};
 use crate::language::Phrase;
 use crate::text::wording::{self, Wording};
 use crate::words::{letters, share_within};
 
 pub(super) const RULE: Definition = Definition {
     title: Phrase::TitleSubtitleWrong,
-    what: "The subtitle differs from the script by a word, a digit or an accent, splits a word over two lines, has no \
+    what: "The subtitle differs from the script by a word, a digit, a decimal mark, a currency or an \
+           accent, splits a word over two lines, has no \
            spaces, or shows boxes for letters or Ã© for é.",
     not: "Differences in letter case, line breaks or punctuation, and OCR errors.",
     how: "Every caption is read with OCR and compared with the script word by word. A difference is reported only if \
@@ -20,52 +20,66 @@ pub(super) const RULE: Definition = Definition {
 fn check(facts: &Facts) -> Vec<Check> {
     let mut checks = facts.each_caption(|caption| measured(facts, caption));
     if facts.text().is_ok_and(|text| !text.is_weak) {
-        checks.extend(facts.film.showings.iter().filter_map(|showing| stuck(facts, showing)));
+        let stuck = facts.film.showings.iter().filter_map(|showing| stuck(facts, showing));
+        checks.extend(facts.resting_on_captions(stuck.collect()));
     }
     facts.with_opinions(checks, |judged| claimed(facts, judged))
 }
 
 fn stuck(facts: &Facts, showing: &Showing) -> Option<Check> {
     let Seen::Outstayed(caption) = showing.seen else { return None };
+    if facts.film.is_drawn_elsewhere(showing) {
+        return None;
+    }
     let (block, due) = (&facts.film.captions.main[caption], showing.due);
     let message = facts.say(Phrase::ReadsOtherwise, &[&quoted(&block.text), &quoted(&showing.written)]);
-    let fault = Accusation::measured(due, message).shown(due.intersection(block.span), block.area);
-    Some(Check::Fault(fault.of_kind("words").with_actual(&block.text).with_expected(&showing.written)))
+    let fault = Suspicion::new(due, message).shown(due.intersection(block.span), block.area);
+    Some(Check::Suspected(
+        fault.of_kind("words").with_actual(&block.text).with_expected(&showing.written).seen_by(Witness::Script),
+    ))
 }
 
 fn measured(facts: &Facts, caption: Caption) -> Check {
     let (span, drawn) = (caption.block.span, quoted(&caption.block.text));
-    let expected = facts.film.showing_of(caption.at).map_or("", |showing| &showing.written);
+    let text_match = &facts.film.text_matches[caption.at];
+    // Nothing that mars a caption makes a reader see garbled accents, so one fault does not hide that one.
+    let marring = facts.marred.iter().filter(|(marred, _)| marred.meets(span) && *text_match != TextMatch::Mojibake);
+    let is_surely_marred = marring.map(|&(_, is_sure)| is_sure).max();
+    let expected = caption.showing.map_or("", |showing| &showing.written);
     let written = quoted(expected);
-    let message = match &caption.flaws.words {
-        Words::Right => return Check::Clean,
-        Words::Unscripted => return Why::NoScriptToCompare.during(span),
-        Words::OtherAlphabet => return Why::OtherAlphabet.during(span),
-        Words::Unread => return Why::Unread.during(span),
-        Words::Other | Words::Differ(_) if facts.film.captions_translate_script() => {
+    let message = match text_match {
+        TextMatch::Right => return Check::Clean,
+        TextMatch::Unscripted => return Why::NoScriptToCompare.during(span),
+        TextMatch::OtherAlphabet => return Why::OtherAlphabet.during(span),
+        TextMatch::Unread => return Why::Unread.during(span),
+        _ if is_surely_marred == Some(true) => return Why::Unread.during(span),
+        TextMatch::Other | TextMatch::Differ(_) if facts.film.captions_translate_script() => {
             return Why::Translated.during(span);
         }
-        Words::Boxes => facts.say(Phrase::BoxesForLetters, &[]),
-        Words::Mojibake => facts.say(Phrase::GarbledAccents, &[&drawn]),
-        Words::LostSpaces => facts.say(Phrase::LostSpaces, &[&drawn]),
-        Words::Split(word) => facts.say(Phrase::WordSplit, &[&quoted(word)]),
-        Words::Differ(differences) if caption.block.text.chars().count() > 80 => {
+        TextMatch::Boxes => facts.say(Phrase::BoxesForLetters, &[]),
+        TextMatch::Mojibake => facts.say(Phrase::GarbledAccents, &[&drawn]),
+        TextMatch::LostSpaces => facts.say(Phrase::LostSpaces, &[&drawn]),
+        TextMatch::Split(word) => facts.say(Phrase::WordSplit, &[&quoted(word)]),
+        TextMatch::Differ(differences) if caption.block.text.chars().count() > 80 => {
             let [drawn, written] = differences[0].in_context(&caption.block.text).map(|text| quoted(&text));
             facts.say(Phrase::ReadsOtherwise, &[&drawn, &written])
         }
-        Words::Other | Words::Differ(_) => facts.say(Phrase::ReadsOtherwise, &[&drawn, &written]),
+        TextMatch::Other | TextMatch::Differ(_) => facts.say(Phrase::ReadsOtherwise, &[&drawn, &written]),
     };
-    let fault = caption.accuse(message).with_expected(expected);
-    Check::Fault(match &caption.flaws.words {
+    let fault =
+        caption.suspect(message).with_expected(expected).doubted_if(Doubt::MayBeMisread, is_surely_marred.is_some());
+    Check::Suspected(match text_match {
         // What is read in boxes is noise.
-        Words::Boxes => fault.of_kind("boxes"),
-        Words::Mojibake => fault.of_kind("encoding").with_actual(&caption.block.text),
-        Words::LostSpaces | Words::Split(_) => fault.of_kind("spaces").with_actual(&caption.block.text),
-        _ => fault.of_kind("words").with_actual(&caption.block.text),
+        TextMatch::Boxes => fault.of_kind("boxes").seen_by(Witness::Measurement),
+        TextMatch::Mojibake => fault.of_kind("encoding").seen_by(Witness::OtherFrames).with_actual(&caption.block.text),
+        TextMatch::LostSpaces | TextMatch::Split(_) => {
+            fault.of_kind("spaces").seen_by(Witness::Script).with_actual(&caption.block.text)
+        }
+        _ => fault.of_kind("words").seen_by(Witness::SecondReading).with_actual(&caption.block.text),
     })
 }
 
-fn claimed(facts: &Facts, judged: Judged) -> Option<Accusation> {
+fn claimed(facts: &Facts, judged: Judged) -> Option<Suspicion> {
     let frame = judged.frame;
     let fault = |seen: &str| {
         let wording = match facts.evidence.manifest.script {
@@ -86,5 +100,5 @@ fn claimed(facts: &Facts, judged: Judged) -> Option<Accusation> {
     };
     let sightings = &judged.observation.opinion.as_ref()?.sightings;
     let held = sightings.iter().all(|sighting| fault(&sighting.text).is_some());
-    Some(judged.accuse(fault(&sightings.first()?.text)?, held && !facts.is_read_right_at(frame.shown_at)))
+    Some(judged.suspect(fault(&sightings.first()?.text)?, held && !facts.is_read_right_at(frame.shown_at)))
 }

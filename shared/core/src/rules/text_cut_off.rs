@@ -1,4 +1,5 @@
-use super::{Accusation, Check, Definition, Facts, lasting, quoted};
+use super::{Check, Definition, Doubt, Facts, Suspicion, Witness, lasting, quoted};
+use crate::align::roles::Role;
 use crate::language::Phrase;
 use crate::picture::rect::Rect;
 use crate::text::Line;
@@ -10,16 +11,14 @@ pub(super) const RULE: Definition = Definition {
     what: "A title or a slide's text stands still with letters outside the frame.",
     not: "A ticker, text that slides in, a zoomed screen recording, or print in a photo.",
     how: "A line is reported if it stays still for a second while it touches the left or right edge of the frame. \
-          Over a photo, it must also appear or disappear independently of the photo, which tells a title from a sign \
-          in the picture.",
+          Over a photo, it must also come or go independently of the photo, or be among text that the voice reads \
+          out, which tells a title from a sign in the picture. Otherwise it is a note.",
     cause: "A heading that is longer than its template allows for, and does not wrap.",
     is_about_sound: false,
     check,
 };
 
 const LEAST_STANDING: Time = Time::from_millis(1000);
-/// A picture with this many lines is a screen or a page.
-const LINES_OF_A_SCREEN: usize = 12;
 /// Latin letters. A shorter word at the edge is a logo or a button.
 const LEAST_LETTERS: usize = 10;
 
@@ -28,15 +27,21 @@ fn check(facts: &Facts) -> Vec<Check> {
         Ok(text) => text,
         Err(why) => return why.for_whole_film(),
     };
-    let lines = facts.film.captions.other_text.iter().flat_map(|block| block.lines.iter().copied());
-    let cut = lines.filter(|line| runs_off(facts, line) && is_laid_out(facts, line, &text.lines));
-    let fault = |line: &Line| {
-        let message = facts.say(Phrase::TextRunsOff, &[&quoted(&line.reading.text)]);
-        Check::Fault(
-            Accusation::measured(line.span, message).shown(line.span, line.area).with_actual(&line.reading.text),
-        )
-    };
-    lasting(facts.as_far_as_read(text, cut.map(fault).chain([Check::Clean])))
+    let captions = &facts.film.captions;
+    let doubtful_captions = captions.main.iter().filter(|_| !captions.are_sure);
+    let lines = captions.other_text.iter().chain(doubtful_captions).flat_map(|block| block.lines.iter().copied());
+    let cut = lines.filter(|line| !line.moves && line.span.length() >= LEAST_STANDING && runs_off(facts, line));
+    lasting(facts.as_far_as_read(text, cut.map(|line| judge(facts, line)).chain([Check::Clean])))
+}
+
+fn judge(facts: &Facts, line: &Line) -> Check {
+    let role = facts.film.role_of(line);
+    if role.answer == Role::Print && role.is_sure {
+        return Check::Clean;
+    }
+    let message = facts.say(Phrase::TextRunsOff, &[&quoted(&line.reading.text)]);
+    let suspicion = Suspicion::new(line.span, message).shown(line.span, line.area).with_actual(&line.reading.text);
+    Check::Suspected(suspicion.seen_by(Witness::OtherFrames).doubted_if(Doubt::MayBeMeant, role.answer == Role::Print))
 }
 
 /// The edge may fall in the space between two words, so a line that ends less than a space from it counts, if it is
@@ -58,15 +63,4 @@ fn runs_off(facts: &Facts, line: &Line) -> bool {
 fn runs_into(line: &Line, side: Side, bounds: Rect) -> bool {
     let margin = if side == Side::Left { line.area.x } else { bounds.right() - line.area.right() };
     line.looks.touches.contains(&side) && margin * 8 <= line.area.height
-}
-
-/// Whether the renderer set it, as opposed to a camera or a screen recorder having caught it.
-fn is_laid_out(facts: &Facts, line: &Line, all: &[Line]) -> bool {
-    let picture = &facts.film.tracks.picture;
-    // Small print is left unread. What was read as a letter or two is a texture.
-    let is_text = |other: &&Line| other.contrasts.is_empty() || other.reading.weight() >= 3;
-    let on_screen = all.iter().filter(|other| other.span.contains(line.span.middle())).filter(is_text).count();
-    let is_overlay = !picture.is_at_cut(line.span.start) || !picture.is_at_cut(line.span.end);
-    let stands = !line.moves && line.span.length() >= LEAST_STANDING;
-    stands && if picture.is_slide_during(line.span) { on_screen < LINES_OF_A_SCREEN } else { is_overlay }
 }

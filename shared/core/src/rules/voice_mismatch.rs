@@ -1,4 +1,4 @@
-use super::{Accusation, Check, Definition, Facts, Why, lasting, quoted, seconds};
+use super::{Check, Definition, Facts, Suspicion, Why, Witness, lasting, quoted, seconds};
 use crate::align::Utterance;
 use crate::language::Phrase;
 use crate::time::{Span, Time, covered, meeting, merged};
@@ -30,7 +30,7 @@ fn check(facts: &Facts) -> Vec<Check> {
         Ok(voice) => voice,
     };
     if let Some(fault) = wrong_language(facts, voice).or_else(|| looped(facts, voice)) {
-        return vec![Check::Fault(fault)];
+        return facts.resting_on_written_words(vec![Check::Suspected(fault)]);
     }
     if voice.understood().next().is_none() {
         return Why::NotUnderstood.for_whole_film();
@@ -49,8 +49,8 @@ fn check(facts: &Facts) -> Vec<Check> {
     let mut checks: Vec<Check> = runs
         .map(|run| if is_unheard(run[0]) { judge_run(facts, voice, run, &matched) } else { Check::Clean })
         .collect();
-    checks.extend(said_twice(facts, voice, &matched).map(Check::Fault));
-    lasting(checks)
+    checks.extend(said_twice(facts, voice, &matched).map(Check::Suspected));
+    lasting(facts.resting_on_written_words(checks))
 }
 
 /// `run` is written and not heard. It is a fault if other words are plainly heard in its place.
@@ -71,11 +71,17 @@ fn judge_run(facts: &Facts, voice: &VoiceTrack, run: &[&Utterance], matched: &[S
     }
     let written = joined(run.iter().map(|utterance| utterance.text.as_str()));
     let message = facts.say(Phrase::VoiceSaysOtherwise, &[&quoted(&heard), &quoted(&written)]);
-    Check::Fault(Accusation::measured(span, message).of_kind("words").with_actual(&heard).with_expected(&written))
+    Check::Suspected(
+        Suspicion::new(span, message)
+            .of_kind("words")
+            .seen_by(Witness::Voice)
+            .with_actual(&heard)
+            .with_expected(&written),
+    )
 }
 
 /// Stretches of speech that are not written, and that the voice has just said where they are.
-fn said_twice(facts: &Facts, voice: &VoiceTrack, matched: &[Span]) -> impl Iterator<Item = Accusation> {
+fn said_twice(facts: &Facts, voice: &VoiceTrack, matched: &[Span]) -> impl Iterator<Item = Suspicion> {
     let words: Vec<&HeardWord> = voice.understood().collect();
     let is_written = |word: &HeardWord| covered(matched, word.span) > Time::ZERO;
     let spelt = |words: &[&HeardWord]| words.iter().flat_map(|word| letters(&word.text)).collect::<Vec<char>>();
@@ -96,7 +102,7 @@ fn said_twice(facts: &Facts, voice: &VoiceTrack, matched: &[Span]) -> impl Itera
         {
             let heard = joined(run.iter().map(|word| word.text.as_str()));
             let message = facts.say(Phrase::VoiceSaysTwice, &[&quoted(&heard)]);
-            faults.push(Accusation::measured(span, message).of_kind("twice").with_actual(&heard));
+            faults.push(Suspicion::new(span, message).of_kind("twice").seen_by(Witness::Voice).with_actual(&heard));
         }
         start = end;
     }
@@ -104,7 +110,7 @@ fn said_twice(facts: &Facts, voice: &VoiceTrack, matched: &[Span]) -> impl Itera
 }
 
 /// A recording that plays again while what is written goes on. A lesson that repeats a phrase shows it again too.
-fn looped(facts: &Facts, voice: &VoiceTrack) -> Option<Accusation> {
+fn looped(facts: &Facts, voice: &VoiceTrack) -> Option<Suspicion> {
     let (film, found) = (facts.film, voice.longest_loop()?);
     let written_at = |span: Span| film.meant.iter().find(|utterance| utterance.span.contains(span.middle()));
     let differ = |a: &Utterance, b: &Utterance| match a.caption.zip(b.caption) {
@@ -115,11 +121,13 @@ fn looped(facts: &Facts, voice: &VoiceTrack) -> Option<Accusation> {
     let pairs = phrases.iter().filter_map(|&phrase| written_at(phrase).zip(written_at(found.before(phrase))));
     let goes_on = pairs.filter(|(now, before)| differ(now, before)).count() * 2 > phrases.len();
     goes_on.then(|| {
-        Accusation::measured(found.span, facts.say(Phrase::VoiceLoops, &[&seconds(found.period)])).of_kind("loop")
+        Suspicion::new(found.span, facts.say(Phrase::VoiceLoops, &[&seconds(found.period)]))
+            .of_kind("loop")
+            .seen_by(Witness::Voice)
     })
 }
 
-fn wrong_language(facts: &Facts, voice: &VoiceTrack) -> Option<Accusation> {
+fn wrong_language(facts: &Facts, voice: &VoiceTrack) -> Option<Suspicion> {
     let film = facts.film;
     let named = film.tracks.script.as_ref()?.language.as_ref()?.split(['-', '_']).next()?.to_lowercase();
     let sure =
@@ -132,5 +140,11 @@ fn wrong_language(facts: &Facts, voice: &VoiceTrack) -> Option<Accusation> {
     let (first, span) = (sure().next()?, sure().map(|passage| passage.span).reduce(Span::union)?);
     let phrase = Phrase::VoiceInOtherLanguage;
     let message = facts.say(phrase, &[&quoted(&named), &quoted(&first.language), &quoted(&first.text())]);
-    Some(Accusation::measured(span, message).of_kind("language").with_actual(&first.language).with_expected(&named))
+    Some(
+        Suspicion::new(span, message)
+            .of_kind("language")
+            .seen_by(Witness::Voice)
+            .with_actual(&first.language)
+            .with_expected(&named),
+    )
 }

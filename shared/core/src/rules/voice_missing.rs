@@ -1,4 +1,4 @@
-use super::{Accusation, Check, Definition, Facts, Why, lasting, quoted, seconds};
+use super::{Check, Definition, Facts, Suspicion, Why, Witness, lasting, quoted, seconds};
 use crate::align::tracks::ScriptKind;
 use crate::align::{Token, Utterance};
 use crate::language::Phrase;
@@ -37,8 +37,8 @@ fn check(facts: &Facts) -> Vec<Check> {
         script.kind.is_speech() || script.scenes.iter().any(|scene| !scene.narration.trim().is_empty())
     });
     if facts.evidence.policy.had_voice && !promises_voice && is_voiceless(facts) {
-        let fault = Accusation::measured(tracks.picture.span(), facts.say(Phrase::VoiceIsGone, &[]));
-        return vec![Check::Fault(fault.of_kind("gone"))];
+        let fault = Suspicion::new(tracks.picture.span(), facts.say(Phrase::VoiceIsGone, &[]));
+        return vec![Check::Suspected(fault.of_kind("gone").seen_by(Witness::Measurement))];
     }
     let sounds = match (facts.voice(), &tracks.sound) {
         _ if film.meant.is_empty() => return Why::NothingWritten.for_whole_film(),
@@ -55,7 +55,7 @@ fn check(facts: &Facts) -> Vec<Check> {
             true => facts.say(Phrase::NoVoiceUnderCaptions, &[&seconds(span.length())]),
             false => facts.say(Phrase::NoVoiceForWords, &[&seconds(span.length()), &quoted(text)]),
         };
-        Check::Fault(Accusation::measured(span, message).with_expected(text))
+        Check::Suspected(Suspicion::new(span, message).with_expected(text).seen_by(Witness::Measurement))
     };
     if tracks.script_kind() == Some(ScriptKind::Untimed) {
         let whole = Span::new(Time::ZERO, end);
@@ -76,9 +76,9 @@ fn check(facts: &Facts) -> Vec<Check> {
     // Captions alone, none of whose words are heard, give the times of the speech only roughly.
     let is_rough = tracks.script.is_none() && film.meant.iter().all(|utterance| utterance.share_heard() < 0.5);
     let shortest = if is_rough { SHORTEST_SILENCE * 2 } else { SHORTEST_SILENCE };
-    let mut checks = lasting(checks);
+    let mut checks = lasting(facts.resting_on_written_words(checks));
     checks.retain(|check| match check {
-        Check::Fault(fault) => fault.faulty_spans().iter().map(|span| span.length()).sum::<Time>() >= shortest,
+        Check::Suspected(fault) => fault.faulty_spans().iter().map(|span| span.length()).sum::<Time>() >= shortest,
         _ => true,
     });
     checks

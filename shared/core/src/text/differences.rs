@@ -1,5 +1,6 @@
 //! The words in which a subtitle differs from its script, less the slips that readers make.
 
+use super::figures;
 use crate::words::{joined, letters, word_places};
 use std::ops::Range;
 use unicode_normalization::UnicodeNormalization;
@@ -54,12 +55,13 @@ pub fn between(drawn: &str, written: &str) -> Vec<Difference> {
         }
         (next_drawn, next_written) = (drawn_at + 1, written_at + 1);
     }
+    differences.extend(figures::misdrawn(drawn, written));
     differences
 }
 
 impl Difference {
     pub fn is_only_accents(&self) -> bool {
-        letters(&self.drawn) == letters(&self.written)
+        letters(&self.drawn) == letters(&self.written) && !self.written.contains(char::is_numeric)
     }
 
     /// The words around it in `drawn`, which is the whole text: as they are drawn, and as they are written.
@@ -113,6 +115,13 @@ mod tests {
         assert_eq!(pairs("Do ride there", "Do not ride there"), ["not>"]);
         assert_eq!(pairs("el tunel", "el túnel"), ["túnel>tunel"]);
         assert_eq!(pairs("两只狗守着", "两只猫守着"), ["猫>狗"]);
+    }
+
+    #[test]
+    fn a_decimal_mark_or_a_currency_is_a_difference_unless_it_may_be_a_way_of_writing_or_unread() {
+        assert_eq!(pairs("25 metres wide", "2.5 metres wide"), ["2.5>25"]);
+        assert_eq!(pairs("It costs $49, or 5 £.", "It costs €49, or 5 €."), ["€49>$49", "5 €>5 £"]);
+        assert!(pairs("2,5 of 1000 for 49 in 2010.", "2.5 of 1,000 for €49 in 2010").is_empty());
     }
 
     #[test]

@@ -2,6 +2,7 @@
 
 mod boxes;
 pub mod differences;
+pub mod figures;
 mod follow;
 mod ink;
 mod live;
@@ -46,6 +47,10 @@ impl Reading {
     /// Texture is sometimes read as one character with confidence, and most often as a Chinese one.
     pub fn is_legible(&self) -> bool {
         self.confidence >= SURE_READING && !matches!(letters(&self.text)[..], [] | ['\u{80}'..=char::MAX])
+    }
+
+    pub fn is_certain(&self) -> bool {
+        self.confidence >= live::CERTAIN
     }
 
     /// In Latin letters.

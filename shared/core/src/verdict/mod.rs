@@ -15,12 +15,12 @@ use crate::language::{Language, Phrase};
 use crate::picture::rect::Rect;
 use crate::rule::Rule;
 use crate::rule::Severity;
-use crate::rules::Particulars;
+use crate::rules::{Doubt, Particulars, Witness};
 use crate::time::{Span, Time};
 use changes::Changes;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
-use std::collections::HashMap;
+use std::collections::{BTreeSet, HashMap};
 use strum::IntoStaticStr;
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
@@ -156,6 +156,12 @@ pub struct Finding {
     #[serde(rename = "box", default, skip_serializing_if = "Option::is_none")]
     pub area: Option<Rect>,
     pub basis: Basis,
+    /// What bears it out.
+    #[serde(default, skip_serializing_if = "BTreeSet::is_empty")]
+    pub witnesses: BTreeSet<Witness>,
+    /// Why it could not be confirmed, which makes it a note.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub doubt: Option<Doubt>,
     /// What it costs each frame that it cites, or, for a repeat, the film.
     pub points: u32,
     /// The reason for which the team has accepted it, which makes it a note.

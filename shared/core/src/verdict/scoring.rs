@@ -1,15 +1,14 @@
 //! From evidence to a verdict: the film's score is the mean of its frames, less a fixed penalty for each repeat.
 
-use super::{Basis, Caption, Coverage, Finding, NotChecked, Provenance, ScoredFrame, Status, Verdict};
-use crate::align::flaws::Words;
-use crate::align::{Alignment, Seen};
+use super::{Caption, Coverage, Finding, NotChecked, Provenance, ScoredFrame, Status, Verdict};
+use crate::align::{Alignment, Seen, TextMatch};
 use crate::cost::money::Usage;
 use crate::document::{Document, digest};
 use crate::judging::manifest::Manifest;
 use crate::language::Phrase;
 use crate::policy::Policy;
 use crate::rule::{Rule, Severity};
-use crate::rules::{self, Accusation, Check, Evidence, Facts, Proof, Why};
+use crate::rules::{self, Check, Checks, Evidence, Proof, Suspicion, Why};
 use crate::time::{Span, Time, merged};
 use crate::words::joined;
 use std::collections::{HashMap, HashSet};
@@ -21,13 +20,12 @@ pub fn verdict(evidence: &Evidence, mut provenance: Provenance, elapsed: Time) -
     let (manifest, policy) = (evidence.manifest, evidence.policy);
     let no_tracks = Default::default();
     let alignment = Alignment::of(manifest.tracks.as_deref().unwrap_or(&no_tracks));
-    let facts = Facts { evidence, film: &alignment };
+    let Checks { by_rule, marred } = rules::check_all(evidence, &alignment);
     let mut findings = Vec::new();
     let mut not_checked = Vec::new();
-    for rule in Rule::ALL {
-        let checks = rules::check(rule, &facts);
+    for (rule, checks) in by_rule {
         not_checked.extend(unknowns(rule, &checks, evidence));
-        let mut faults: Vec<Accusation> = checks.into_iter().filter_map(Check::into_fault).collect();
+        let mut faults = rules::listed(checks);
         faults.retain(|fault| !policy.renderer.excuses(rule, fault.span, manifest.film.duration));
         let severity = severity_of(rule, &faults, policy, manifest.film.duration);
         findings.extend(faults.into_iter().map(|fault| finding(rule, severity, fault, evidence)));
@@ -63,7 +61,7 @@ pub fn verdict(evidence: &Evidence, mut provenance: Provenance, elapsed: Time) -
         missing_decoder: alignment.tracks.damage.missing_decoder.clone(),
         captions: captions(&alignment),
         speech: speech(&alignment),
-        coverage: Some(coverage(&alignment, &not_checked)),
+        coverage: Some(coverage(&alignment, &not_checked, &marred)),
         not_checked,
         missing_models: manifest.missing_models.clone(),
         warnings: manifest.warnings.iter().cloned().chain(repeat_warning).collect(),
@@ -167,8 +165,8 @@ fn unknowns(rule: Rule, checks: &[Check], evidence: &Evidence) -> Vec<NotChecked
 }
 
 /// A warning that lasts a third of the film is an error, unless the config has chosen the rule's severity.
-fn severity_of(rule: Rule, faults: &[Accusation], policy: &Policy, length: Time) -> Severity {
-    let spans = faults.iter().filter(|fault| fault.sure).flat_map(|fault| fault.faulty_spans());
+fn severity_of(rule: Rule, faults: &[Suspicion], policy: &Policy, length: Time) -> Severity {
+    let spans = faults.iter().filter(|fault| fault.is_confirmed()).flat_map(|fault| fault.faulty_spans());
     let lasting: Time = merged(spans, ONE_STRETCH).iter().map(|span| span.length()).sum();
     let is_usual_warning = rule.usual_severity() == Severity::Warning && !policy.severities.contains_key(&rule);
     if is_usual_warning && lasting * 3 >= length { Severity::Error } else { policy.severity(rule) }
@@ -196,13 +194,14 @@ fn speech(film: &Alignment) -> Vec<Caption> {
     voice.speech.iter().zip(said).map(stretch).collect()
 }
 
-fn coverage(film: &Alignment, not_checked: &[NotChecked]) -> Coverage {
+fn coverage(film: &Alignment, not_checked: &[NotChecked], marred: &[(Span, bool)]) -> Coverage {
     let is_skipped = |rule: &Rule| not_checked.iter().any(|entry| entry.rule == *rule && entry.is_about_whole_film());
     let is_read = |caption: usize| {
-        let flaws = &film.flaws[caption];
-        flaws.is_marred() || !matches!(flaws.words, Words::Unread | Words::OtherAlphabet)
+        let is_marred =
+            || marred.iter().any(|&(span, is_sure)| is_sure && span.meets(film.captions.main[caption].span));
+        !matches!(film.text_matches[caption], TextMatch::Unread | TextMatch::OtherAlphabet) || is_marred()
     };
-    let mut is_checked: Vec<bool> = (0..film.flaws.len()).map(is_read).collect();
+    let mut is_checked: Vec<bool> = (0..film.captions.main.len()).map(is_read).collect();
     if !film.tracks.cues().is_empty() {
         is_checked = vec![false; film.tracks.cues().len()];
         let is_missed = !is_skipped(&Rule::SubtitleMissing);
@@ -221,25 +220,26 @@ fn coverage(film: &Alignment, not_checked: &[NotChecked]) -> Coverage {
     }
 }
 
-fn finding(rule: Rule, severity: Severity, accusation: Accusation, evidence: &Evidence) -> Finding {
+fn finding(rule: Rule, severity: Severity, suspicion: Suspicion, evidence: &Evidence) -> Finding {
     let policy = evidence.policy;
-    let severity = if accusation.sure { severity } else { Severity::Note };
+    let doubt = suspicion.doubt();
+    let severity = if doubt.is_none() { severity } else { Severity::Note };
     Finding {
         id: String::new(),
         rule,
         severity,
-        start: accusation.span.start,
-        end: accusation.span.end,
-        message: match accusation.basis {
-            Basis::Opinion if !accusation.sure && rule != Rule::RepeatedShot => {
-                policy.language.say(Phrase::DidNotHold, &[&accusation.message])
-            }
-            _ => accusation.message,
+        start: suspicion.span.start,
+        end: suspicion.span.end,
+        message: match doubt {
+            Some(doubt) => policy.language.say(doubt.phrase(), &[&suspicion.message]),
+            None => suspicion.message,
         },
-        particulars: accusation.particulars,
-        frames: ids(&cited(accusation.proof, evidence.manifest), evidence.manifest),
-        area: accusation.area,
-        basis: accusation.basis,
+        witnesses: suspicion.witnesses,
+        doubt,
+        particulars: suspicion.particulars,
+        frames: ids(&cited(suspicion.proof, evidence.manifest), evidence.manifest),
+        area: suspicion.area,
+        basis: suspicion.basis,
         points: policy.points(rule, severity),
         accepted: None,
         new: None,

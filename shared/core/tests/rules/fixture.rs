@@ -7,7 +7,7 @@ use frameaudit_core::judging::observation::{Judgement, Observation, Outcome, Pro
 use frameaudit_core::picture::rect::Rect;
 use frameaudit_core::policy::Policy;
 use frameaudit_core::rule::Rule;
-use frameaudit_core::rules::Evidence;
+use frameaudit_core::rules::{Doubt, Evidence};
 use frameaudit_core::script::Cue;
 use frameaudit_core::text::looks::Looks;
 use frameaudit_core::text::{Contrast, Line, Reading, TextTrack};
@@ -160,6 +160,11 @@ impl Fixture {
             .defects()
             .map(|own| format!("{} {}-{}", own.rule.name(), seconds(own.start), seconds(own.end)))
             .collect()
+    }
+
+    /// Each note's rule, and why it is no finding.
+    pub fn notes(&self) -> Vec<(Rule, Doubt)> {
+        self.verdict().findings.iter().filter_map(|finding| Some((finding.rule, finding.doubt?))).collect()
     }
 
     pub fn message(&self) -> String {

@@ -1,5 +1,7 @@
 use crate::fixture::*;
 use frameaudit_core::picture::rect::Rect;
+use frameaudit_core::rule::Rule;
+use frameaudit_core::rules::Doubt;
 use frameaudit_core::text::Line;
 use frameaudit_core::text::looks::Side;
 
@@ -17,6 +19,8 @@ fn what_a_template_leaves_behind_is_found() {
         "[object Object]",
         "Lorem ipsum dolor sit",
         "Video unavailable",
+        "No image available",
+        "Failed to load clip: intro.mp4",
         "Placeholder for scene 2",
         "Salt &amp; pepper",
         "It&#x27;s baked daily",
@@ -35,6 +39,7 @@ fn ordinary_words_and_code_on_purpose_are_not() {
         "x < 3 and y > 2",
         "The missing picture that changed the art world forever",
         "5 * 3 * 2",
+        "Top 5 Failed Video Games",
     ] {
         assert_eq!(card(text).found(), NOTHING, "{text}");
     }
@@ -89,4 +94,25 @@ fn forbidden_words_are_found_whole_in_any_case() {
     };
     assert_eq!([found("Try ACME classic!"), found("DRAFT-2")], [["placeholder_text 4-8"]; 2]);
     assert!(found("A draftsman at Acme").is_empty());
+}
+
+#[test]
+fn text_that_runs_off_for_a_whole_shot_is_a_title_if_the_voice_reads_what_stands_with_it() {
+    let film = Fixture::new().with_line(heading(4.0, 8.0));
+    assert_eq!(film.notes(), [(Rule::TextCutOff, Doubt::MayBeMeant)]);
+    let read_out = film.with_line(line("sells 49 loaves before noon", span(4.0, 8.0), 250));
+    assert_eq!(read_out.found(), ["text_cut_off 4-8"]);
+    assert_eq!(Fixture::new().with_line(heading(0.0, 12.0)).found(), ["text_cut_off 0-12"], "it outlasts a cut");
+}
+
+#[test]
+fn an_empty_value_that_is_spoken_or_on_a_recorded_screen_is_a_note() {
+    let sentence = "A loaf divided by zero is undefined.";
+    let spoken = Fixture::new().rewritten(sentence).redrawn(sentence);
+    let mut screen = card("Total: undefined");
+    screen.picture.graphic = vec![span(4.0, 8.0)];
+    screen.text.lines.extend((0..12).map(|row| line("Settings", span(4.0, 8.0), 160 + 34 * row)));
+    for film in [spoken, screen] {
+        assert_eq!((film.found(), film.notes()), (vec![], vec![(Rule::PlaceholderText, Doubt::MayBeMeant)]));
+    }
 }

@@ -2,6 +2,7 @@ use crate::fixture::*;
 use frameaudit_core::film::Flat;
 use frameaudit_core::judging::manifest::{Frame, Manifest};
 use frameaudit_core::judging::observation::{Affinity, Embeddings, Judgement, Observation, Outcome, Provenance};
+use frameaudit_core::judging::repeats::{Framing, Likeness, Pair, RepeatPass};
 use frameaudit_core::rules::Evidence;
 use frameaudit_core::time::{Span, Time};
 use frameaudit_core::verdict::{Verdict, scoring};
@@ -16,7 +17,17 @@ fn a_flat_picture_under_a_caption_is_blank_unless_the_film_is_made_so() {
     film.picture.flats = vec![flat(span(5.0, 6.0), true), Flat { fades: true, ..flat(span(7.6, 8.4), false) }];
     assert_eq!(film.found(), ["blank_picture 5-6"]);
     film.picture.flats = vec![flat(span(0.0, 3.6), true), flat(span(3.6, 4.4), false), flat(span(4.4, 12.0), true)];
-    assert_eq!(film.found(), NOTHING);
+    assert_eq!(film.found(), ["blank_picture 0-12"], "ordinary subtitles on black have lost their pictures");
+    let mut coloured = film.clone();
+    coloured.picture.flats.iter_mut().for_each(|flat| flat.level = 60);
+    assert_eq!(coloured.found(), NOTHING);
+    film.text.lines = (0..3).map(|scene| line(SENTENCES[scene], turn(scene), 330)).collect();
+    assert_eq!(film.found(), NOTHING, "the words are the picture");
+    let mut kinetic = film.clone();
+    kinetic.picture.flats.truncate(1);
+    assert_eq!(kinetic.found(), ["blank_picture 0-4"], "the other scenes have pictures");
+    kinetic.picture.graphic = vec![span(0.0, 12.0)];
+    assert_eq!(kinetic.found(), NOTHING);
     film.picture.flats[1].level = 120;
     assert_eq!(film.found(), ["blank_picture 4-4"]);
 }
@@ -142,4 +153,33 @@ fn a_fragment_heard_ideographs_a_speaker_and_a_backdrop_are_listed_and_not_accus
             verdict.findings.is_empty() && verdict.not_checked.iter().any(|skipped| skipped.start == Some(at(4.0)))
         );
     }
+}
+
+#[test]
+fn a_wrong_picture_of_under_a_second_is_a_cutaway() {
+    let mut brief = scene(0.0);
+    brief.0.piece.end = at(0.9);
+    let verdict = judged([scene(0.12), brief]);
+    assert_eq!((accused(&verdict).len(), verdict.findings.len()), (0, 1));
+}
+
+#[test]
+fn a_slide_that_comes_again_is_a_repeat_and_a_screen_or_an_animation_is_not() {
+    let repeats = |lines: i32, moves: bool| {
+        let mut film = Fixture::new();
+        film.picture.graphic = vec![span(0.0, 12.0)];
+        film.text.lines.extend((0..lines).map(|row| line("Settings", span(0.0, 12.0), 10 + 34 * row)));
+        let frame = |shot: usize| {
+            let (id, piece) = (format!("f{shot}"), turn(shot));
+            Frame { scene: id.clone(), id, shot, piece, shown_at: piece.middle(), moves, ..Frame::default() }
+        };
+        let manifest =
+            Manifest { frames: (0..3).map(frame).collect(), tracks: Some(film.tracks().into()), ..Manifest::default() };
+        let repeats =
+            RepeatPass { pairs: vec![Pair::measured(0, 2, Likeness::Same, Framing::Reframed)], ..Default::default() };
+        let outcomes = vec![Outcome::new("", Judgement::Judged(Observation::default()), Default::default()); 3];
+        let evidence = Evidence { manifest: &manifest, outcomes: &outcomes, repeats: &repeats, policy: &film.policy };
+        scoring::verdict(&evidence, Provenance::of("test"), Time::ZERO).repeat_penalty
+    };
+    assert_eq!([repeats(2, false), repeats(14, false), repeats(2, true)], [15, 0, 0]);
 }

@@ -1,13 +1,9 @@
 use crate::fixture::*;
-use frameaudit_core::document::Document;
-use frameaudit_core::judging::manifest::Manifest;
-use frameaudit_core::judging::observation::{Outcome, Provenance};
 use frameaudit_core::rule::{Rule, Severity};
-use frameaudit_core::rules::Evidence;
+use frameaudit_core::rules::Doubt;
 use frameaudit_core::text::Reading;
 use frameaudit_core::time::{Span, Time};
 use frameaudit_core::verdict::changes::Baseline;
-use frameaudit_core::verdict::{Status, scoring};
 use proptest::prelude::*;
 use proptest::test_runner::{Config, RngSeed};
 
@@ -47,22 +43,15 @@ fn a_fault_is_fixed_only_where_it_was_checked_again() {
 }
 
 #[test]
-fn a_manifest_and_an_outcome_of_the_first_release_still_give_a_verdict() {
-    let manifest = Manifest::from_json(include_bytes!("../../../../tests/samples/manifest-v1.json")).unwrap();
-    let outcome = Outcome::from_json(include_bytes!("../../../../tests/samples/outcome-v1.json")).unwrap();
-    let outcomes = [outcome.clone(), outcome];
-    let evidence = Evidence {
-        manifest: &manifest,
-        outcomes: &outcomes,
-        repeats: &Default::default(),
-        policy: &Default::default(),
-    };
-    let verdict = scoring::verdict(&evidence, Provenance::of("test"), Time::ZERO);
-    let found: Vec<_> = verdict.findings.iter().map(|finding| (finding.rule, finding.frames.clone())).collect();
-    assert_eq!((verdict.status, found), (Status::Complete, vec![(Rule::FilmTruncated, vec!["f02".to_owned()])]));
-    assert!(
-        verdict.not_checked.iter().any(|own| own.rule == Rule::SubtitleWrong && own.reason.contains("earlier release"))
-    );
+fn a_note_costs_nothing_says_why_and_is_one_of_a_few() {
+    let mut film = Fixture::new();
+    film.picture.end = at(60.0);
+    film.text.lines.extend((3..12).map(|scene| line("Top ten failed video games", turn(scene), 100)).step_by(2));
+    let verdict = film.verdict();
+    assert_eq!((verdict.score, verdict.passed, verdict.findings.len()), (Some(100), true, 3));
+    let note = &verdict.findings[0];
+    assert_eq!((note.severity, note.points, note.doubt), (Severity::Note, 0, Some(Doubt::MayBeMeant)));
+    assert!(note.message.contains("Worth a look") && !note.frames.is_empty());
 }
 
 fn any_span() -> impl Strategy<Value = Span> {
@@ -94,6 +83,7 @@ proptest! {
         film.text.lines.extend(lines.iter().map(|(text, span, row)| line(text, *span, *row)));
         let verdict = film.verdict();
         prop_assert!(verdict.findings.iter().all(|finding| !finding.frames.is_empty() && finding.start <= finding.end));
+        prop_assert!(verdict.defects().all(|finding| !finding.witnesses.is_empty() && finding.doubt.is_none()));
         let coverage = verdict.coverage.unwrap();
         prop_assert!(coverage.cues_checked <= coverage.cues && coverage.rules_checked <= coverage.rules);
     }

@@ -165,6 +165,8 @@ fn an_end_in_mid_sentence_is_found_with_no_script_and_a_hard_end_on_a_whole_one_
     film.sound.as_mut().unwrap().end = at(11.5);
     film.sound.as_mut().unwrap().closing_drop = 5;
     assert_eq!(film.found(), NOTHING);
+    film.said.as_mut().unwrap()[2].0 = "Nothing is left when the shop closes".into();
+    assert_eq!(film.found(), NOTHING, "the caption has the stop that the listener left out");
     film.said.as_mut().unwrap()[2].0 = "Nothing is left when the".into();
     assert!(film.found() == ["film_truncated 11-12"] && film.message().contains("when the"));
 }
@@ -259,4 +261,21 @@ fn the_end_of_a_phrase_that_the_detector_loses_is_not_missing_unless_it_is_silen
         verdict_on(tracks, &film.policy).defects().any(|finding| finding.rule == Rule::VoiceMissing)
     };
     assert_eq!([5.1, 5.7].map(found_if_audible_until), [true, false]);
+}
+
+#[test]
+fn one_short_caption_that_the_listener_did_not_catch_is_late_by_its_script() {
+    let mut film = Fixture::new().rewritten("All loaves are sold.");
+    film.said.as_mut().unwrap()[1] = ("Hall lows arse old".into(), span(4.5, 5.5));
+    film.script.as_mut().unwrap().cues[1].end = at(5.5);
+    film.text.lines[1] = line("All loaves are sold.", span(7.0, 8.0), SUBTITLE_ROW);
+    assert_eq!(film.found(), ["subtitle_out_of_sync 7-8"]);
+}
+
+#[test]
+fn a_cue_that_waits_for_the_one_before_it_to_end_is_not_late() {
+    let mut film = Fixture { said: None, ..Fixture::new() };
+    film.script.as_mut().unwrap().cues[0].end = at(5.6);
+    (film.text.lines[0].span.end, film.text.lines[1].span.start) = (at(5.6), at(5.6));
+    assert_eq!(film.found(), NOTHING);
 }

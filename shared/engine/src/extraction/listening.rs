@@ -2,7 +2,7 @@
 
 use crate::media::{MediaError, Recording, Tools};
 use crate::senses::{Listener, Written};
-use frameaudit_core::align::doubts::Trial;
+use frameaudit_core::align::second_look::Trial;
 use frameaudit_core::time::{Span, Time};
 use frameaudit_core::voice::{Passage, SoundTrack, VoiceTrack, speech};
 use std::time::Instant;

@@ -195,7 +195,7 @@ fn choose_script(
 
 impl From<Extraction> for Stills {
     fn from(Extraction { manifest, images }: Extraction) -> Stills {
-        Stills { manifest, store: Arc::new(images), folder: String::new(), scratch: None }
+        Stills { manifest, store: Arc::new(images), folder: String::new() }
     }
 }
 

@@ -3,7 +3,7 @@
 use super::pass::Kept;
 use crate::media::{MediaError, Tools};
 use frameaudit_core::align::Alignment;
-use frameaudit_core::align::doubts::Search;
+use frameaudit_core::align::second_look::Search;
 use frameaudit_core::align::tracks::Tracks;
 use frameaudit_core::film::scan::Scan;
 use frameaudit_core::picture::rect::Rect;

@@ -7,6 +7,7 @@ use crate::judge::{Judge, NoJudge};
 use crate::meter::Account;
 use crate::stages::{Run, Sharing, StageError, outcome_key};
 use frameaudit_core::judging::manifest::Manifest;
+use frameaudit_core::policy::Policy;
 use frameaudit_core::time::Time;
 use frameaudit_core::verdict::changes::Baseline;
 use frameaudit_core::verdict::{Status, Verdict, acceptance};
@@ -71,7 +72,9 @@ impl Service {
             return Ok(if plan.lane() == Lane::Live { vec![plan.extract()] } else { Vec::new() });
         }
         let (manifest, judge) = (self.manifest(&prepared).await?, self.light_judge(plan)?);
-        let mut verdict = self.run(plan, &prepared, &manifest, judge.as_ref(), lease_until).collect().await?;
+        let policy = Policy { had_voice: self.had_voice(plan).await?, ..plan.policy.clone() };
+        let run = Run { policy: &policy, ..self.run(plan, &prepared, &manifest, judge.as_ref(), lease_until) };
+        let mut verdict = run.collect().await?;
         if verdict.provenance.judge != plan.judge.provenance().judge {
             verdict.provenance = plan.judge.provenance();
         }
@@ -83,6 +86,13 @@ impl Service {
             verdict = Verdict { status: Status::Superseded, passed: false, error, reason, ..verdict };
         }
         self.conclude(plan, self.store.create_or_adopt(&keys::verdict(&plan.id), verdict).await?, lease_until).await
+    }
+
+    async fn had_voice(&self, plan: &Plan) -> Result<bool, StageError> {
+        Ok(match &plan.origin {
+            Origin::Rescore { baseline, .. } => baseline.as_ref().is_some_and(|last| last.had_voice),
+            _ => self.latest_verdict(&plan.source.film.key).await?.is_some_and(|last| last.promises_voice()),
+        })
     }
 
     /// Holds a verdict against the team's accepted findings, and against the film's last one.

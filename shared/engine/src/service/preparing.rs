@@ -250,7 +250,7 @@ impl Service {
             if self.now() - stored < SHARED_FOR {
                 return Ok(Some((folder, manifest)));
             }
-            found = Some(Stills { manifest, store: self.store.clone(), folder, scratch: None });
+            found = Some(Stills { manifest, store: self.store.clone(), folder });
         }
         let is_copy = found.is_some();
         let stills = match found {

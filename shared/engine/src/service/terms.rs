@@ -37,7 +37,9 @@ impl Service {
                 config = Some((self.read_toml(file, Config::check).await?, &key[folder_length..]));
             }
             if let (None, Some(file)) = (&accepted, named(ACCEPTED_NAME)) {
-                accepted = Some(self.read_toml(file, Accepted::check).await?);
+                let mut read = self.read_toml(file, Accepted::check).await?;
+                read.folder = folder.to_owned();
+                accepted = Some(read);
             }
             if config.is_some() && accepted.is_some() {
                 break;

@@ -31,7 +31,7 @@ impl Document for StoredPass {
 }
 
 impl Run<'_> {
-    pub(crate) async fn repeat_pass(&self) -> Result<RepeatPass, StageError> {
+    pub async fn repeat_pass(&self) -> Result<RepeatPass, StageError> {
         let mut pass = self.shortlist().await?;
         if pass.pairs.is_empty() || !self.judge.compares_shots() {
             return Ok(pass);

@@ -1,6 +1,8 @@
 use crate::fixture::*;
+use frameaudit_core::film::Flat;
 use frameaudit_core::picture::rect::Rect;
 use frameaudit_core::rule::Rule;
+use frameaudit_core::rules::Doubt;
 
 #[test]
 fn captions_are_told_from_a_title_and_a_watermark_with_a_script_a_voice_or_neither() {
@@ -113,4 +115,51 @@ fn a_line_that_lingers_through_a_cross_fade_stays_with_its_caption() {
     lingering.span.end = lingering.span.end + at(0.7);
     let captions = Fixture::unscripted().redrawn("49 loaves before noon.").with_line(lingering).verdict().captions;
     assert_eq!(captions[1].text, "The baker sells 49 loaves before noon.");
+}
+
+/// Text in mid-frame that says some of what the voice does, and leaves the last scene bare.
+fn echoed_on(cards: bool) -> Fixture {
+    let mut film = Fixture::unscripted();
+    film.said.as_mut().unwrap()[0].0 = "Every single morning our fresh bread leaves the big stone oven".into();
+    film.said.as_mut().unwrap()[1].0 = "and then until about midday the baker sells it to his neighbours".into();
+    let titles = [
+        ("Our fresh bread leaves", 0.0, 2.0),
+        ("The big stone oven", 2.0, 4.0),
+        ("Who the baker sells it to", 4.0, 8.0),
+    ];
+    film.text.lines = titles.map(|(text, start, end)| line(text, span(start, end), 330)).into();
+    film.picture.graphic = if cards { vec![span(0.0, 12.0)] } else { Vec::new() };
+    film
+}
+
+#[test]
+fn what_rests_on_text_that_may_be_a_cards_own_is_no_finding() {
+    assert!(echoed_on(false).found().contains(&"subtitle_missing 9-12".to_owned()));
+    let mut cards = echoed_on(true);
+    cards.picture.flats = vec![Flat { span: span(4.0, 8.0), level: 38, has_words: true, ..Flat::default() }];
+    assert_eq!(cards.found(), NOTHING);
+    assert!(cards.notes().contains(&(Rule::SubtitleMissing, Doubt::MayBeNoCaption)));
+}
+
+#[test]
+fn a_waveform_that_cannot_be_read_makes_no_captioned_film() {
+    let mut film = Fixture::unscripted();
+    film.picture.graphic = vec![span(0.0, 12.0)];
+    let wave = |second: u8| {
+        let mut wave =
+            line(&"i".repeat(20 + 4 * usize::from(second)), span(second.into(), f64::from(second) + 0.9), 330);
+        wave.reading.confidence = 0.5;
+        wave
+    };
+    film.text.lines = (0..8).map(wave).collect();
+    assert_eq!((film.found(), film.captions()), (vec![], vec![]));
+}
+
+#[test]
+fn a_closing_slides_heading_that_says_the_last_cue_is_no_wrong_subtitle() {
+    let mut film = Fixture::new();
+    film.text.lines[2] = line("Nothing at all is left when the shop closes.", turn(2), 100);
+    assert_eq!(film.found(), ["subtitle_wrong 9-12"]);
+    film.picture.graphic = vec![span(8.0, 12.0)];
+    assert_eq!((film.found(), film.notes()), (vec![], vec![(Rule::SubtitleWrong, Doubt::MayBeNoCaption)]));
 }

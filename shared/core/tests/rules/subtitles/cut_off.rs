@@ -93,3 +93,14 @@ fn a_safe_zone_has_a_margin_for_each_side() {
     let top = SafeZone::Inside(Margins { top: 40.0, ..Margins::default() });
     assert!(!leaves(top, 720, SUBTITLE_ROW) && leaves(top, 720, 200));
 }
+
+#[test]
+fn a_line_at_the_edge_that_merely_cannot_be_read_is_cut_off_only_if_others_are_too() {
+    let with_unread = |count: usize| {
+        let mut film = Fixture::new();
+        film.text.lines = (0..3).map(|scene| line(SENTENCES[scene], turn(scene), 670)).collect();
+        film.text.lines[..count].iter_mut().for_each(|line| line.reading.confidence = 0.5);
+        film.found()
+    };
+    assert_eq!([1, 2].map(with_unread), [vec![], vec!["subtitle_cut_off 1-8"]]);
+}

@@ -1,7 +1,9 @@
 use crate::fixture::*;
 use frameaudit_core::rule::Rule;
+use frameaudit_core::rules::Doubt;
 use frameaudit_core::script::Word;
 use frameaudit_core::text::Tints;
+use frameaudit_core::time::Time;
 
 /// Every caption has a box of another colour behind the word that is `ahead` of the one being spoken.
 fn karaoke(mut film: Fixture, ahead: usize) -> Fixture {
@@ -30,4 +32,29 @@ fn a_box_highlight_that_is_off_in_every_cue_is_found_by_the_script_or_by_the_voi
         assert_eq!(karaoke(film, 2).found(), ["karaoke_off_word 1-12"]);
     }
     assert_eq!(Fixture::new().unknown(Rule::KaraokeOffWord)[0].0, "no highlight was seen");
+}
+
+#[test]
+fn a_sweep_through_long_words_is_in_step_and_a_highlight_that_lags_as_much_is_not() {
+    let lit_after = |delay: fn(Time) -> Time| {
+        let mut film = karaoke(Fixture { said: None, ..Fixture::new() }, 0);
+        for (cue, caption) in film.script.as_mut().unwrap().cues.iter_mut().zip(&mut film.text.lines) {
+            cue.words.truncate(7);
+            let edges = [0.0, 0.6, 0.7, 1.4, 1.5, 2.2, 2.3, 3.0].map(|seconds| cue.start + at(seconds));
+            for ((word, tints), edges) in cue.words.iter_mut().zip(&mut caption.tints).zip(edges.windows(2)) {
+                (word.start, word.end) = (edges[0], edges[1]);
+                tints.from = word.start + delay(word.span().length()) + at(0.05);
+            }
+        }
+        film.found()
+    };
+    assert_eq!(lit_after(|length| length / 2), NOTHING);
+    assert_eq!(lit_after(|_| at(0.3)), ["karaoke_off_word 1-12"]);
+}
+
+#[test]
+fn one_line_that_only_the_voice_disagrees_with_is_a_note() {
+    let mut film = karaoke(Fixture::unscripted(), 0);
+    film.text.lines[1] = karaoke(Fixture::unscripted(), 2).text.lines.remove(1);
+    assert_eq!((film.found(), film.notes()), (vec![], vec![(Rule::KaraokeOffWord, Doubt::NoWitness)]));
 }

@@ -30,3 +30,28 @@ fn a_lost_cue_is_searched_for_where_captions_stand_even_if_a_crowd_moved_elsewhe
     assert_eq!(rows(crowd), [80, SUBTITLE_ROW]);
     assert_eq!(rows(Rect { x: 400, y: SUBTITLE_ROW + 5, width: 400, height: 40 }), [SUBTITLE_ROW + 5]);
 }
+
+#[test]
+fn captions_that_stop_are_missing_though_the_voice_is_not_understood() {
+    let found_if_shown = |captions: usize| {
+        let mut film = Fixture::new();
+        film.text.lines.truncate(captions);
+        film.script.as_mut().unwrap().cues.truncate(captions);
+        let mut tracks = film.tracks();
+        tracks.voice.as_mut().unwrap().passages[0].words.iter_mut().for_each(|word| word.chance = 0.2);
+        verdict_on(tracks, &film.policy).defects().count()
+    };
+    assert_eq!([1, 2].map(found_if_shown), [1, 0], "a few seconds may be a sung line");
+}
+
+#[test]
+fn speech_with_no_caption_is_searched_for_without_a_script() {
+    let mut film = Fixture::unscripted();
+    film.text.lines.remove(1);
+    let tracks = film.tracks();
+    let searches = frameaudit_core::align::Alignment::of(&tracks).cues_to_search_for();
+    assert_eq!(
+        searches.iter().map(|search| (search.span, &*search.written)).collect::<Vec<_>>(),
+        [(turn(1), SENTENCES[1])]
+    );
+}

@@ -1,5 +1,7 @@
 use crate::fixture::*;
 use frameaudit_core::picture::rect::Rect;
+use frameaudit_core::rule::Rule;
+use frameaudit_core::rules::Doubt;
 use frameaudit_core::text::{Contrast, Line};
 
 #[test]
@@ -50,4 +52,13 @@ fn centred_captions_behind_one_obstacle_are_hidden_and_the_columns_of_a_table_ar
         with_ends([["Sourdough bread", "4 euros"], ["Rye", "3 euros a loaf"], ["Poppy rolls", "free"]]),
         NOTHING
     );
+}
+
+#[test]
+fn a_contrast_near_the_limit_is_a_note_unless_it_goes_on_from_one_well_past_it() {
+    let mut film = Fixture::new();
+    film.text.lines[1].contrasts[0].levels = 52;
+    assert_eq!((film.found(), film.notes()), (vec![], vec![(Rule::SubtitleUnreadable, Doubt::NarrowMargin)]));
+    film.text.lines[2].contrasts[0].levels = 30;
+    assert_eq!(film.found(), ["subtitle_unreadable 5-12"]);
 }

@@ -10,6 +10,8 @@ fn one_wrong_digit_name_negation_or_accent_is_found_and_both_are_quoted() {
         ("Then Martha sells the loaves before noon.", "Then Bertha sells the loaves before noon."),
         ("The baker does not sell loaves at noon.", "The baker does sell loaves at noon."),
         ("The café sells its loaves before noon.", "The cafe sells its loaves before noon."),
+        ("Each loaf weighs 2.5 pounds at noon.", "Each loaf weighs 25 pounds at noon."),
+        ("Each loaf costs €4 before noon.", "Each loaf costs $4 before noon."),
         (SENTENCES[1], "Prices include all the usual taxes."),
     ] {
         let film = Fixture::new().rewritten(written).redrawn(drawn);
@@ -24,6 +26,7 @@ fn a_caption_that_is_stuck_through_the_next_cue_is_wrong() {
     film.text.lines.remove(1);
     film.text.lines[0].span.end = turn(1).end;
     assert!(film.found() == ["subtitle_wrong 5-8"] && film.message().contains("Fresh bread"), "{:?}", film.found());
+    assert_eq!(film.with_line(line(SENTENCES[1], span(4.4, 8.0), 300)).found(), NOTHING, "the cue is drawn above it");
 }
 
 #[test]
@@ -119,4 +122,23 @@ fn a_doubt_in_either_reading_clears_a_letter() {
     let mut film = Fixture::new().redrawn("The báker sells 49 loaves before noon.");
     film.text.lines[1].second_reading.as_mut().unwrap().doubts = vec![5];
     assert_eq!(film.found(), NOTHING);
+}
+
+#[test]
+fn a_second_layer_with_the_same_words_right_above_the_caption_is_no_part_of_it() {
+    assert_eq!(
+        Fixture::new().with_line(line("SELLS 49 LOAVES BEFORE NOON. NOTHING", turn(1), SUBTITLE_ROW - 56)).found(),
+        NOTHING
+    );
+}
+
+#[test]
+fn one_fault_of_a_caption_hides_another_only_if_it_would_make_it_be_misread() {
+    let faint = |drawn: &str| {
+        let mut film = Fixture::new().rewritten("The café sells 49 loaves before noon.").redrawn(drawn);
+        film.text.lines[1].contrasts[0].levels = 30;
+        film.found()
+    };
+    assert_eq!(faint("The cafÃ© sells 49 loaves before noon."), ["subtitle_wrong 5-8", "subtitle_unreadable 5-8"]);
+    assert_eq!(faint("The café sells 48 loaves before noon."), ["subtitle_unreadable 5-8"]);
 }

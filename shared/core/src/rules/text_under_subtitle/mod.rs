@@ -1,5 +1,9 @@
-use super::{Accusation, Check, Definition, Facts, Proof, quoted};
+mod collisions;
+mod fixtures;
+
+use super::{Check, Definition, Facts, Proof, Suspicion, Witness, quoted};
 use crate::language::Phrase;
+use crate::picture::rect::Rect;
 use crate::rule::Rule;
 use crate::time::{Span, Time, merged};
 use crate::words::{letters, share_within};
@@ -17,6 +21,15 @@ pub(super) const RULE: Definition = Definition {
     check,
 };
 
+struct Collision {
+    /// Empty where the two were read as one line.
+    text: String,
+    span: Span,
+    area: Rect,
+    /// Some frame shows the two together, or the one going behind the other.
+    is_borne_out: bool,
+}
+
 fn check(facts: &Facts) -> Vec<Check> {
     let message = |covered: &str| match covered.trim() {
         "" => facts.say(Phrase::DrawnOverText, &[]),
@@ -24,17 +37,18 @@ fn check(facts: &Facts) -> Vec<Check> {
     };
     let watermark = letters(facts.evidence.policy.renderer.watermark.as_deref().unwrap_or_default());
     let is_watermark = |covered: &str| share_within(&letters(covered), &watermark) >= 0.6;
+    let fixtures = fixtures::among(&facts.film.captions, facts.film.tracks.picture.span());
     let measured = facts.each_caption(|caption| {
-        let counted = || caption.flaws.collisions.iter().filter(|collision| !is_watermark(&collision.text));
-        let Some(longest) = counted().max_by_key(|collision| collision.span.length()) else { return Check::Clean };
-        let spans = merged(counted().map(|collision| collision.span), Time::ZERO);
-        let whole = spans.iter().copied().fold(longest.span, Span::union);
-        let proof = Proof::During { plainest: longest.span, spans };
-        Check::Fault(Accusation {
-            proof,
-            area: Some(longest.area),
-            ..Accusation::measured(whole, message(&longest.text))
-        })
+        let mut collisions = collisions::with(facts, caption);
+        collisions.extend(fixtures::beneath(caption.block, &fixtures));
+        collisions.retain(|collision| !is_watermark(&collision.text));
+        let plainest = collisions.iter().max_by_key(|collision| (collision.is_borne_out, collision.span.length()));
+        let Some(plainest) = plainest else { return Check::Clean };
+        let spans = merged(collisions.iter().map(|collision| collision.span), Time::ZERO);
+        let suspicion = Suspicion::new(spans.iter().copied().fold(plainest.span, Span::union), message(&plainest.text));
+        let proof = Proof::During { plainest: plainest.span, spans };
+        let suspicion = Suspicion { proof, area: Some(plainest.area), ..suspicion };
+        Check::Suspected(suspicion.seen_by_if(Witness::OtherFrames, plainest.is_borne_out))
     });
     facts.with_opinions(measured, |judged| {
         let covered = &judged.observation.opinion.as_ref()?.covered_text;

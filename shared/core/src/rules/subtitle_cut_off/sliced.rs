@@ -3,7 +3,7 @@
 //! One caption seldom shows it surely: a letter may be taken for its neighbour, and some words have no round ones. But
 //! a renderer does it to caption after caption, so those around it bear witness.
 
-use crate::align::blocks::Block;
+use crate::align::Block;
 use crate::text::Line;
 use crate::words::{is_latin, letters};
 

@@ -7,7 +7,7 @@ use crate::film::PictureTrack;
 /// Whether most of `read_out` stands on slides, above where subtitles go, and among `other_text`.
 pub(super) fn is_read_from_pages(read_out: &[&Block], other_text: &[&Block], picture: &PictureTrack) -> bool {
     let is_on_a_page = |block: &&&Block| {
-        let is_at_foot = block.area.centre().1 * 3 > picture.bounds.height * 2;
+        let is_at_foot = block.is_at_foot(picture.bounds);
         picture.is_slide_during(block.span) && !is_at_foot && other_text.iter().any(|other| stands_beside(other, block))
     };
     read_out.iter().filter(is_on_a_page).count() * 2 > read_out.len()

@@ -5,10 +5,11 @@
 //! the text that is replaced by other text in one style and place.
 
 use super::blocks::{Block, blocks};
+use super::certainty::{is_captions, out_of_place};
 use super::halves::with_halves_joined;
-use super::matching::{Index, Token, matches, total_weight};
 use super::pages::is_read_from_pages;
-use super::tracks::{ScriptKind, Tracks};
+use crate::align::matching::{Index, Token, matches, total_weight};
+use crate::align::tracks::{ScriptKind, Tracks};
 use crate::picture::yuv::distance;
 use crate::statistics::{median, share};
 use crate::text::is_in_readers_alphabet;
@@ -31,7 +32,11 @@ pub struct Captions<'a> {
     /// Titles, watermarks, and text that is part of the picture.
     pub other_text: Vec<Block<'a>>,
     /// The main layer is known by what it says or by the script's times, and not by its form alone.
-    pub are_certain: bool,
+    pub are_matched: bool,
+    /// The main layer is surely captions, and not titles, a slide's text or part of the picture.
+    pub are_sure: bool,
+    /// For each main caption, whether it may be a heading, however sure the layer is.
+    pub out_of_place: Vec<bool>,
 }
 
 /// What speaks for a block being a caption.
@@ -61,7 +66,7 @@ impl Candidate<'_> {
 
 impl<'a> Captions<'a> {
     /// `tellings` are the words of the script and of the voice.
-    pub(super) fn of(tracks: &'a Tracks, tellings: [&Index; 2]) -> Captions<'a> {
+    pub(in crate::align) fn of(tracks: &'a Tracks, tellings: [&Index; 2]) -> Captions<'a> {
         let lines = tracks.text.as_ref().map_or(&[][..], |text| &text.lines);
         let candidate = |block: Block<'a>| Candidate { support: support(&block, tracks, tellings), block };
         let candidates: Vec<Candidate> = with_halves_joined(blocks(lines)).into_iter().map(candidate).collect();
@@ -75,8 +80,8 @@ impl<'a> Captions<'a> {
             layer.iter().for_each(|&at| is_free[at] = false);
             layers.push(layer);
         }
-        let are_certain = !layers.is_empty();
-        if !are_certain {
+        let are_matched = !layers.is_empty();
+        if !are_matched {
             layers.extend(layer_by_form(&candidates, tracks));
             layers.iter().flatten().for_each(|&at| is_free[at] = false);
         }
@@ -92,7 +97,7 @@ impl<'a> Captions<'a> {
         }
         let is_stray = |&at: &usize| {
             let Support { is_verbatim, keeps_time, .. } = candidates[at].support;
-            is_free[at] && are_certain && (is_verbatim || keeps_time) && is_alone(&at)
+            is_free[at] && are_matched && (is_verbatim || keeps_time) && is_alone(&at)
         };
         main.extend((0..candidates.len()).filter(is_stray));
         main.sort_unstable();
@@ -108,7 +113,17 @@ impl<'a> Captions<'a> {
             }
         }
 
-        let mut captions = Captions { are_certain: are_certain && !main.is_empty(), ..Captions::default() };
+        let layer: Vec<&Block> = main.iter().map(|&at| &candidates[at].block).collect();
+        let guess = is_captions(&layer, tracks, tellings);
+        let mut out_of_place = out_of_place(&layer, &tracks.picture);
+        if !guess.answer {
+            out_of_place.clear();
+            main.clear();
+            second.clear();
+        }
+
+        let (are_matched, are_sure) = (are_matched && !main.is_empty(), guess.is_sure && !main.is_empty());
+        let mut captions = Captions { are_matched, are_sure, out_of_place, ..Captions::default() };
         for (at, candidate) in candidates.into_iter().enumerate() {
             let role = match (main.binary_search(&at), second.binary_search(&at)) {
                 (Ok(_), _) => &mut captions.main,

@@ -11,7 +11,7 @@ use crate::words::{joined, letters, likeness, weight};
 const TOGETHER: Time = Time::from_millis(600);
 /// Two captions that fade into each other are both there for up to this long. A line that the next caption replaces
 /// ends as that begins, and one that it leaves free lingers to its end.
-pub(super) const LONGEST_CROSS_FADE: Time = Time::from_millis(900);
+pub const LONGEST_CROSS_FADE: Time = Time::from_millis(900);
 
 #[derive(Clone, Debug)]
 pub struct Block<'a> {
@@ -74,6 +74,11 @@ impl<'a> Block<'a> {
     /// Whether a line reaches from one side of the frame to the other, so that more of it may be outside.
     pub fn fills_row(&self, frame: Rect) -> bool {
         self.lines.iter().any(|line| line.area.width + line.area.height >= frame.width)
+    }
+
+    /// Whether it is in the lowest third of the `frame`, where subtitles usually are.
+    pub fn is_at_foot(&self, frame: Rect) -> bool {
+        self.area.centre().1 * 3 > frame.height * 2
     }
 
     /// Whether the two say other things. Text that cannot be read is told apart by its size.

@@ -2,8 +2,7 @@
 
 use super::Collision;
 use super::collisions::{AT_ONCE, is_over, is_text};
-use crate::align::blocks::{Block, LONGEST_CROSS_FADE};
-use crate::align::captions::Captions;
+use crate::align::roles::{Block, Captions, LONGEST_CROSS_FADE};
 use crate::text::Line;
 use crate::time::{Span, covered, merged};
 use crate::words::letters;
@@ -25,7 +24,12 @@ pub(super) fn among<'a>(captions: &Captions<'a>, film: Span) -> Vec<&'a Line> {
 
 pub(super) fn beneath(caption: &Block, fixtures: &[&Line]) -> Option<Collision> {
     let fixture = fixtures.iter().find(|fixture| is_over(caption, fixture))?;
-    Some(Collision { text: fixture.reading.text.clone(), span: caption.span, area: caption.area.union(fixture.area) })
+    Some(Collision {
+        text: fixture.reading.text.clone(),
+        span: caption.span,
+        area: caption.area.union(fixture.area),
+        is_borne_out: true,
+    })
 }
 
 fn is_fixture(sightings: &[&Line], captions: &[Block], film: Span) -> bool {

@@ -1,17 +1,31 @@
 //! Whether a caption has the script's words, allowing for the reader's slips.
 
-use super::Words;
-use crate::align::Alignment;
-use crate::align::blocks::Block;
-use crate::align::showings::{Seen, Showing};
+use super::{Alignment, Block, Seen, Showing};
 use crate::text::differences::{self, Difference};
+use crate::text::figures::CURRENCIES;
 use crate::text::wording::{self, Wording};
 use crate::text::{Line, Reading, is_in_readers_alphabet};
 use crate::words::{is_latin, is_unspaced, joined, letters, likeness, share_within, weight, words};
 use unicode_normalization::UnicodeNormalization;
 
-impl<'a> Alignment<'a> {
-    pub(super) fn words(&self, block: &Block, showing: Option<&Showing>) -> Words {
+#[derive(Clone, Debug, PartialEq)]
+pub enum TextMatch {
+    Right,
+    Boxes,
+    Mojibake,
+    LostSpaces,
+    Other,
+    Differ(Vec<Difference>),
+    /// A word is broken over two lines with no hyphen.
+    Split(String),
+    /// There is no script to hold it against.
+    Unscripted,
+    OtherAlphabet,
+    Unread,
+}
+
+impl Alignment<'_> {
+    pub(super) fn text_match(&self, block: &Block, showing: Option<&Showing>) -> TextMatch {
         let written = showing.map(|showing| showing.written.as_str());
         let reads_right =
             block.is_legible() && written.is_none_or(|written| wording::compare(&block.text, written) == Wording::Same);
@@ -19,26 +33,34 @@ impl<'a> Alignment<'a> {
         if block.lines.iter().any(|line| line.looks.has_boxes)
             && (!reads_right || letters(&block.text).iter().all(|&own| own == '口'))
         {
-            return Words::Boxes;
+            return TextMatch::Boxes;
         }
         match written.map_or(wording::garbling(&block.text), |written| Some(wording::compare(&block.text, written))) {
-            Some(Wording::Boxes) => return Words::Boxes,
-            Some(Wording::Mojibake) => return Words::Mojibake,
+            Some(Wording::Boxes) => return TextMatch::Boxes,
+            Some(Wording::Mojibake) => return TextMatch::Mojibake,
             _ => {}
         }
-        let Some(showing) = showing else { return if block.is_legible() { Words::Unscripted } else { Words::Unread } };
+        let Some(showing) = showing else {
+            return if block.is_legible() { TextMatch::Unscripted } else { TextMatch::Unread };
+        };
         if !is_in_readers_alphabet(&showing.written) {
-            return Words::OtherAlphabet;
+            return TextMatch::OtherAlphabet;
         }
         if !block.is_legible() || self.tracks.has_weak_reader() {
             return if differences::between(&block.text, &showing.written).is_empty() {
-                Words::Right
+                TextMatch::Right
             } else {
-                Words::Unread
+                TextMatch::Unread
             };
         }
+        // The detector may leave a short word out of its box.
+        if self.letters_lost_in_place(block, showing) > 0 {
+            return TextMatch::Unread;
+        }
         match compare(block, showing) {
-            Words::Differ(found) if found.iter().any(|own| self.is_drawn_beside(&own.written, block)) => Words::Unread,
+            TextMatch::Differ(found) if found.iter().any(|own| self.is_drawn_beside(&own.written, block)) => {
+                TextMatch::Unread
+            }
             words => words,
         }
     }
@@ -55,34 +77,33 @@ impl<'a> Alignment<'a> {
 }
 
 /// A difference stands if a second reading finds it too, and neither had a doubt there.
-fn compare(block: &Block, showing: &Showing) -> Words {
+fn compare(block: &Block, showing: &Showing) -> TextMatch {
     let spaces = words(&showing.written).len().saturating_sub(block.lines.len());
     // A reader misses the spaces that thick outlines bridge, so they must be missing from the pixels too.
     let lacks_gaps = block.lines.iter().all(|line| line.looks.ink.is_some())
         && block.lines.iter().map(|line| line.looks.gaps).sum::<usize>() * 2 < spaces;
     let is_spaced = showing.written.split_whitespace().count() > 3;
     if wording::compare(&block.text, &showing.written) == Wording::LostSpaces && lacks_gaps && is_spaced {
-        return Words::LostSpaces;
+        return TextMatch::LostSpaces;
     }
     let mut found = differences::between(&block.text, &showing.written);
     // Where a cue is drawn a few words at a time, a word at either end may be the next caption's.
     found.retain(|own| showing.is_whole || !own.is_at_end || !(own.drawn.is_empty() || own.written.is_empty()));
-    found.retain(|own| !is_other_layer(own, block));
-    if found.is_empty() {
-        return split_word(block, &showing.written).map_or(Words::Right, Words::Split);
+    if found.is_empty() || has_lines_that_say(&block.lines, &showing.written) {
+        return split_word(block, &showing.written).map_or(TextMatch::Right, TextMatch::Split);
     }
     let Some(second) = block.lines.iter().map(|line| line.second_reading.as_ref()).collect::<Option<Vec<_>>>() else {
-        return Words::Unread;
+        return TextMatch::Unread;
     };
     let second_text = joined(second.iter().map(|reading| reading.text.as_str()));
     if matches!(showing.seen, Seen::Replaced(_)) {
         let agree = likeness(&letters(&second_text), &letters(&block.text)) >= 0.9;
-        return if agree { Words::Other } else { Words::Unread };
+        return if agree { TextMatch::Other } else { TextMatch::Unread };
     }
     let again = differences::between(&second_text, &showing.written);
     found.retain(|own| again.iter().any(|other| other.is_same_as(own)));
     if found.is_empty() {
-        return Words::Right;
+        return TextMatch::Right;
     }
     let first: Vec<&Reading> = block.lines.iter().map(|line| &line.reading).collect();
     let is_sure_again =
@@ -90,17 +111,15 @@ fn compare(block: &Block, showing: &Showing) -> Words {
     found.retain(|own| !is_doubted(own, &block.text, &first) && is_sure_again(own));
     found.retain(|own| !is_accent_of_capital(own) && !could_be_unboxed(own));
     found.retain(|own| !could_be_like_ideograph(own, block));
-    if found.is_empty() { Words::Unread } else { Words::Differ(found) }
+    if found.is_empty() { TextMatch::Unread } else { TextMatch::Differ(found) }
 }
 
-/// Whole lines before or after the cue's are a translation, or a label that came with it.
-fn is_other_layer(difference: &Difference, block: &Block) -> bool {
-    let extra = letters(&difference.drawn);
-    let is_run_of_lines =
-        |lines: &[&Line]| lines.iter().flat_map(|line| letters(&line.reading.text)).eq(extra.iter().copied());
-    difference.written.is_empty()
-        && (1..block.lines.len())
-            .any(|cut| is_run_of_lines(&block.lines[..cut]) || is_run_of_lines(&block.lines[cut..]))
+/// Whole lines before or after the cue's are a second layer of captions, or a label that came with it.
+pub(super) fn has_lines_that_say(lines: &[&Line], written: &str) -> bool {
+    let say_it = |lines: &[&Line]| {
+        differences::between(&joined(lines.iter().map(|line| line.reading.text.as_str())), written).is_empty()
+    };
+    (1..lines.len()).any(|cut| say_it(&lines[..cut]) || say_it(&lines[cut..]))
 }
 
 /// `whole` is the text of `readings`, joined.
@@ -111,7 +130,7 @@ fn is_doubted(difference: &Difference, whole: &str, readings: &[&Reading]) -> bo
         start += whole.get(start..).unwrap_or_default().find(text.as_str()).unwrap_or(0);
         let doubted = text.char_indices().enumerate().filter(|(at, _)| reading.doubts.contains(at));
         let is_within = doubted
-            .filter(|(_, (_, own))| own.is_alphanumeric())
+            .filter(|(_, (_, character))| character.is_alphanumeric() || CURRENCIES.contains(character))
             .any(|(_, (at, _))| difference.place.contains(&(start + at)));
         start += text.len();
         is_within

@@ -2,9 +2,9 @@
 
 use super::Collision;
 use crate::align::Alignment;
-use crate::align::blocks::{Block, LONGEST_CROSS_FADE};
-use crate::align::showings::Showing;
+use crate::align::roles::{Block, LONGEST_CROSS_FADE};
 use crate::picture::yuv::distance;
+use crate::rules::{Caption, Facts};
 use crate::text::Line;
 use crate::time::{Span, Time, covered, merged};
 use crate::words::{letters, share_within};
@@ -15,79 +15,86 @@ const LEAST_COLLISION: Time = Time::from_millis(190);
 pub(super) const AT_ONCE: Time = Time::from_millis(250);
 const LONGEST_COVERING: Time = Time::from_millis(15_000);
 
-impl<'a> Alignment<'a> {
-    pub(super) fn collisions(&self, block: &Block<'a>, showing: Option<&Showing>) -> Vec<Collision> {
-        let own_words = letters(showing.map_or(&block.text, |showing| &showing.written));
-        let others = self.captions.other_text.iter().chain(&self.captions.second);
-        let near = others.filter(|other| other.span.gap(block.span) <= AT_ONCE);
-        let near: Vec<&Line> = near.flat_map(|other| &other.lines).copied().filter(|line| is_text(line)).collect();
-        let mut found = Vec::new();
-        for &line in &near {
-            let collision = |own: &&Line| {
-                let together = own.span.intersection(line.span);
-                let is_seen = together.length() >= LEAST_COLLISION && !is_captions_own(line, block, &own_words);
-                let span = match is_seen {
-                    true => together,
-                    false if sticks_out(line, own) => own.span,
-                    false => hidden_span(line, own, &near)?,
-                };
-                Some(Collision { text: line.reading.text.clone(), span, area: own.area.union(line.area) })
+pub(super) fn with(facts: &Facts, Caption { block, showing, .. }: Caption) -> Vec<Collision> {
+    let film = facts.film;
+    let own_words = letters(showing.map_or(&block.text, |showing| &showing.written));
+    let others = film.captions.other_text.iter().chain(&film.captions.second);
+    let near = others.filter(|other| other.span.gap(block.span) <= AT_ONCE);
+    let near: Vec<&Line> = near.flat_map(|other| &other.lines).copied().filter(|line| is_text(line)).collect();
+    let mut found = Vec::new();
+    for &line in &near {
+        let collision = |own: &&Line| {
+            let together = own.span.intersection(line.span);
+            let is_seen = together.length() >= LEAST_COLLISION && !is_captions_own(line, block, &own_words);
+            let span = match is_seen {
+                true => together,
+                false if sticks_out(line, own) => own.span,
+                false => hidden_span(line, own, &near)?,
             };
-            found.extend(block.lines.iter().filter(|own| collide(own, line)).find_map(collision));
-        }
-        found.extend(self.label_beneath(block));
-        let lasting =
-            block.lines.iter().filter(|line| line.span.length() >= LEAST_COLLISION * 2 && line.reading.weight() >= 4);
-        let mingled = lasting.filter(|line| self.is_surely_text(line) && self.holds_other_layer(line));
-        found.extend(mingled.map(|line| Collision { text: String::new(), span: line.span, area: line.area }));
-        found
-    }
-
-    /// A label that is in the caption's place before it and after it, with nothing but captions in between.
-    fn label_beneath(&self, block: &Block) -> Option<Collision> {
-        let near = self.captions.other_text.iter().filter(|other| other.span.gap(block.span) <= LONGEST_COVERING);
-        let labels = near.flat_map(|other| &other.lines).copied();
-        let labels: Vec<&Line> = labels.filter(|line| is_text(line) && is_over(block, line)).collect();
-        let before = labels.iter().rfind(|line| line.span.end <= block.span.start + AT_ONCE)?;
-        let after = labels.iter().find(|line| line.span.start + AT_ONCE >= block.span.end)?;
-        let between = Span::new(before.span.end, after.span.start);
-        let covers = merged(self.captions.main.iter().map(|own| own.span).filter(|own| own.meets(between)), AT_ONCE);
-        let is_covered =
-            covered(&covers, between) + AT_ONCE * 2 >= between.length() && between.length() >= LEAST_COLLISION;
-        let area = block.area.union(before.area);
-        (before.is_like(after) && is_covered).then(|| Collision {
-            text: before.reading.text.clone(),
-            span: block.span,
-            area,
-        })
-    }
-
-    /// Two lines that come together in one place are read as one. The other shows by its colour, which is that of the
-    /// text that has this place before or after. A colour that the spoken captions have too is their highlight.
-    fn holds_other_layer(&self, line: &Line) -> bool {
-        let Some((mingled, own)) = line.looks.mingled_colour.zip(line.looks.colour).filter(|_| line.tints.is_empty())
-        else {
-            return false;
+            let is_borne_out = !is_seen || !is_stale(line, own);
+            Some(Collision { text: line.reading.text.clone(), span, area: own.area.union(line.area), is_borne_out })
         };
-        let others = self.captions.all().chain(&self.captions.other_text);
-        let near = others.filter(|other| other.span.gap(line.span) <= Time::from_millis(6000));
-        let has_that_colour = |other: &&&Line| {
-            other.looks.colour.is_some_and(|colour| distance(colour, mingled) < distance(colour, own).min(60))
-                && other.reading.is_legible()
-                && other.area.share_in(line.area) >= 0.6
-        };
-        let witnesses: Vec<&&Line> = near.flat_map(|other| &other.lines).filter(has_that_colour).collect();
-        !witnesses.is_empty() && !witnesses.iter().any(|other| self.is_said(other))
+        found.extend(block.lines.iter().filter(|own| collide(own, line)).find_map(collision));
     }
+    found.extend(label_beneath(film, block));
+    let lasting =
+        block.lines.iter().filter(|line| line.span.length() >= LEAST_COLLISION * 2 && line.reading.weight() >= 4);
+    let mingled = lasting.filter(|line| facts.is_writing(line) && holds_other_layer(film, line));
+    found.extend(mingled.map(|line| Collision {
+        text: String::new(),
+        span: line.span,
+        area: line.area,
+        is_borne_out: true,
+    }));
+    found
+}
 
-    /// Whether the script or the voice has a line's words at about its time, or there is neither to say so.
-    fn is_said(&self, line: &Line) -> bool {
-        let span = line.span.widened(Time::from_millis(2000));
-        let written = self.tracks.cues().iter().filter(|cue| cue.span().meets(span)).map(|cue| cue.text.clone());
-        let heard = self.tracks.voice.iter().map(|voice| voice.text_in(span));
-        let is_main_language = |said: String| share_within(&letters(&line.reading.text), &letters(&said)) >= 0.6;
-        (self.tracks.voice.is_none() && self.tracks.cues().is_empty()) || written.chain(heard).any(is_main_language)
-    }
+/// A label that is in the caption's place before it and after it, with nothing but captions in between.
+fn label_beneath(film: &Alignment, block: &Block) -> Option<Collision> {
+    let near = film.captions.other_text.iter().filter(|other| other.span.gap(block.span) <= LONGEST_COVERING);
+    let labels = near.flat_map(|other| &other.lines).copied();
+    let labels: Vec<&Line> = labels.filter(|line| is_text(line) && is_over(block, line)).collect();
+    let before = labels.iter().rfind(|line| line.span.end <= block.span.start + AT_ONCE)?;
+    let after = labels.iter().find(|line| line.span.start + AT_ONCE >= block.span.end)?;
+    let between = Span::new(before.span.end, after.span.start);
+    let covers = merged(film.captions.main.iter().map(|own| own.span).filter(|own| own.meets(between)), AT_ONCE);
+    let is_covered = covered(&covers, between) + AT_ONCE * 2 >= between.length() && between.length() >= LEAST_COLLISION;
+    let area = block.area.union(before.area);
+    (before.is_like(after) && is_covered).then(|| Collision {
+        text: before.reading.text.clone(),
+        span: block.span,
+        area,
+        is_borne_out: true,
+    })
+}
+
+/// Two lines that come together in one place are read as one. The other shows by its colour, which is that of the
+/// text that has this place before or after. A colour that the spoken captions have too is their highlight.
+fn holds_other_layer(film: &Alignment, line: &Line) -> bool {
+    let Some((mingled, own)) = line.looks.mingled_colour.zip(line.looks.colour).filter(|_| line.tints.is_empty())
+    else {
+        return false;
+    };
+    let others = film.captions.all().chain(&film.captions.other_text);
+    let near = others.filter(|other| other.span.gap(line.span) <= Time::from_millis(6000));
+    let has_that_colour = |other: &&&Line| {
+        other.looks.colour.is_some_and(|colour| distance(colour, mingled) < distance(colour, own).min(60))
+            && other.reading.is_legible()
+            && other.area.share_in(line.area) >= 0.6
+            && other.area.width * 5 >= line.area.width
+    };
+    let witnesses: Vec<&&Line> = near.flat_map(|other| &other.lines).filter(has_that_colour).collect();
+    let has_words = film.tracks.voice.is_some() || !film.tracks.cues().is_empty();
+    has_words && !witnesses.is_empty() && !witnesses.iter().any(|other| film.is_said(other))
+}
+
+/// Two lines of one size and colour, right on top of each other, cannot both be read with no doubt. If they were, one
+/// had gone, and the tracker held on to the strokes that the two share.
+fn is_stale(line: &Line, caption: &Line) -> bool {
+    let (area, others) = (line.letters_area(), caption.letters_area());
+    let is_on_top = area.share_in(others).max(others.share_in(area)) >= 0.9 && area.is_as_tall_as(others, 1.2);
+    let has_its_colour = line.looks.colour.zip(caption.looks.colour).is_some_and(|(a, b)| distance(a, b) <= 30);
+    is_on_top && has_its_colour && line.reading.is_certain() && caption.reading.is_certain()
 }
 
 /// Texture is read as a few uncertain letters, and a lattice or a railing as one sure letter many times over.

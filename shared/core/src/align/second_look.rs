@@ -1,17 +1,20 @@
 //! What is worth a second look, or a second listen, before anything is accused.
 
-use super::flaws::Words;
-use super::{Alignment, Block, Seen, Utterance};
+use super::{Alignment, Block, Seen, TextMatch, Utterance};
 use crate::picture::rect::Rect;
 use crate::text::Line;
-use crate::time::{Span, Time, covered};
+use crate::time::{Span, Time, covered, meeting, merged, uncovered};
 use crate::words::joined;
 
 /// How far from its own time a written line may be spoken, and still be found by a trial.
 const TRIAL_MARGIN: Time = Time::from_millis(1000);
+/// The gap that a renderer leaves between two captions.
+const BLINK: Time = Time::from_millis(300);
+/// Less speech is a word or two that were left out on purpose, or a caption that is a little late.
+const LEAST_UNCAPTIONED: Time = Time::from_millis(2000);
 const LONGEST_TRIAL: Time = Time::from_millis(26_000);
 
-/// A cue that was not found.
+/// Words that were not found in the picture: a cue, or speech in a captioned film.
 pub struct Search {
     pub span: Span,
     pub written: String,
@@ -43,10 +46,7 @@ impl Alignment<'_> {
             (first..text.lines.len()).find(|&at| std::ptr::eq(&text.lines[at], *line))
         };
         let is_doubted = |&(at, block): &(usize, &Block)| {
-            self.flaws[at].words == Words::Unread
-                && !self.flaws[at].is_marred()
-                && block.is_legible()
-                && self.showing_of(at).is_some()
+            self.text_matches[at] == TextMatch::Unread && block.is_legible() && self.showing_of(at).is_some()
         };
         self.captions
             .main
@@ -58,18 +58,35 @@ impl Alignment<'_> {
     }
 
     pub fn cues_to_search_for(&self) -> Vec<Search> {
-        let absent = self.showings.iter().filter(|showing| showing.seen == Seen::Absent);
-        let search = |showing: &super::Showing| Search {
-            span: showing.due.intersection(self.tracks.picture.span()),
-            written: showing.written.clone(),
-            usual_place: self
-                .captions
-                .main
-                .iter()
-                .min_by_key(|block| block.span.gap(showing.due))
-                .map(|block| block.area),
+        let search = |span: Span, written: String| Search {
+            span: span.intersection(self.tracks.picture.span()),
+            written,
+            usual_place: self.captions.main.iter().min_by_key(|block| block.span.gap(span)).map(|block| block.area),
         };
-        absent.map(search).collect()
+        let absent = self.showings.iter().filter(|showing| showing.seen == Seen::Absent);
+        let mut searches: Vec<Search> = absent.map(|showing| search(showing.due, showing.written.clone())).collect();
+        if let Some(voice) =
+            self.tracks.voice.as_ref().filter(|_| self.tracks.cues().is_empty() && self.captions.are_sure)
+        {
+            searches.extend(self.uncaptioned_speech().into_iter().map(|span| search(span, voice.text_in(span))));
+        }
+        searches
+    }
+
+    /// Stretches of speech under no caption, and with no other text where the captions usually are.
+    pub fn uncaptioned_speech(&self) -> Vec<Span> {
+        let Some(voice) = &self.tracks.voice else { return Vec::new() };
+        // Words that are shown early or late are out of step, and not missing.
+        let shown_elsewhere = self.shown.iter().filter_map(Utterance::heard_span);
+        let shown = merged(self.captions.all().map(|block| block.span).chain(shown_elsewhere), BLINK);
+        let spoken_part =
+            |bare: Span| meeting(&voice.speech, bare).iter().map(|span| span.intersection(bare)).reduce(Span::union);
+        let mut spans: Vec<Span> =
+            uncovered(&shown, self.tracks.picture.span()).into_iter().filter_map(spoken_part).collect();
+        spans.retain(|&span| {
+            covered(&voice.speech, span) >= LEAST_UNCAPTIONED && !self.has_text_in_captions_place(span)
+        });
+        spans
     }
 
     /// Runs of written lines that were not heard, though there is speech under them.

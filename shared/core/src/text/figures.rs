@@ -1,0 +1,56 @@
+//! Numbers in a text, with the marks that change what they mean: a decimal mark and a currency.
+
+use super::differences::Difference;
+use std::ops::Range;
+
+pub const CURRENCIES: [char; 5] = ['$', '€', '£', '¥', '₹'];
+const MARKS: [char; 2] = ['.', ','];
+/// After a mark, so many digits may be thousands as well as decimals.
+const GROUP: usize = 3;
+
+struct Figure {
+    /// In bytes, with its currency.
+    place: Range<usize>,
+    digits: String,
+    /// The digits after its last mark.
+    decimals: usize,
+    currency: Option<char>,
+}
+
+fn figures(text: &str) -> Vec<Figure> {
+    let mut figures = Vec::new();
+    let mut next = 0;
+    while let Some(start) = text[next..].find(|character: char| character.is_ascii_digit()).map(|at| next + at) {
+        let is_inside = |character: char| character.is_ascii_digit() || MARKS.contains(&character);
+        let number = text[start..].split(|character| !is_inside(character)).next().unwrap_or_default();
+        let number = number.trim_end_matches(MARKS);
+        next = start + number.len();
+        let (before, after) = (text[..start].trim_end(), text[next..].trim_start());
+        let place = match (before.strip_suffix(CURRENCIES), after.strip_prefix(CURRENCIES)) {
+            (Some(rest), _) => rest.len()..next,
+            (_, Some(rest)) => start..text.len() - rest.len(),
+            _ => start..next,
+        };
+        figures.push(Figure {
+            digits: number.replace(MARKS, ""),
+            decimals: number.rsplit_once(MARKS).map_or(0, |(_, decimals)| decimals.len()),
+            currency: text[place.clone()].chars().find(|character| CURRENCIES.contains(character)),
+            place,
+        });
+    }
+    figures
+}
+
+/// The numbers that have the written digits, and mean another amount. A currency that was not read proves nothing.
+pub(super) fn misdrawn(drawn: &str, written: &str) -> Vec<Difference> {
+    let mut differences = Vec::new();
+    for (seen, meant) in figures(drawn).into_iter().zip(figures(written)) {
+        let moves_mark = seen.decimals != meant.decimals && seen.decimals != GROUP && meant.decimals != GROUP;
+        let changes_currency = seen.currency.zip(meant.currency).is_some_and(|(seen, meant)| seen != meant);
+        if seen.digits == meant.digits && (moves_mark || changes_currency) {
+            let (drawn, written) = (drawn[seen.place.clone()].to_owned(), written[meant.place].to_owned());
+            differences.push(Difference { drawn, written, place: seen.place, is_at_end: false });
+        }
+    }
+    differences
+}
