@@ -1,9 +1,9 @@
 //! The models that are written out in Rust, against `tests/reference/values.json`, which their makers' code gave.
 
 use crate::harness::{Scratch, installed_models};
-use frameaudit_embedded::{Memo, Siglip, load_senses};
+use frameaudit_embedded::{Memo, Siglip, load_track_models};
 use frameaudit_engine::picture;
-use frameaudit_engine::senses::Written;
+use frameaudit_engine::track_models::Written;
 use serde_json::Value;
 
 /// The most by which 8-bit weights move one value of an embedding, whose values are about 0.036.
@@ -41,13 +41,13 @@ fn silero_and_whisper_give_the_reference_chances_and_words() {
     scratch.write("voice.flac", include_bytes!("../voice/eiffel.flac"));
     scratch.ffmpeg("-i voice.flac -f f32le voice.raw");
     let samples: Vec<f32> = scratch.read("voice.raw").as_chunks().0.iter().copied().map(f32::from_le_bytes).collect();
-    let listener = load_senses(&installed_models(), &Memo::default(), "").unwrap().listener.unwrap();
+    let recogniser = load_track_models(&installed_models(), &Memo::default(), "").unwrap().recogniser.unwrap();
 
-    assert_near(listener.speech_chances(&mut samples.iter().copied()).unwrap(), &reference["silero"], 0.01);
+    assert_near(recogniser.speech_probabilities(&mut samples.iter().copied()).unwrap(), &reference["silero"], 0.01);
 
-    let (heard, reference) = (listener.hear(&samples, None).unwrap(), &reference["whisper"]);
+    let (heard, reference) = (recogniser.hear(&samples, None).unwrap(), &reference["whisper"]);
     assert_eq!((heard.language.as_str(), Some(heard.text().as_str())), ("en", reference["heard"].as_str()));
     let unspoken = Written { language: "en", text: reference["unspoken"].as_str().unwrap() };
-    let tried = listener.hear(&samples, Some(unspoken)).unwrap();
-    assert_near(tried.words.iter().map(|word| word.chance.ln()), &reference["log_chances"], 0.02);
+    let tried = recogniser.hear(&samples, Some(unspoken)).unwrap();
+    assert_near(tried.words.iter().map(|word| word.probability.ln()), &reference["log_chances"], 0.02);
 }

@@ -4,7 +4,7 @@ use crate::harness::{Scratch, defects, installed_models};
 use axum::http::{HeaderMap, StatusCode, Uri};
 use frameaudit_core::picture::yuv::Yuv;
 use frameaudit_embedded::weights::{FOR_PICTURES, FOR_TEXT, FOR_VOICE, Models, Weights};
-use frameaudit_embedded::{Hub, Memo, load_senses};
+use frameaudit_embedded::{Hub, Memo, load_track_models};
 use frameaudit_tests::films::Style;
 use frameaudit_tests::server::Server;
 use frameaudit_tests::tour::tour;
@@ -88,13 +88,13 @@ async fn the_hubs_own_ocr_files_are_downloaded_and_read_a_line() {
     scratch.write("line.txt", words);
     scratch.ffmpeg("-f lavfi -i color=s=640x96,drawtext=textfile=line.txt:font=Sans:fontsize=36:fontcolor=white:x=20:y=30 -frames:v 1 -pix_fmt yuv420p line.yuv");
     let frame = Yuv { width: 640, height: 96, planes: scratch.read("line.yuv") };
-    let reader = load_senses(&models, &Memo::default(), "").unwrap().reader.unwrap();
-    let lines = reader.find(&frame, frame.bounds(), 1.0).unwrap();
-    assert_eq!(lines.iter().map(|&line| reader.read(&frame, line).unwrap().text).collect::<Vec<_>>(), [words]);
+    let ocr = load_track_models(&models, &Memo::default(), "").unwrap().ocr.unwrap();
+    let lines = ocr.find(&frame, frame.bounds(), 1.0).unwrap();
+    assert_eq!(lines.iter().map(|&line| ocr.read(&frame, line).unwrap().text).collect::<Vec<_>>(), [words]);
 
     let first_lines: Vec<&str> = letters.lines().take(1000).collect();
     std::fs::write(models.path(alphabet), first_lines.join("\n")).unwrap();
-    let error = load_senses(&models, &Memo::default(), "").err().unwrap().to_string();
+    let error = load_track_models(&models, &Memo::default(), "").err().unwrap().to_string();
     assert!(error.contains("inference.yml") && error.contains("cannot be used"), "{error}");
 }
 

@@ -47,7 +47,9 @@ class Typeface:
 @cache
 def font_file(face: Typeface) -> str:
     pattern = f"{face.family}:{'bold' if face.bold else 'regular'}"
-    families, path = subprocess.check_output(["fc-match", "-f", "%{family}\n%{file}", pattern], text=True).split("\n")
+    matches = subprocess.check_output(["fc-match", "--all", "-f", "%{family}\t%{file}\n", pattern], text=True)
+    # Some families are also installed as Type 1, which has none of the metrics that libass uses.
+    families, path = next(match for match in matches.splitlines() if match.endswith((".otf", ".ttf"))).split("\t")
     if face.family not in families.split(","):
         raise SystemExit(f"The font {face.family} is missing. Install the packages in tests/styles/packages.txt.")
     return path

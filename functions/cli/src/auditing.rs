@@ -53,7 +53,7 @@ impl Subject {
             name: name.to_owned(),
             words: self.words,
             warnings: self.warnings,
-            senses: ready.senses.clone(),
+            track_models: ready.track_models.clone(),
         };
         extraction::extract(request, &settings::tools(), show).await.with_context(|| self.path.display().to_string())
     }

@@ -9,12 +9,12 @@ use frameaudit_aws::Signer;
 use frameaudit_core::cost::money::Price;
 use frameaudit_core::time::Time;
 use frameaudit_embedded::weights::{FOR_PICTURES, FOR_TEXT, FOR_VOICE, Models, Weights, WeightsError};
-use frameaudit_embedded::{EmbeddedJudge, Memo, load_senses};
+use frameaudit_embedded::{EmbeddedJudge, Memo, load_track_models};
 use frameaudit_engine::config::Config;
 use frameaudit_engine::hosted::{Api, HostedJudge, HttpTransport, JudgeName, Prompts, Settings, key_authoriser};
 use frameaudit_engine::judge::{Judge, NoJudge};
-use frameaudit_engine::senses::Senses;
 use frameaudit_engine::store::FileStore;
+use frameaudit_engine::track_models::TrackModels;
 use secrecy::SecretString;
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -70,7 +70,7 @@ pub struct ReadyJudge {
     pub judge: Arc<dyn Judge>,
     /// The same judge, if it is a hosted one.
     pub hosted: Option<HostedJudge>,
-    pub senses: Senses,
+    pub track_models: TrackModels,
     /// Frames to judge at once.
     pub concurrency: usize,
 }
@@ -122,8 +122,8 @@ impl JudgeOptions {
             (JudgeName::None, _) => (Arc::new(NoJudge), cores),
             _ => (Arc::new(self.embedded().await?), cores),
         };
-        let senses = if kind == JudgeName::None { Senses::default() } else { self.senses().await? };
-        Ok(ReadyJudge { judge, hosted, senses, concurrency: self.concurrency.map_or(usual, usize::from) })
+        let track_models = if kind == JudgeName::None { TrackModels::default() } else { self.track_models().await? };
+        Ok(ReadyJudge { judge, hosted, track_models, concurrency: self.concurrency.map_or(usual, usize::from) })
     }
 
     async fn hosted(&self, api: Api) -> anyhow::Result<HostedJudge> {
@@ -157,10 +157,10 @@ impl JudgeOptions {
         Memo { folder: settings::cache_folder(), fresh: self.fresh }
     }
 
-    async fn senses(&self) -> anyhow::Result<Senses> {
+    async fn track_models(&self) -> anyhow::Result<TrackModels> {
         let (models, memo) = (settings::models()?, self.memo());
         fetch_for_senses(&models).await;
-        Ok(tokio::task::spawn_blocking(move || load_senses(&models, &memo, "frameaudit models fetch")).await??)
+        Ok(tokio::task::spawn_blocking(move || load_track_models(&models, &memo, "frameaudit models fetch")).await??)
     }
 
     async fn embedded(&self) -> anyhow::Result<EmbeddedJudge> {

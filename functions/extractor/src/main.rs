@@ -5,13 +5,13 @@ use frameaudit_aws::stack::{Function, serve_queue};
 use frameaudit_core::document::digest;
 use frameaudit_core::judging::manifest::Manifest;
 use frameaudit_embedded::weights::{FOR_TEXT, FOR_VOICE, Models};
-use frameaudit_embedded::{Memo, Rounds, load_senses};
+use frameaudit_embedded::{Memo, Rounds, load_track_models};
 use frameaudit_engine::extraction;
 use frameaudit_engine::judge::blocking;
 use frameaudit_engine::media::Tools;
-use frameaudit_engine::senses::Senses;
 use frameaudit_engine::service::{Order, Unextracted, Worker};
 use frameaudit_engine::stills::Stills;
+use frameaudit_engine::track_models::TrackModels;
 use std::time::{Duration, Instant};
 use tokio::sync::OnceCell;
 
@@ -30,25 +30,26 @@ struct Extractor<'a> {
     tools: Tools,
     memo: Memo,
     /// Set once the state bucket has had all their weights. Until then, each film looks for them again.
-    senses: OnceCell<Senses>,
+    track_models: OnceCell<TrackModels>,
 }
 
 impl Extractor<'_> {
-    async fn senses(&self) -> Result<Senses, Unextracted> {
-        if let Some(senses) = self.senses.get() {
-            return Ok(senses.clone());
+    async fn track_models(&self) -> Result<TrackModels, Unextracted> {
+        if let Some(track_models) = self.track_models.get() {
+            return Ok(track_models.clone());
         }
         let names: Vec<String> = FOR_TEXT.iter().chain(&FOR_VOICE).map(|weights| weights.name()).collect();
         let models = Models { folder: self.function.fetch_weights(&names).await.map_err(unavailable)? };
         let memo = self.memo.clone();
-        let load =
-            move || load_senses(&models, &memo, "frameaudit stack push-models").map_err(|error| error.to_string());
-        let senses = blocking(load).await.map_err(unavailable)?;
-        if senses.warnings.is_empty() {
+        let load = move || {
+            load_track_models(&models, &memo, "frameaudit stack push-models").map_err(|error| error.to_string())
+        };
+        let track_models = blocking(load).await.map_err(unavailable)?;
+        if track_models.warnings.is_empty() {
             // Another film may have loaded them meanwhile, and either will do.
-            let _ = self.senses.set(senses.clone());
+            let _ = self.track_models.set(track_models.clone());
         }
-        Ok(senses)
+        Ok(track_models)
     }
 }
 
@@ -68,9 +69,9 @@ impl Worker for Extractor<'_> {
             return Err(Unextracted::Replaced);
         }
         if !order.perceives {
-            return extraction::fulfil(order, &path, Senses::default(), &self.tools).await;
+            return extraction::fulfil(order, &path, TrackModels::default(), &self.tools).await;
         }
-        let senses = self.senses().await?;
+        let track_models = self.track_models().await?;
         let rounds = Rounds {
             store: &stack.state,
             key: format!("decoded/unfinished-{}.json", digest(&[order.film.key.as_bytes(), order.film.tag.as_bytes()])),
@@ -79,14 +80,14 @@ impl Worker for Extractor<'_> {
             most: UNFINISHED_ROUNDS,
         };
         let round = |is_last: bool| {
-            let senses = Senses { time_limit: is_last.then_some(LAST_PERCEIVING_TIME), ..senses };
-            extraction::fulfil(order, &path, senses, &self.tools)
+            let track_models = TrackModels { time_limit: is_last.then_some(LAST_PERCEIVING_TIME), ..track_models };
+            extraction::fulfil(order, &path, track_models, &self.tools)
         };
         rounds.next(round).await.map_err(unavailable)?.unwrap_or(Err(Unextracted::Unfinished))
     }
 
     async fn perceives_more_than(&self, manifest: &Manifest) -> bool {
-        self.senses().await.is_ok_and(|senses| senses.perceive_more_than(manifest))
+        self.track_models().await.is_ok_and(|track_models| track_models.perceive_more_than(manifest))
     }
 }
 
@@ -99,5 +100,5 @@ async fn main() -> Result<(), lambda_runtime::Error> {
     let tools = Tools::new(Some(std::env::var("LAMBDA_TASK_ROOT")?.into()));
     let answers = tempfile::tempdir()?;
     let memo = Memo { folder: Some(answers.path().into()), fresh: false };
-    serve_queue(&function, &Extractor { function: &function, tools, memo, senses: OnceCell::new() }).await
+    serve_queue(&function, &Extractor { function: &function, tools, memo, track_models: OnceCell::new() }).await
 }

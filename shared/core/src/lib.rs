@@ -19,6 +19,7 @@ pub mod policy;
 pub mod rule;
 pub mod rules;
 pub mod script;
+pub mod share;
 pub mod statistics;
 pub mod text;
 pub mod time;

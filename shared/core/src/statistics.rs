@@ -10,8 +10,3 @@ pub fn percentile<T: Ord + Copy>(values: impl IntoIterator<Item = T>, percent: u
 pub fn median<T: Ord + Copy>(values: impl IntoIterator<Item = T>) -> Option<T> {
     percentile(values, 50)
 }
-
-/// `part` over `whole`, and 0 of nothing.
-pub fn share(part: usize, whole: usize) -> f32 {
-    part as f32 / whole.max(1) as f32
-}

@@ -9,6 +9,12 @@ use std::ops::{Add, Div, Mul, Sub};
 #[schemars(with = "f64", description = "Seconds.")]
 pub struct Time(i64);
 
+/// Things that are seen to happen within this time happen at once. A renderer rounds times to its own frames, fades
+/// take a few of those, and the picture is looked at ten times a second.
+pub const MOMENT: Time = Time::from_millis(300);
+/// What lasts this long is no transition, and a viewer has time to notice it.
+pub const SECOND: Time = Time::from_millis(1000);
+
 impl Time {
     pub const ZERO: Time = Time(0);
     /// About 300 years: sums and small multiples of any accepted time stay far from overflow.
@@ -177,6 +183,10 @@ pub fn merged(spans: impl IntoIterator<Item = Span>, gap: Time) -> Vec<Span> {
     merged
 }
 
+pub fn total_length<'a>(spans: impl IntoIterator<Item = &'a Span>) -> Time {
+    spans.into_iter().map(|span| span.length()).sum()
+}
+
 /// Those of `spans`, which are in order and apart, that meet `span`.
 pub fn meeting(spans: &[Span], span: Span) -> &[Span] {
     let from = &spans[spans.partition_point(|own| own.end <= span.start)..];
@@ -186,6 +196,11 @@ pub fn meeting(spans: &[Span], span: Span) -> &[Span] {
 /// How much of `span` is covered by `spans`, which are in order and apart.
 pub fn covered(spans: &[Span], span: Span) -> Time {
     meeting(spans, span).iter().map(|own| own.overlap(span)).sum()
+}
+
+/// The same as a share of `span`.
+pub fn share_covered(spans: &[Span], span: Span) -> f32 {
+    covered(spans, span).millis() as f32 / span.length().millis().max(1) as f32
 }
 
 /// The parts of `span` that `spans`, which are in order and apart, leave free.

@@ -4,6 +4,13 @@ use std::ops::Range;
 use unicode_normalization::UnicodeNormalization;
 use unicode_normalization::char::is_combining_mark;
 
+/// Latin letters of a short word. Fewer turn up by chance in any text, and are read into any texture.
+pub const WORD: usize = 4;
+/// Latin letters of three or four words: enough to be known again, and to mean something.
+pub const PHRASE: usize = 15;
+/// Latin letters of a short sentence.
+pub const SENTENCE: usize = 25;
+
 /// The letters and digits of `text`, lower-cased and without accents: what readers agree on.
 pub fn letters(text: &str) -> Vec<char> {
     let plain = text.nfkd().filter(|&c| !is_combining_mark(c) && c.is_alphanumeric()).flat_map(char::to_lowercase);
@@ -21,7 +28,7 @@ pub fn is_latin(letter: char) -> bool {
 }
 
 /// How much `letters` say, in Latin letters. A Chinese character takes about as long to say as three.
-pub fn weight(letters: &[char]) -> usize {
+pub fn letter_count(letters: &[char]) -> usize {
     letters.iter().map(|&letter| if is_unspaced(letter) { 3 } else { 1 }).sum()
 }
 

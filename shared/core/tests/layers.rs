@@ -3,9 +3,10 @@
 use std::path::Path;
 
 /// Each may use only those before it.
-const LAYERS: [&str; 19] = [
+const LAYERS: [&str; 20] = [
     "statistics",
     "time",
+    "share",
     "words",
     "document",
     "limits",

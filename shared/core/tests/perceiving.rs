@@ -1,10 +1,10 @@
-//! The scan and the text follower, on pictures that are drawn here.
+//! The scan and the text tracker, on pictures that are drawn here.
 
 use frameaudit_core::film::scan::{Scanner, TICK};
 use frameaudit_core::picture::grey::Grey;
 use frameaudit_core::picture::rect::Rect;
 use frameaudit_core::picture::yuv::Yuv;
-use frameaudit_core::text::{Eyes, Follower, Glimpse, Line, Reading};
+use frameaudit_core::text::{Line, Ocr, Reading, TickFrame, Tracker};
 use frameaudit_core::time::{Span, Time};
 use std::sync::Arc;
 
@@ -44,9 +44,9 @@ fn a_stall_lasts_through_an_overlay_that_changes_and_ends_when_the_footage_goes_
 const LINE: Rect = Rect { x: 20, y: 50, width: 120, height: 24 };
 
 /// They find and read one line, in the frames that their function accepts.
-struct EyesFor(fn(&Yuv) -> bool);
+struct OcrFor(fn(&Yuv) -> bool);
 
-impl Eyes for EyesFor {
+impl Ocr for OcrFor {
     fn find(&self, frame: &Yuv, _: Rect, _: f32) -> Result<Vec<Rect>, String> {
         Ok(if self.0(frame) { vec![LINE] } else { Vec::new() })
     }
@@ -58,17 +58,17 @@ impl Eyes for EyesFor {
 }
 
 /// `level` gives each pixel of each tick.
-fn followed(eyes: &dyn Eyes, ticks: i64, level: impl Fn(i64, usize, usize) -> u8) -> Vec<Line> {
-    let mut follower = Follower::new(eyes);
+fn followed(ocr: &dyn Ocr, ticks: i64, level: impl Fn(i64, usize, usize) -> u8) -> Vec<Line> {
+    let mut tracker = Tracker::new(ocr);
     for tick in 0..ticks {
         let sketch = Grey::from_fn(WIDTH, HEIGHT, |x, y| level(tick, x, y));
         let mut planes = sketch.pixels.clone();
         planes.resize(Yuv::length(WIDTH, HEIGHT), 128);
         let frame = Arc::new(Yuv { width: WIDTH, height: HEIGHT, planes });
-        let glimpse = Glimpse { time: TICK * tick, frame, sketch: Arc::new(sketch), appeared: None, jumped: false };
-        follower.see(glimpse).unwrap();
+        let shown = TickFrame { time: TICK * tick, frame, sketch: Arc::new(sketch), appeared: None, jumped: false };
+        tracker.see(shown).unwrap();
     }
-    follower.finish(TICK * ticks).lines
+    tracker.finish(TICK * ticks).unwrap().lines
 }
 
 /// Upright strokes, `pitch` pixels apart.
@@ -78,7 +78,7 @@ fn lettered(x: usize, y: usize, pitch: usize, ink: u8) -> u8 {
 
 #[test]
 fn a_line_that_is_found_as_it_fades_was_not_faint_before() {
-    let once_faded = EyesFor(|frame| frame.luma().iter().all(|&level| level < 100));
+    let once_faded = OcrFor(|frame| frame.luma().iter().all(|&level| level < 100));
     let lines = followed(&once_faded, 21, |tick, x, y| lettered(x, y, 8, if tick < 19 { 235 } else { 46 }));
     assert_eq!(lines[0].span, Span::new(Time::ZERO, TICK * 21));
     assert_eq!(lines[0].fainter_than(56), [Span::new(TICK * 19, TICK * 21)]);
@@ -92,14 +92,14 @@ fn outlined_letters_that_fade_in_from_black_are_not_faint() {
         0..10 => 16,
         _ => 66,
     };
-    let lines = followed(&EyesFor(|_| true), 20, level);
+    let lines = followed(&OcrFor(|_| true), 20, level);
     assert_eq!(lines[0].span, Span::new(Time::ZERO, TICK * 20));
     assert_eq!(lines[0].fainter_than(56), [Span::new(Time::ZERO, TICK * 3)]);
 }
 
 #[test]
 fn a_line_that_is_last_read_in_a_cross_fade_does_not_live_on_in_the_next_pictures_edges() {
-    let while_marked = EyesFor(|frame| frame.luma()[0] == 235);
+    let while_marked = OcrFor(|frame| frame.luma()[0] == 235);
     let level = |tick: i64, x: usize, y: usize| match (x, y) {
         (0, 0) if tick <= 10 => 235,
         _ => lettered(x, y, if tick < 10 { 8 } else { 13 }, 235),

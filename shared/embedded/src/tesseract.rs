@@ -1,9 +1,9 @@
-//! The fallback reader, for machines that cannot get the OCR weights. It misses most subtitles drawn over pictures.
+//! The fallback OCR, for machines that cannot get the OCR weights. It misses most subtitles drawn over pictures.
 
 use frameaudit_core::picture::rect::Rect;
 use frameaudit_core::picture::yuv::Yuv;
-use frameaudit_core::text::{Eyes, Reading};
-use frameaudit_engine::senses::Reader;
+use frameaudit_core::text::{Ocr, Reading};
+use frameaudit_engine::track_models::OcrModel;
 use std::collections::BTreeMap;
 use std::io::{self, Read, Seek, Write};
 use std::process::{Command, Stdio};
@@ -29,7 +29,7 @@ struct TextLine {
     area: Rect,
 }
 
-impl Eyes for Tesseract {
+impl Ocr for Tesseract {
     fn find(&self, frame: &Yuv, area: Rect, _scale: f32) -> Result<Vec<Rect>, String> {
         let with_margin = |line: TextLine| line.area.grown(line.area.height / 4, line.area.height / 4);
         Ok(lines_within(frame, area)?.into_iter().map(with_margin).collect())
@@ -43,7 +43,7 @@ impl Eyes for Tesseract {
     }
 }
 
-impl Reader for Tesseract {
+impl OcrModel for Tesseract {
     fn is_weak(&self) -> bool {
         true
     }

@@ -53,6 +53,6 @@ fn leftovers_go_unless_they_are_in_use_or_can_be_resumed() {
     }
     let lock = lock_of(&in_use).unwrap();
     lock.lock().unwrap();
-    crate::load_senses(&models, &crate::Memo::default(), "").unwrap();
+    crate::load_track_models(&models, &crate::Memo::default(), "").unwrap();
     assert_eq!(leftovers.map(|file| file.exists()), [false, false, true, true]);
 }

@@ -5,12 +5,12 @@ use crate::hosted::{HostedJudge, Settings};
 use crate::judge::Judge;
 use crate::media::Tools;
 use crate::report::Surroundings;
-use crate::senses::Senses;
 use crate::service::bulk::{Progress, Wave};
 use crate::service::{Films, Host, Job, Listed, Order, Service, Step, Unextracted, Worker};
 use crate::stages::StageError;
 use crate::stills::Stills;
 use crate::store::{FileStore, StoreError, file_sha256};
+use crate::track_models::TrackModels;
 use crate::{extraction, local};
 use async_trait::async_trait;
 use bytes::Bytes;
@@ -40,7 +40,7 @@ pub struct Folder {
     decoders: Semaphore,
     pub hosted: Option<HostedJudge>,
     pub embedded: Option<Arc<dyn Judge>>,
-    pub senses: Senses,
+    pub track_models: TrackModels,
     /// By the film's key.
     pub terms: BTreeMap<String, Terms>,
 }
@@ -82,7 +82,7 @@ impl Folder {
             decoders: Semaphore::new(2),
             hosted: None,
             embedded: None,
-            senses: Senses::default(),
+            track_models: TrackModels::default(),
             terms: BTreeMap::new(),
         })
     }
@@ -110,7 +110,7 @@ impl Folder {
         let is_whole = manifest.images().all(|image| folder.join(image).is_file());
         if !(same_words
             && !manifest.is_outdated()
-            && !self.senses.perceive_more_than(&manifest)
+            && !self.track_models.perceive_more_than(&manifest)
             && is_whole
             && file_sha256(&self.root.join(&order.film.key)).ok()? == manifest.film.sha256)
         {
@@ -216,11 +216,11 @@ impl Worker for Folder {
         let path = self.root.join(&order.film.key);
         // One film that may not be read must not stop the job.
         fs::File::open(&path).map_err(|error| Unextracted::Unusable(error.to_string()))?;
-        extraction::fulfil(order, &path, self.senses.clone(), &self.tools).await
+        extraction::fulfil(order, &path, self.track_models.clone(), &self.tools).await
     }
 
     async fn perceives_more_than(&self, manifest: &Manifest) -> bool {
-        self.senses.perceive_more_than(manifest)
+        self.track_models.perceive_more_than(manifest)
     }
 
     async fn embedded_judge(&self) -> Result<Arc<dyn Judge>, String> {

@@ -27,10 +27,10 @@ pub mod picture;
 pub mod report;
 #[cfg(test)]
 mod samples;
-pub mod senses;
 pub mod service;
 pub mod stages;
 pub mod stills;
 pub mod store;
+pub mod track_models;
 #[cfg(feature = "media")]
 pub mod unnamed_store;

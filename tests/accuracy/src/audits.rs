@@ -1,6 +1,8 @@
 //! The audits that `accuracy` keeps beside labelled films.
 
+use crate::dump;
 use crate::labels::{self, Label, read_json};
+use frameaudit_core::document::Document;
 use frameaudit_core::judging::manifest::Manifest;
 use frameaudit_core::judging::observation::{Outcome, Provenance};
 use frameaudit_core::judging::repeats::RepeatPass;
@@ -44,6 +46,13 @@ pub fn in_folder(films: &Path) -> anyhow::Result<Vec<Audit>> {
 }
 
 impl Audit {
+    /// Replaces the verdict that was kept, and writes `dump.txt` beside it.
+    pub fn rewrite(&self, verdict: &Verdict, films: &Path) -> std::io::Result<()> {
+        let folder = folder_of(&self.label, films);
+        std::fs::write(folder.join("verdict.json"), verdict.to_json())?;
+        std::fs::write(folder.join("dump.txt"), self.manifest.tracks.as_deref().map(dump::of).unwrap_or_default())
+    }
+
     /// By the rules that this program was built with, and the default settings.
     pub fn verdict(&self) -> Verdict {
         let Judged { outcomes, repeats } = &self.judged;

@@ -47,7 +47,7 @@ pub async fn run(arguments: Arguments) -> anyhow::Result<u8> {
     ready.hosted.as_ref().map_or(Ok(()), |hosted| hosted.settings.require_price()).map_err(anyhow::Error::msg)?;
     let mut calibration = Calibration::new(
         ready.judge.as_ref(),
-        ready.senses.reader.clone(),
+        ready.track_models.ocr.clone(),
         &policy,
         ready.concurrency,
         arguments.max_cost,
@@ -56,7 +56,7 @@ pub async fn run(arguments: Arguments) -> anyhow::Result<u8> {
     for (path, subject) in subjects {
         let words = subject.words().clone();
         let extraction = subject.extract(&scripts::file_name(path), &ready).await?;
-        let film = WholeFilm { path, words: &words, senses: &ready.senses, tools: &settings::tools() };
+        let film = WholeFilm { path, words: &words, track_models: &ready.track_models, tools: &settings::tools() };
         calibration.try_whole_film(&film, &extraction).await.with_context(|| path.display().to_string())?;
         calibration.try_film(&extraction.into()).await?;
     }

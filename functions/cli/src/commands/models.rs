@@ -2,7 +2,7 @@ use crate::{judges, settings, terminal};
 use anyhow::Context;
 use clap::Subcommand;
 use frameaudit_embedded::weights::{FOR_PICTURES, FOR_TEXT, FOR_VOICE, Models, SIGLIP, SIGLIP_INT8};
-use frameaudit_embedded::{Memo, Siglip, load_senses};
+use frameaudit_embedded::{Memo, Siglip, load_track_models};
 
 #[derive(Subcommand)]
 pub enum Action {
@@ -14,9 +14,9 @@ pub async fn run(Action::Fetch: Action) -> anyhow::Result<u8> {
     let models = settings::models()?;
     judges::fetch(&FOR_PICTURES, &models).await?;
     judges::fetch(&FOR_VOICE, &models).await?;
-    let reader = judges::fetch(&FOR_TEXT, &models).await;
+    let ocr = judges::fetch(&FOR_TEXT, &models).await;
     tokio::task::block_in_place(|| check(&models))?;
-    reader.context(
+    ocr.context(
         "audits will run, but without PP-OCRv6 their subtitle checks are weaker; copy its files in, or set HF_ENDPOINT to a mirror",
     )?;
     terminal::print(format!("The weights are in {}\n", models.folder.display()))?;
@@ -37,6 +37,6 @@ fn check(models: &Models) -> anyhow::Result<()> {
     }
     // The tokenizer is only read for the first sentence.
     Siglip::load(models, &memo)?.tokens("a sentence").map_err(anyhow::Error::msg)?;
-    load_senses(models, &memo, "")?;
+    load_track_models(models, &memo, "")?;
     Ok(())
 }

@@ -82,7 +82,7 @@ pub async fn run(arguments: Arguments) -> anyhow::Result<u8> {
         None => JudgeChoice::Embedded,
     };
     folder.hosted = ready.hosted;
-    folder.senses = ready.senses;
+    folder.track_models = ready.track_models;
     folder.embedded = Some(ready.judge);
 
     let (clock, policy, dry_run) = (clock::system(), config.policy(None), arguments.dry_run);

@@ -1,13 +1,13 @@
-//! Which words of one telling are which of another: the script's, the captions' and the voice's.
+//! Which words of one text are which of another: the script's, the captions' and the voice's.
 
 use crate::script::Cue;
 use crate::time::{Span, Time};
 use crate::voice::HeardWord;
-use crate::words::{letters, likeness, weight, word_places};
+use crate::words::{WORD, letter_count, letters, likeness, word_places};
 
 /// How far from its place a word is looked for. Real films drift by up to 7 s.
 pub(super) const REACH: Time = Time::from_millis(9000);
-/// The listener gives a time to a word that it guessed, too, and that time may be another word's.
+/// The speech model gives a time to a word that it guessed, too, and that time may be another word's.
 const LIKELY_WORD: f32 = 0.2;
 
 #[derive(Clone, Debug)]
@@ -25,8 +25,8 @@ pub struct Token {
 }
 
 impl Token {
-    pub fn weight(&self) -> usize {
-        weight(&self.letters)
+    pub fn letter_count(&self) -> usize {
+        letter_count(&self.letters)
     }
 
     /// The words of `text`, sharing `span` by their lengths.
@@ -44,10 +44,10 @@ impl Token {
         };
         let mut tokens: Vec<Token> =
             places.iter().zip(ends).map(|(place, end)| token(text[place.start..end].trim())).collect();
-        let total: i64 = tokens.iter().map(|token| token.weight() as i64 + 1).sum();
+        let total: i64 = tokens.iter().map(|token| token.letter_count() as i64 + 1).sum();
         let mut before = 0;
         for token in &mut tokens {
-            let after = before + token.weight() as i64 + 1;
+            let after = before + token.letter_count() as i64 + 1;
             token.span =
                 Span::new(span.start + span.length() * before / total, span.start + span.length() * after / total);
             before = after;
@@ -76,7 +76,7 @@ impl Token {
     pub fn of_voice<'a>(heard: impl Iterator<Item = &'a HeardWord>) -> Vec<Token> {
         let mut tokens = Vec::new();
         for (at, word) in heard.enumerate() {
-            let has_doubtful_time = word.chance < LIKELY_WORD;
+            let has_doubtful_time = word.probability < LIKELY_WORD;
             let parts = Token::spread(&word.text, word.span, at).into_iter();
             tokens.extend(parts.map(|part| Token { has_doubtful_time, ..part }));
         }
@@ -84,15 +84,14 @@ impl Token {
     }
 
     fn is_like(&self, other: &Token) -> bool {
-        let (own, others) = (&self.letters, &other.letters);
-        let could_be = own.len().min(others.len()) >= 4 && own.len().abs_diff(others.len()) <= 3;
-        own == others
-            || (could_be && (own[0] == others[0] || own.last() == others.last()) && likeness(own, others) >= 0.65)
+        let (a, b) = (&self.letters, &other.letters);
+        let could_be = a.len().min(b.len()) >= WORD && (a[0] == b[0] || a.last() == b.last());
+        a == b || (could_be && likeness(a, b) >= 0.65)
     }
 }
 
-pub(super) fn total_weight<'a>(tokens: impl IntoIterator<Item = &'a Token>) -> usize {
-    tokens.into_iter().map(Token::weight).sum()
+pub(super) fn total_letters<'a>(tokens: impl IntoIterator<Item = &'a Token>) -> usize {
+    tokens.into_iter().map(Token::letter_count).sum()
 }
 
 /// The tokens, which are in order of their windows' starts, that may be within `span`.
@@ -117,34 +116,34 @@ impl<'a> Index<'a> {
     }
 
     /// How much is said during `span`.
-    pub fn weight_in(&self, span: Span) -> usize {
-        total_weight(self.tokens[self.near(span)].iter().filter(|token| span.contains(token.span.middle())))
+    pub fn letters_in(&self, span: Span) -> usize {
+        total_letters(self.tokens[self.near(span)].iter().filter(|token| span.contains(token.span.middle())))
     }
 }
 
-/// A word of one telling, and the same word in the other.
+/// A word of one text, and the same word in the other.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Match {
-    pub own: usize,
+    pub written: usize,
     pub other: usize,
     /// It is long, or beside another match. Short words turn up in any two texts.
     pub is_firm: bool,
 }
 
-/// The best chain of matches that keeps the order of both tellings. Long words, runs and nearness in time count.
-pub(super) fn matches(own: &[Token], others: &Index) -> Vec<Match> {
-    let are_alike = |a: usize, b: usize| own.get(a).zip(others.tokens.get(b)).is_some_and(|(a, b)| a.is_like(b));
-    let first = own.first().map_or(0, |token| others.near(token.window.widened(REACH)).start);
+/// The best chain of matches that keeps the order of both texts. Long words, runs and nearness in time count.
+pub(super) fn matches(written: &[Token], others: &Index) -> Vec<Match> {
+    let are_alike = |a: usize, b: usize| written.get(a).zip(others.tokens.get(b)).is_some_and(|(a, b)| a.is_like(b));
+    let first = written.first().map_or(0, |token| others.near(token.window.widened(REACH)).start);
     // Each link is a match, with the link before it in its best chain.
     let mut links: Vec<(Match, Option<usize>)> = Vec::new();
     let mut best = PrefixMaximum::default();
-    for (at, token) in own.iter().enumerate() {
+    for (at, token) in written.iter().enumerate() {
         // Backwards, so that no chain has one word twice.
         for other in
             others.near(token.window.widened(REACH)).rev().filter(|&other| other >= first && are_alike(at, other))
         {
             let sides = [are_alike(at.wrapping_sub(1), other.wrapping_sub(1)), are_alike(at + 1, other + 1)];
-            let is_in_line = |side: usize| own.get(side).is_some_and(|beside| beside.line == token.line);
+            let is_in_line = |side: usize| written.get(side).is_some_and(|beside| beside.line == token.line);
             let in_line =
                 usize::from(sides[0] && is_in_line(at.wrapping_sub(1))) + usize::from(sides[1] && is_in_line(at + 1));
             // A word keeps to its own line before it is drawn to the next.
@@ -153,13 +152,13 @@ pub(super) fn matches(own: &[Token], others: &Index) -> Vec<Match> {
                 token.span.middle().distance(others.tokens[other].span.middle()).min(REACH).millis() / 100;
             // A run goes on across one word that was misheard.
             let bridges = [at.wrapping_sub(2), at + 2].into_iter().zip([other.wrapping_sub(2), other + 2]);
-            let bridged = bridges.filter(|&(own, other)| is_in_line(own) && are_alike(own, other)).count();
+            let bridged = bridges.filter(|&(far, other)| is_in_line(far) && are_alike(far, other)).count();
             let halves = 2 + 2 * neighbours + bridged.min(2 - neighbours);
-            let worth = (token.weight().min(8) * halves) as i64 * 50 - seconds_apart;
+            let score = (token.letter_count().min(8) * halves) as i64 * 50 - seconds_apart;
             let before = best.below(other - first);
-            best.raise(other - first, (before.map_or(0, |(total, _)| total) + worth, links.len()));
-            let is_firm = neighbours > 0 || token.letters.len() >= 5;
-            links.push((Match { own: at, other, is_firm }, before.map(|(_, link)| link)));
+            best.raise(other - first, (before.map_or(0, |(total, _)| total) + score, links.len()));
+            let is_firm = neighbours > 0 || token.letters.len() > WORD;
+            links.push((Match { written: at, other, is_firm }, before.map(|(_, link)| link)));
         }
     }
     let last = best.below(usize::MAX).map(|(_, link)| link);
@@ -191,8 +190,8 @@ impl PrefixMaximum {
 #[test]
 fn a_word_is_matched_in_its_run_and_not_where_it_first_turns_up() {
     let span = |end: i64| Span::new(Time::ZERO, Time::from_millis(end));
-    let own = Token::spread("the blue trane left", span(2000), 0);
+    let written = Token::spread("the blue trane left", span(2000), 0);
     let others = Token::spread("the horses ran and the blue train left", span(4000), 0);
-    let found: Vec<usize> = matches(&own, &Index::new(&others)).iter().map(|found| found.other).collect();
+    let found: Vec<usize> = matches(&written, &Index::new(&others)).iter().map(|found| found.other).collect();
     assert_eq!(found, [4, 5, 7]);
 }

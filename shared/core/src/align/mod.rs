@@ -1,30 +1,30 @@
 //! Lays the tracks beside each other and the script, once, for all the rules.
 
+mod cue_matches;
 mod highlight;
 mod lost_letters;
 mod matching;
 pub mod roles;
 pub mod second_look;
 mod sentences;
-mod showings;
 mod spoken;
 mod text_match;
 pub mod timeline;
 pub mod tracks;
 
+pub use cue_matches::{CueMatch, Seen};
 pub use highlight::Lit;
 pub use matching::Token;
 pub use roles::{Block, Captions};
 pub use sentences::{Sentence, place_untimed};
-pub use showings::{Seen, Showing};
 pub use spoken::Utterance;
 pub use text_match::TextMatch;
 
 use crate::picture::rect::Rect;
 use crate::script::{Cue, Word};
-use crate::text::differences;
-use crate::time::{Span, Time, covered, merged};
-use crate::words::joined;
+use crate::share::{HALF, MOST, SOME, share, share_of};
+use crate::time::{Span, Time, merged, share_covered};
+use crate::words::{SENTENCE, WORD, joined, letters, share_within};
 use matching::Index;
 use tracks::{ScriptKind, Tracks};
 
@@ -34,7 +34,7 @@ pub struct Alignment<'a> {
     /// The words of the script's cues.
     pub script_words: Vec<Token>,
     /// Empty without a script, or without a text track.
-    pub showings: Vec<Showing>,
+    pub cue_matches: Vec<CueMatch>,
     /// The subtitles as a viewer gets them: the main captions or, where none is drawn, the script's cues.
     pub shown: Vec<Utterance>,
     /// What the voice should say: the script's narration or its cues or, without a script, the captions.
@@ -43,8 +43,8 @@ pub struct Alignment<'a> {
     pub text_matches: Vec<TextMatch>,
     /// One for each main caption, or none if they have no karaoke highlight.
     pub highlights: Vec<Vec<Lit>>,
-    /// For each main caption, its place among the showings.
-    showing_places: Vec<Option<usize>>,
+    /// For each main caption, its place among the cue matches.
+    cue_match_places: Vec<Option<usize>>,
 }
 
 impl<'a> Alignment<'a> {
@@ -55,22 +55,22 @@ impl<'a> Alignment<'a> {
         let heard_words = Token::of_voice(passages.flat_map(|passage| &passage.words));
         let (script, heard) = (Index::new(&script_words), Index::new(&heard_words));
         let captions = Captions::of(tracks, [&script, &heard]);
-        let showings =
-            if tracks.text.is_some() { showings::showings(tracks, &script, &captions.main) } else { Vec::new() };
-        let mut showing_places = vec![None; captions.main.len()];
-        for (at, showing) in showings.iter().enumerate() {
-            showing.caption().into_iter().for_each(|caption| showing_places[caption] = Some(at));
+        let cue_matches =
+            if tracks.text.is_some() { cue_matches::cue_matches(tracks, &script, &captions.main) } else { Vec::new() };
+        let mut cue_match_places = vec![None; captions.main.len()];
+        for (at, cue_match) in cue_matches.iter().enumerate() {
+            cue_match.caption().into_iter().for_each(|caption| cue_match_places[caption] = Some(at));
         }
         let mut alignment = Alignment {
             tracks,
             highlights: highlight::highlights(&captions.main),
             captions,
             script_words: Vec::new(),
-            showings,
+            cue_matches,
             shown: Vec::new(),
             meant: Vec::new(),
             text_matches: Vec::new(),
-            showing_places,
+            cue_match_places,
         };
         alignment.shown = spoken::listen_for(alignment.as_shown(), tracks.voice.as_ref(), &heard);
         alignment.meant = match alignment.as_scripted() {
@@ -79,13 +79,18 @@ impl<'a> Alignment<'a> {
         };
         let captions = alignment.captions.main.iter().enumerate();
         alignment.text_matches =
-            captions.map(|(at, block)| alignment.text_match(block, alignment.showing_of(at))).collect();
+            captions.map(|(at, block)| alignment.text_match(block, alignment.cue_match_of(at))).collect();
         alignment.script_words = script_words;
         alignment
     }
 
-    pub fn showing_of(&self, caption: usize) -> Option<&Showing> {
-        self.showing_places[caption].map(|at| &self.showings[at])
+    pub fn cue_match_of(&self, caption: usize) -> Option<&CueMatch> {
+        self.cue_match_places[caption].map(|at| &self.cue_matches[at])
+    }
+
+    /// Whether its words are known: it is the script's, or a caption that could be read.
+    pub fn was_read(&self, utterance: &Utterance) -> bool {
+        utterance.caption.is_none_or(|at| self.captions.main[at].is_legible())
     }
 
     fn as_shown(&self) -> Vec<Utterance> {
@@ -95,13 +100,13 @@ impl<'a> Alignment<'a> {
             return cues.iter().map(|cue| Utterance::new(&cue.text, self.drawn_span(cue), None)).collect();
         }
         let utterance = |(at, block): (usize, &Block)| {
-            // The script has no misreadings and no second layer, and has the alphabets that the reader lacks.
-            let knows_better = |showing: &&Showing| {
-                showing.seen == Seen::Drawn(at)
-                    && (!block.is_legible() || text_match::has_lines_that_say(&block.lines, &showing.written))
+            // The script has no misreadings and no second layer, and has the alphabets that the OCR lacks.
+            let knows_better = |cue_match: &&CueMatch| {
+                cue_match.seen == Seen::Drawn(at)
+                    && (!block.is_legible() || text_match::has_lines_that_say(&block.lines, &cue_match.written))
             };
-            let written = self.showing_of(at).filter(knows_better);
-            Utterance::new(written.map_or(&block.text, |showing| &showing.written), block.span, Some(at))
+            let written = self.cue_match_of(at).filter(knows_better);
+            Utterance::new(written.map_or(&block.text, |cue_match| &cue_match.written), block.span, Some(at))
         };
         spoken::without_overlaps(self.captions.main.iter().enumerate().map(utterance))
     }
@@ -116,7 +121,7 @@ impl<'a> Alignment<'a> {
     }
 
     /// Where nothing was read, the scan tells how late a renderer draws its cues.
-    fn drawn_span(&self, cue: &Cue) -> Span {
+    pub fn drawn_span(&self, cue: &Cue) -> Span {
         let is_drawn = self.tracks.text.is_none() && self.tracks.script_kind() == Some(ScriptKind::Subtitles);
         let delay = if is_drawn { self.tracks.picture.lettering_delay } else { Time::ZERO };
         Span::new(cue.start + delay, cue.end + delay)
@@ -154,14 +159,14 @@ impl<'a> Alignment<'a> {
             let legible = self.captions.main.iter().filter(|block| block.is_legible());
             cues.extend(legible.map(|block| cue(block.span, &block.text, Vec::new())));
         } else if self.captions.main.is_empty() {
-            cues.extend(self.tracks.cues().iter().map(|own| cue(self.drawn_span(own), &own.text, own.words.clone())));
+            cues.extend(self.tracks.cues().iter().map(|due| cue(self.drawn_span(due), &due.text, due.words.clone())));
         } else {
-            for showing in &self.showings {
-                let timed = self.script_words[showing.words.clone()].iter().filter(|token| self.is_timed(token));
+            for cue_match in &self.cue_matches {
+                let timed = self.script_words[cue_match.words.clone()].iter().filter(|token| self.is_timed(token));
                 let words =
                     timed.map(|token| Word { text: token.text.clone(), start: token.span.start, end: token.span.end });
-                let span = showing.caption().map_or(showing.due, |caption| self.captions.main[caption].span);
-                cues.push(cue(span, &showing.written, words.collect()));
+                let span = cue_match.caption().map_or(cue_match.due, |caption| self.captions.main[caption].span);
+                cues.push(cue(span, &cue_match.written, words.collect()));
             }
         }
         cues.sort_by_key(|cue| cue.start);
@@ -171,37 +176,36 @@ impl<'a> Alignment<'a> {
     /// Whether `written` is in another language than the voice.
     pub fn is_translated(&self, written: &[Utterance]) -> bool {
         let heard = self.tracks.voice.iter().flat_map(|voice| voice.understood()).map(|word| word.text.as_str());
-        let is_any_heard = written.iter().any(|utterance| utterance.share_heard() >= 0.7 && utterance.weight() >= 25);
-        let is_mostly_heard =
-            written.iter().filter(|utterance| utterance.share_heard() >= 0.5).count() * 3 > written.len();
+        let is_any_heard =
+            written.iter().any(|utterance| utterance.share_heard() >= MOST && utterance.letter_count() >= SENTENCE);
+        let is_mostly_heard = share_of(written, Utterance::is_heard) > SOME;
         !is_any_heard
             && !is_mostly_heard
-            && differ_in_language(&joined(written.iter().map(|own| own.text.as_str())), &joined(heard))
+            && differ_in_language(&joined(written.iter().map(|line| line.text.as_str())), &joined(heard))
     }
 
     /// Whether the script is what the voice says, and the captions are that in another language.
     pub fn captions_translate_script(&self) -> bool {
-        let drawn = self.showings.iter().filter(|showing| matches!(showing.seen, Seen::Drawn(_))).count();
+        let drawn = self.cue_matches.iter().filter(|cue_match| matches!(cue_match.seen, Seen::Drawn(_))).count();
         let is_transcript = self.tracks.script_kind().is_some_and(ScriptKind::is_speech);
-        (is_transcript || !self.captions.are_matched) && drawn * 3 < self.captions.main.len()
+        (is_transcript || !self.captions.are_matched) && share(drawn, self.captions.main.len()) < SOME
     }
 
     /// Whether other text stands for most of `span` where the captions before or after it are.
     pub fn has_text_in_captions_place(&self, span: Span) -> bool {
         let Some(nearest) = self.captions.main.iter().min_by_key(|block| block.span.gap(span)) else { return false };
         let is_in_place = |other: &&Block| {
-            other.area.touches(nearest.area) && other.weight() >= 4 && other.span.share_in(span) >= 0.5
+            other.area.touches(nearest.area) && other.letter_count() >= WORD && other.span.share_in(span) >= HALF
         };
         let spans = self.captions.other_text.iter().filter(is_in_place).map(|other| other.span);
-        covered(&merged(spans, Time::ZERO), span) * 2 >= span.length()
+        share_covered(&merged(spans, Time::ZERO), span) >= HALF
     }
 
-    /// Whether the whole of a cue is on screen at its time, outside the captions' layer.
-    pub fn is_drawn_elsewhere(&self, showing: &Showing) -> bool {
-        let mut others = self.captions.other_text.iter().chain(&self.captions.second);
-        others.any(|other| {
-            other.span.contains(showing.due.middle()) && differences::between(&other.text, &showing.written).is_empty()
-        })
+    /// Whether most of `words` are on screen during `span`, outside the captions' layer.
+    pub fn is_drawn_elsewhere(&self, words: &str, span: Span) -> bool {
+        let others = self.captions.other_text.iter().chain(&self.captions.second);
+        let shown = others.filter(|other| other.span.share_in(span).max(span.share_in(other.span)) >= SOME);
+        share_within(&letters(words), &shown.flat_map(|other| letters(&other.text)).collect::<Vec<_>>()) >= MOST
     }
 
     /// Whether the script gives this word's own time.

@@ -2,17 +2,14 @@
 
 use super::{Alignment, Block, Seen, TextMatch, Utterance};
 use crate::picture::rect::Rect;
+use crate::share::SOME;
 use crate::text::Line;
-use crate::time::{Span, Time, covered, meeting, merged, uncovered};
-use crate::words::joined;
+use crate::time::{MOMENT, SECOND, Span, Time, covered, meeting, merged, share_covered, uncovered};
+use crate::voice::speech::LONGEST_WINDOW;
+use crate::words::{PHRASE, WORD, joined};
 
-/// How far from its own time a written line may be spoken, and still be found by a trial.
-const TRIAL_MARGIN: Time = Time::from_millis(1000);
-/// The gap that a renderer leaves between two captions.
-const BLINK: Time = Time::from_millis(300);
 /// Less speech is a word or two that were left out on purpose, or a caption that is a little late.
 const LEAST_UNCAPTIONED: Time = Time::from_millis(2000);
-const LONGEST_TRIAL: Time = Time::from_millis(26_000);
 
 /// Words that were not found in the picture: a cue, or speech in a captioned film.
 pub struct Search {
@@ -20,6 +17,8 @@ pub struct Search {
     pub written: String,
     /// Where the nearest caption is.
     pub usual_place: Option<Rect>,
+    /// That caption has some of the words.
+    pub is_partial: bool,
 }
 
 impl Search {
@@ -30,8 +29,8 @@ impl Search {
     }
 }
 
-/// Written words to try against the sound of `span`.
-pub struct Trial {
+/// Written words to be force-aligned with the sound of `span`.
+pub struct Unheard {
     pub span: Span,
     pub language: String,
     pub text: String,
@@ -46,7 +45,7 @@ impl Alignment<'_> {
             (first..text.lines.len()).find(|&at| std::ptr::eq(&text.lines[at], *line))
         };
         let is_doubted = |&(at, block): &(usize, &Block)| {
-            self.text_matches[at] == TextMatch::Unread && block.is_legible() && self.showing_of(at).is_some()
+            self.text_matches[at] == TextMatch::Unread && block.is_legible() && self.cue_match_of(at).is_some()
         };
         self.captions
             .main
@@ -61,10 +60,22 @@ impl Alignment<'_> {
         let search = |span: Span, written: String| Search {
             span: span.intersection(self.tracks.picture.span()),
             written,
+            is_partial: false,
             usual_place: self.captions.main.iter().min_by_key(|block| block.span.gap(span)).map(|block| block.area),
         };
-        let absent = self.showings.iter().filter(|showing| showing.seen == Seen::Absent);
-        let mut searches: Vec<Search> = absent.map(|showing| search(showing.due, showing.written.clone())).collect();
+        let absent = self.cue_matches.iter().filter(|cue_match| cue_match.seen == Seen::Absent);
+        let mut searches: Vec<Search> =
+            absent.map(|cue_match| search(cue_match.due, cue_match.written.clone())).collect();
+        // A whole line of a caption may have been missed.
+        for cue_match in &self.cue_matches {
+            let Seen::Drawn(caption) = cue_match.seen else { continue };
+            let block = &self.captions.main[caption];
+            let (start, end) = self.lost_letters(block, cue_match);
+            searches.extend(
+                (start + end >= WORD)
+                    .then(|| Search { is_partial: true, ..search(block.span, cue_match.written.clone()) }),
+            );
+        }
         if let Some(voice) =
             self.tracks.voice.as_ref().filter(|_| self.tracks.cues().is_empty() && self.captions.are_sure)
         {
@@ -78,7 +89,7 @@ impl Alignment<'_> {
         let Some(voice) = &self.tracks.voice else { return Vec::new() };
         // Words that are shown early or late are out of step, and not missing.
         let shown_elsewhere = self.shown.iter().filter_map(Utterance::heard_span);
-        let shown = merged(self.captions.all().map(|block| block.span).chain(shown_elsewhere), BLINK);
+        let shown = merged(self.captions.all().map(|block| block.span).chain(shown_elsewhere), MOMENT);
         let spoken_part =
             |bare: Span| meeting(&voice.speech, bare).iter().map(|span| span.intersection(bare)).reduce(Span::union);
         let mut spans: Vec<Span> =
@@ -90,35 +101,34 @@ impl Alignment<'_> {
     }
 
     /// Runs of written lines that were not heard, though there is speech under them.
-    pub fn trials(&self) -> Vec<Trial> {
+    pub fn unheard(&self) -> Vec<Unheard> {
         let Some(voice) = self.tracks.voice.as_ref().filter(|_| !self.is_translated(&self.meant)) else {
             return Vec::new();
         };
         let is_unheard = |utterance: &Utterance| {
-            let is_legible = utterance.caption.is_none_or(|at| self.captions.main[at].is_legible());
-            is_legible
-                && utterance.share_heard() < 0.3
-                && covered(&voice.speech, utterance.span) * 4 >= utterance.span.length()
+            self.was_read(utterance) && utterance.is_unheard() && share_covered(&voice.speech, utterance.span) >= SOME
         };
-        let mut trials: Vec<Trial> = Vec::new();
+        let mut unheard = Vec::new();
         for run in self.meant.chunk_by(|a, b| is_unheard(a) == is_unheard(b)).filter(|run| is_unheard(&run[0])) {
             let mut rest = run;
             while let Some(first) = rest.first() {
-                let count = rest.iter().take_while(|own| own.span.end - first.span.start <= LONGEST_TRIAL).count();
-                let (own, later) = rest.split_at(count.max(1));
+                // A written line may be spoken a little off its own time.
+                let around = |last: &Utterance| Span::new(first.span.start, last.span.end).widened(SECOND);
+                let count = rest.iter().take_while(|last| around(last).length() <= LONGEST_WINDOW).count();
+                let (lines, later) = rest.split_at(count.max(1));
                 rest = later;
-                let span = Span::new(first.span.start, own[own.len() - 1].span.end);
-                // A voice that is not understood is accused of nothing, so it needs no trial.
-                let passage = voice.passage_at(span.middle()).filter(|passage| passage.is_understood());
-                if let Some(passage) =
-                    passage.filter(|_| count > 0 && own.iter().map(Utterance::weight).sum::<usize>() >= 20)
+                let span = around(&lines[lines.len() - 1]);
+                let is_worth_it = count > 0 && lines.iter().map(Utterance::letter_count).sum::<usize>() >= PHRASE;
+                // A voice that is not understood is accused of nothing.
+                if let Some(passage) = voice.passage_at(span.middle()).filter(|passage| passage.is_understood())
+                    && is_worth_it
                 {
-                    let text = joined(own.iter().flat_map(|own| &own.words).map(|word| word.text.as_str()));
-                    let span = Span::new((span.start - TRIAL_MARGIN).max(Time::ZERO), span.end + TRIAL_MARGIN);
-                    trials.push(Trial { span, language: passage.language.clone(), text });
+                    let text = joined(lines.iter().flat_map(|line| &line.words).map(|word| word.text.as_str()));
+                    let span = Span::new(span.start.max(Time::ZERO), span.end);
+                    unheard.push(Unheard { span, language: passage.language.clone(), text });
                 }
             }
         }
-        trials
+        unheard
     }
 }

@@ -1,17 +1,10 @@
 //! When, and whether, written words are spoken.
 
-use super::matching::{Index, Token, matches, total_weight};
-use crate::statistics::share;
-use crate::time::{Span, Time};
-use crate::voice::{Passage, VoiceTrack, sureness};
+use super::matching::{Index, Token, matches, total_letters};
+use crate::share::{HALF, LITTLE, MOST, SOME, share};
+use crate::time::{MOMENT, SECOND, Span};
+use crate::voice::{Passage, VoiceTrack, room_in, sureness};
 use crate::words::{joined, letters};
-
-/// Of words that were tried against the sound. Spoken ones score over it even in a poor voice.
-const SPOKEN_IN_TRIAL: f32 = 0.1;
-/// The fastest speech has 25 letters a second.
-const FASTEST_LETTER: Time = Time::from_millis(40);
-/// A pause inside a sentence.
-const LONGEST_BLINK: Time = Time::from_millis(1000);
 
 /// A caption, a cue or a scene's narration.
 #[derive(Clone, Debug)]
@@ -37,14 +30,23 @@ impl Utterance {
         Utterance { text: text.to_owned(), span, caption, slides: false, timed: heard.clone(), heard, words }
     }
 
-    pub fn weight(&self) -> usize {
-        total_weight(&self.words)
+    pub fn letter_count(&self) -> usize {
+        total_letters(&self.words)
     }
 
     /// How much of it is heard, from 0 to 1.
     pub fn share_heard(&self) -> f32 {
         let heard = self.words.iter().zip(&self.heard).filter(|(_, heard)| heard.is_some());
-        share(total_weight(heard.map(|(word, _)| word)), self.weight())
+        share(total_letters(heard.map(|(word, _)| word)), self.letter_count())
+    }
+
+    pub fn is_heard(&self) -> bool {
+        self.share_heard() >= HALF
+    }
+
+    /// Any two sentences have a few words in common.
+    pub fn is_unheard(&self) -> bool {
+        self.share_heard() < SOME
     }
 
     /// From its first word that is heard to its last.
@@ -55,8 +57,8 @@ impl Utterance {
     /// Whether the two are one caption, of which one showing is too brief for its words. Some renderers draw a line only
     /// while one of its words is lit.
     fn resumes_as(&self, next: &Utterance) -> bool {
-        let is_piece = self.span.length().min(next.span.length()) < FASTEST_LETTER * self.weight() as i64;
-        is_piece && self.span.gap(next.span) <= LONGEST_BLINK && letters(&self.text) == letters(&next.text)
+        let is_piece = room_in(self.span.length().min(next.span.length())) < self.letter_count();
+        is_piece && self.span.gap(next.span) <= SECOND && letters(&self.text) == letters(&next.text)
     }
 }
 
@@ -83,18 +85,18 @@ pub(super) fn without_overlaps(captions: impl Iterator<Item = Utterance>) -> Vec
             last.span = last.span.union(next.span);
             continue;
         }
-        let Some(last) = utterances.last_mut().filter(|last| last.span.gap(next.span) <= Time::from_millis(300)) else {
+        let Some(last) = utterances.last_mut().filter(|last| last.span.gap(next.span) <= MOMENT) else {
             utterances.push(next);
             continue;
         };
         // The same line shown again is no slide: it may be a transcriber that is stuck.
-        let is_again = last.text == next.text && last.span.length() >= Time::from_millis(1000);
+        let is_again = last.text == next.text && last.span.length() >= SECOND;
         let end = &last.words[last.words.len().saturating_sub(next.words.len() + 2)..];
         let is_repeated = |pair: &[Token]| {
-            end.windows(2).any(|own| own[0].letters == pair[0].letters && own[1].letters == pair[1].letters)
+            end.windows(2).any(|last| last[0].letters == pair[0].letters && last[1].letters == pair[1].letters)
         };
         let repeated = next.words.windows(2).filter(|pair| is_repeated(pair)).count();
-        let slides = !is_again && repeated >= 2 && repeated * 5 >= next.words.len().saturating_sub(1) * 3;
+        let slides = !is_again && repeated > 1 && share(repeated, next.words.len() - 1) > HALF;
         match next.words.windows(2).rposition(is_repeated).filter(|_| slides) {
             Some(last_pair) => {
                 let text = joined(last.words.iter().chain(&next.words[last_pair + 2..]).map(|word| word.text.as_str()));
@@ -113,25 +115,26 @@ pub(super) fn listen_for(mut utterances: Vec<Utterance>, voice: Option<&VoiceTra
         |utterance: &Utterance| utterance.caption.is_some() && !utterance.text.contains(['[', '(', '♪', '♫']);
     utterances.retain(|utterance| !utterance.words.is_empty() || is_unread(utterance));
     mark(&mut utterances, heard);
-    let tried: Vec<Token> = voice.iter().flat_map(|voice| &voice.trials).flat_map(spoken_in).collect();
+    let forced: Vec<Token> = voice.iter().flat_map(|voice| &voice.forced).flat_map(spoken_in).collect();
     let mut again = utterances.clone();
-    mark(&mut again, &Index::new(&tried));
+    mark(&mut again, &Index::new(&forced));
     for (utterance, again) in utterances.iter_mut().zip(again) {
-        if utterance.share_heard() < 0.5 && again.share_heard() >= 0.7 {
+        if !utterance.is_heard() && again.share_heard() >= MOST {
             *utterance = again;
         }
     }
     utterances
 }
 
-/// The words of a trial that, with the words around them, are likely enough to have been spoken.
-fn spoken_in(trial: &Passage) -> Vec<Token> {
-    let around = |at: usize| &trial.words[at.saturating_sub(3)..(at + 4).min(trial.words.len())];
-    let mut tokens = Token::of_voice(trial.words.iter());
-    tokens.retain(|token| sureness(around(token.line)) >= SPOKEN_IN_TRIAL);
-    // A trial's sound reaches into the lines on either side, and its outermost words are stretched over them.
+/// The force-aligned words that, with the words around them, are likely enough to have been spoken. Spoken ones are so
+/// even in a poor voice.
+fn spoken_in(forced: &Passage) -> Vec<Token> {
+    let around = |at: usize| &forced.words[at.saturating_sub(3)..(at + 4).min(forced.words.len())];
+    let mut tokens = Token::of_voice(forced.words.iter());
+    tokens.retain(|token| sureness(around(token.line)) >= LITTLE);
+    // The sound reaches into the lines on either side, and its outermost words are stretched over them.
     for token in &mut tokens {
-        token.has_doubtful_time |= token.line == 0 || token.line + 1 == trial.words.len();
+        token.has_doubtful_time |= token.line == 0 || token.line + 1 == forced.words.len();
     }
     tokens
 }
@@ -142,7 +145,7 @@ fn mark(utterances: &mut [Utterance], heard: &Index) {
     let token = |&(line, word): &(usize, usize)| Token { line, ..utterances[line].words[word].clone() };
     let written: Vec<Token> = places.iter().map(token).collect();
     for found in matches(&written, heard).into_iter().filter(|found| found.is_firm) {
-        let (utterance, word) = places[found.own];
+        let (utterance, word) = places[found.written];
         let token = &heard.tokens[found.other];
         utterances[utterance].heard[word] = Some(token.span);
         utterances[utterance].timed[word] = (!token.has_doubtful_time).then_some(token.span);

@@ -1,12 +1,15 @@
-//! Whether a caption has the script's words, allowing for the reader's slips.
+//! Whether a caption has the script's words, allowing for the OCR's slips.
 
-use super::{Alignment, Block, Seen, Showing};
+use super::{Alignment, Block, CueMatch, Seen};
+use crate::share::{HALF, MOST, NEARLY_ALL, share};
+use crate::text::agreement::{self, Agreement};
 use crate::text::differences::{self, Difference};
-use crate::text::figures::CURRENCIES;
-use crate::text::wording::{self, Wording};
-use crate::text::{Line, Reading, is_in_readers_alphabet};
-use crate::words::{is_latin, is_unspaced, joined, letters, likeness, share_within, weight, words};
+use crate::text::{Line, Reading, forced, is_in_ocr_alphabet};
+use crate::words::{WORD, is_latin, joined, letter_count, letters, likeness, share_within, words};
 use unicode_normalization::UnicodeNormalization;
+
+/// What was read must be this many times likelier than what is written, in each of two readings.
+const SURE_ODDS: f32 = 50.0;
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum TextMatch {
@@ -25,40 +28,43 @@ pub enum TextMatch {
 }
 
 impl Alignment<'_> {
-    pub(super) fn text_match(&self, block: &Block, showing: Option<&Showing>) -> TextMatch {
-        let written = showing.map(|showing| showing.written.as_str());
-        let reads_right =
-            block.is_legible() && written.is_none_or(|written| wording::compare(&block.text, written) == Wording::Same);
+    pub(super) fn text_match(&self, block: &Block, cue_match: Option<&CueMatch>) -> TextMatch {
+        let written = cue_match.map(|cue_match| cue_match.written.as_str());
+        let reads_right = block.is_legible()
+            && written.is_none_or(|written| agreement::compare(&block.text, written) == Agreement::Same);
         // The windows of a house behind a subtitle that reads well are no boxes.
-        if block.lines.iter().any(|line| line.looks.has_boxes)
-            && (!reads_right || letters(&block.text).iter().all(|&own| own == '口'))
+        if block.lines.iter().any(|line| line.appearance.has_boxes)
+            && (!reads_right || letters(&block.text).iter().all(|&letter| letter == '口'))
         {
             return TextMatch::Boxes;
         }
-        match written.map_or(wording::garbling(&block.text), |written| Some(wording::compare(&block.text, written))) {
-            Some(Wording::Boxes) => return TextMatch::Boxes,
-            Some(Wording::Mojibake) => return TextMatch::Mojibake,
+        match written.map_or(agreement::garbling(&block.text), |written| Some(agreement::compare(&block.text, written)))
+        {
+            Some(Agreement::Boxes) => return TextMatch::Boxes,
+            Some(Agreement::Mojibake) => return TextMatch::Mojibake,
             _ => {}
         }
-        let Some(showing) = showing else {
+        let Some(cue_match) = cue_match else {
             return if block.is_legible() { TextMatch::Unscripted } else { TextMatch::Unread };
         };
-        if !is_in_readers_alphabet(&showing.written) {
+        if !is_in_ocr_alphabet(&cue_match.written) {
             return TextMatch::OtherAlphabet;
         }
-        if !block.is_legible() || self.tracks.has_weak_reader() {
-            return if differences::between(&block.text, &showing.written).is_empty() {
+        if !block.is_legible() || self.tracks.has_weak_ocr() {
+            return if differences::between(&block.text, &cue_match.written).is_empty() {
                 TextMatch::Right
             } else {
                 TextMatch::Unread
             };
         }
         // The detector may leave a short word out of its box.
-        if self.letters_lost_in_place(block, showing) > 0 {
+        if self.letters_lost_in_place(block, cue_match) > 0 {
             return TextMatch::Unread;
         }
-        match compare(block, showing) {
-            TextMatch::Differ(found) if found.iter().any(|own| self.is_drawn_beside(&own.written, block)) => {
+        match compare(block, cue_match) {
+            TextMatch::Differ(found)
+                if found.iter().any(|difference| self.is_drawn_beside(&difference.written, block)) =>
+            {
                 TextMatch::Unread
             }
             words => words,
@@ -68,49 +74,50 @@ impl Alignment<'_> {
     /// Whether `words` are in a line next to the caption, which was followed as other text.
     fn is_drawn_beside(&self, words: &str, block: &Block) -> bool {
         let (lost, around) = (letters(words), block.area.grown(0, block.line_height()));
-        let mut others = self.captions.other_text.iter().filter(|other| block.span.share_in(other.span) >= 0.8);
+        let mut others = self.captions.other_text.iter().filter(|other| block.span.share_in(other.span) >= MOST);
         others.any(|other| {
-            let is_its_like = other.area.touches(around) && other.lines[0].area.is_as_tall_as(block.lines[0].area, 1.3);
-            is_its_like && other.weight() >= 4 && share_within(&letters(&other.text), &lost) >= 0.9
+            let is_its_like = other.area.touches(around) && other.lines[0].area.is_as_tall_as(block.lines[0].area);
+            is_its_like && other.letter_count() >= WORD && share_within(&letters(&other.text), &lost) >= NEARLY_ALL
         })
     }
 }
 
-/// A difference stands if a second reading finds it too, and neither had a doubt there.
-fn compare(block: &Block, showing: &Showing) -> TextMatch {
-    let spaces = words(&showing.written).len().saturating_sub(block.lines.len());
-    // A reader misses the spaces that thick outlines bridge, so they must be missing from the pixels too.
-    let lacks_gaps = block.lines.iter().all(|line| line.looks.ink.is_some())
-        && block.lines.iter().map(|line| line.looks.gaps).sum::<usize>() * 2 < spaces;
-    let is_spaced = showing.written.split_whitespace().count() > 3;
-    if wording::compare(&block.text, &showing.written) == Wording::LostSpaces && lacks_gaps && is_spaced {
+/// A difference stands if a second reading finds it too, and both are sure of it.
+fn compare(block: &Block, cue_match: &CueMatch) -> TextMatch {
+    let spaces = words(&cue_match.written).len().saturating_sub(block.lines.len());
+    // OCR misses the spaces that thick outlines bridge, so they must be missing from the pixels too.
+    let lacks_gaps = block.lines.iter().all(|line| line.appearance.ink.is_some())
+        && share(block.lines.iter().map(|line| line.appearance.gaps).sum(), spaces) < HALF;
+    let is_spaced = cue_match.written.contains(' ');
+    if agreement::compare(&block.text, &cue_match.written) == Agreement::LostSpaces && lacks_gaps && is_spaced {
         return TextMatch::LostSpaces;
     }
-    let mut found = differences::between(&block.text, &showing.written);
+    let mut found = differences::between(&block.text, &cue_match.written);
     // Where a cue is drawn a few words at a time, a word at either end may be the next caption's.
-    found.retain(|own| showing.is_whole || !own.is_at_end || !(own.drawn.is_empty() || own.written.is_empty()));
-    if found.is_empty() || has_lines_that_say(&block.lines, &showing.written) {
-        return split_word(block, &showing.written).map_or(TextMatch::Right, TextMatch::Split);
+    found.retain(|difference| {
+        cue_match.is_whole || !difference.is_at_end || !(difference.drawn.is_empty() || difference.written.is_empty())
+    });
+    if found.is_empty() || has_lines_that_say(&block.lines, &cue_match.written) {
+        return split_word(block, &cue_match.written).map_or(TextMatch::Right, TextMatch::Split);
     }
     let Some(second) = block.lines.iter().map(|line| line.second_reading.as_ref()).collect::<Option<Vec<_>>>() else {
         return TextMatch::Unread;
     };
     let second_text = joined(second.iter().map(|reading| reading.text.as_str()));
-    if matches!(showing.seen, Seen::Replaced(_)) {
-        let agree = likeness(&letters(&second_text), &letters(&block.text)) >= 0.9;
+    if matches!(cue_match.seen, Seen::Replaced(_)) {
+        let agree = likeness(&letters(&second_text), &letters(&block.text)) >= NEARLY_ALL;
         return if agree { TextMatch::Other } else { TextMatch::Unread };
     }
-    let again = differences::between(&second_text, &showing.written);
-    found.retain(|own| again.iter().any(|other| other.is_same_as(own)));
+    let again = differences::between(&second_text, &cue_match.written);
+    found.retain(|difference| again.iter().any(|other| other.is_same_as(difference)));
     if found.is_empty() {
         return TextMatch::Right;
     }
     let first: Vec<&Reading> = block.lines.iter().map(|line| &line.reading).collect();
     let is_sure_again =
-        |own: &Difference| again.iter().any(|other| other.is_same_as(own) && !is_doubted(other, &second_text, &second));
-    found.retain(|own| !is_doubted(own, &block.text, &first) && is_sure_again(own));
-    found.retain(|own| !is_accent_of_capital(own) && !could_be_unboxed(own));
-    found.retain(|own| !could_be_like_ideograph(own, block));
+        |first: &Difference| again.iter().any(|other| other.is_same_as(first) && is_sure(other, &second_text, &second));
+    found.retain(|difference| is_sure(difference, &block.text, &first) && is_sure_again(difference));
+    found.retain(|difference| !is_accent_of_capital(difference) && !could_be_unboxed(difference));
     if found.is_empty() { TextMatch::Unread } else { TextMatch::Differ(found) }
 }
 
@@ -122,30 +129,13 @@ pub(super) fn has_lines_that_say(lines: &[&Line], written: &str) -> bool {
     (1..lines.len()).any(|cut| say_it(&lines[..cut]) || say_it(&lines[cut..]))
 }
 
-/// `whole` is the text of `readings`, joined.
-fn is_doubted(difference: &Difference, whole: &str, readings: &[&Reading]) -> bool {
-    let mut start = 0;
-    readings.iter().any(|reading| {
-        let text = &reading.text;
-        start += whole.get(start..).unwrap_or_default().find(text.as_str()).unwrap_or(0);
-        let doubted = text.char_indices().enumerate().filter(|(at, _)| reading.doubts.contains(at));
-        let is_within = doubted
-            .filter(|(_, (_, character))| character.is_alphanumeric() || CURRENCIES.contains(character))
-            .any(|(_, (at, _))| difference.place.contains(&(start + at)));
-        start += text.len();
-        is_within
-    })
+/// `drawn` is the text of `readings`, joined.
+fn is_sure(difference: &Difference, drawn: &str, readings: &[&Reading]) -> bool {
+    let steps: Vec<&forced::Step> = readings.iter().flat_map(|reading| &reading.steps).collect();
+    forced::log_odds(&steps, drawn, difference) >= SURE_ODDS.ln()
 }
 
-/// Thousands of ideographs differ by one stroke, which a thick outline hides, so the least doubt counts.
-fn could_be_like_ideograph(difference: &Difference, block: &Block) -> bool {
-    let is_one = |text: &str| matches!(letters(text)[..], [only] if is_unspaced(only));
-    is_one(&difference.drawn)
-        && is_one(&difference.written)
-        && block.lines.iter().any(|line| line.reading.confidence < 0.995)
-}
-
-/// Capitals are often set without accents on purpose. Theirs also stand above the line, where a reader's box may cut
+/// Capitals are often set without accents on purpose. Theirs also stand above the line, where the OCR's box may cut
 /// one off, or a speck of the picture pass for one.
 fn is_accent_of_capital(difference: &Difference) -> bool {
     let mut pairs = difference.drawn.nfc().zip(difference.written.nfc());
@@ -155,7 +145,7 @@ fn is_accent_of_capital(difference: &Difference) -> bool {
 
 /// The detector may leave a word of one letter, at either end of a line, out of its box.
 fn could_be_unboxed(difference: &Difference) -> bool {
-    difference.is_at_end && difference.drawn.is_empty() && weight(&letters(&difference.written)) <= 1
+    difference.is_at_end && difference.drawn.is_empty() && letter_count(&letters(&difference.written)) <= 1
 }
 
 fn split_word(block: &Block, written: &str) -> Option<String> {

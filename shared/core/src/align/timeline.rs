@@ -3,12 +3,10 @@
 use super::Sentence;
 use crate::film::scan::Shot;
 use crate::script::{Cue, Scene};
-use crate::time::{Span, Time};
+use crate::share::{HALF, SOME};
+use crate::time::{MOMENT, Span, Time};
 use crate::words::joined;
 use std::collections::BTreeMap;
-
-/// A shorter shot is a flash or part of a transition, and nothing is said over it.
-const SHORTEST_SHOT: Time = Time::from_millis(300);
 
 pub struct Timeline {
     /// In order. Their own `subtitles` are empty: every cue is in `cues`.
@@ -64,10 +62,8 @@ impl Timeline {
 
     /// A sentence that runs across a cut belongs, whole, to each side that holds a fair part of it.
     fn sentences_of(&self, scene: Span) -> impl Iterator<Item = &Sentence> {
-        self.sentences_in(scene).filter(move |sentence| {
-            let shared = sentence.span.overlap(scene);
-            shared * 3 >= sentence.span.length() || shared * 2 >= scene.length()
-        })
+        let belongs = move |said: Span| said.share_in(scene) >= SOME || scene.share_in(said) >= HALF;
+        self.sentences_in(scene).filter(move |sentence| belongs(sentence.span))
     }
 
     fn spoken_over(&self, scene: Span) -> String {
@@ -80,9 +76,10 @@ impl Timeline {
     }
 }
 
+/// A shot of a moment is a flash or part of a transition, and nothing is said over it.
 fn scenes_from(shots: &[Shot]) -> Vec<Scene> {
     let mut spans: Vec<Span> =
-        shots.iter().filter(|shot| shot.clear.length() >= SHORTEST_SHOT).map(|shot| shot.span).collect();
+        shots.iter().filter(|shot| shot.clear.length() >= MOMENT).map(|shot| shot.span).collect();
     if spans.is_empty() {
         spans.extend(shots.iter().map(|shot| shot.span).reduce(Span::union));
     }

@@ -10,11 +10,11 @@ use serde::{Deserialize, Serialize};
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Tracks {
     pub picture: PictureTrack,
-    /// `None` if there was no reader.
+    /// `None` if there was no OCR.
     pub text: Option<TextTrack>,
     /// `None` for a film in which nothing is heard.
     pub sound: Option<SoundTrack>,
-    /// `None` if there was no listener.
+    /// `None` if there was no speech model.
     pub voice: Option<VoiceTrack>,
     pub script: Option<ScriptTrack>,
     #[serde(default, skip_serializing_if = "Damage::is_none")]
@@ -61,8 +61,8 @@ impl Tracks {
         self.script.as_ref().map(|script| script.kind)
     }
 
-    /// A weak reader drops and garbles words that are drawn well, so what it did not read proves nothing.
-    pub fn has_weak_reader(&self) -> bool {
+    /// Weak OCR drops and garbles words that are drawn well, so what it did not read proves nothing.
+    pub fn has_weak_ocr(&self) -> bool {
         self.text.as_ref().is_some_and(|text| text.is_weak)
     }
 }

@@ -1,6 +1,7 @@
 //! Flashes and stray frames, from a tiny picture of every frame.
 
-use crate::time::{Span, Time, merged};
+use crate::share::{NEARLY_ALL, share_of};
+use crate::time::{SECOND, Span, Time, merged};
 
 /// Pixels each way.
 pub const SIDE: usize = 16;
@@ -43,8 +44,7 @@ fn mean_difference(a: &Miniature, b: &Miniature) -> u32 {
 
 /// The level of a frame that is black or white but for a subtitle. Levels run from 16 to 235.
 fn blank_level(frame: &Miniature) -> Option<u8> {
-    let is_nearly_all =
-        |level: &u8| frame.iter().filter(|own| own.abs_diff(*level) <= 6).count() * 10 >= frame.len() * 9;
+    let is_nearly_all = |level: &u8| share_of(frame, |pixel| pixel.abs_diff(*level) <= 6) >= NEARLY_ALL;
     [16, 235].into_iter().find(is_nearly_all)
 }
 
@@ -91,7 +91,7 @@ impl FlashWatch {
     /// The stray frames outside any strobe, and the strobes.
     pub fn finish(mut self) -> (Vec<Stray>, Vec<Span>) {
         let runs = self.swings.windows(STROBE_SWINGS).map(|run| Span::new(run[0], run[STROBE_SWINGS - 1]));
-        let strobes = merged(runs.filter(|run| run.length() < Time::from_millis(1000)), Time::ZERO);
+        let strobes = merged(runs.filter(|run| run.length() < SECOND), Time::ZERO);
         self.strays.retain(|stray| strobes.iter().all(|strobe| strobe.gap(stray.span) > LONGEST_STRAY));
         (self.strays, strobes)
     }

@@ -6,7 +6,8 @@ pub mod flashes;
 pub mod scan;
 
 use crate::picture::rect::Rect;
-use crate::time::{Span, Time, covered};
+use crate::share::HALF;
+use crate::time::{MOMENT, Span, Time, share_covered};
 use serde::{Deserialize, Serialize};
 
 /// What the rules need of the scan.
@@ -53,12 +54,12 @@ impl PictureTrack {
     }
 
     pub fn is_slide_during(&self, span: Span) -> bool {
-        covered(&self.graphic, span) * 2 > span.length()
+        share_covered(&self.graphic, span) > HALF
     }
 
     /// Whether `time` is within a transition's reach of a cut, or of either end of the film.
     pub fn is_at_cut(&self, time: Time) -> bool {
-        let reach = Time::from_millis(160);
+        let reach = MOMENT / 2;
         let next = self.cuts.get(self.cuts.partition_point(|&cut| cut < time - reach));
         time <= reach || self.end - time <= reach || next.is_some_and(|&cut| cut <= time + reach)
     }

@@ -111,7 +111,7 @@ pub struct Frame {
     /// The sentence of the narration that is nearest to it.
     #[serde(default, skip_serializing_if = "String::is_empty")]
     pub sentence: String,
-    /// The narration is the listener's own words.
+    /// The narration is the speech model's own words.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub is_heard: bool,
     /// Empty when no cue is shown.

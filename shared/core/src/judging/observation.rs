@@ -10,7 +10,7 @@ use std::collections::BTreeMap;
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Observation {
-    /// What a reader read in this one frame, kept as it was stored. Text is now in the manifest's tracks.
+    /// What OCR read in this one frame, kept as it was stored. Text is now in the manifest's tracks.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub text: Option<serde_json::Value>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
@@ -48,11 +48,17 @@ impl Embeddings {
 
     /// The cosine of this picture and the `other` frame's sentence, to about 0.003.
     pub(crate) fn with_sentence_of(&self, other: &Embeddings) -> f32 {
-        let [picture, sentence] =
-            [&self.picture, &other.sentence].map(|packed| hex::decode(packed).unwrap_or_default());
-        picture.iter().zip(sentence).map(|(&a, b)| f32::from(a as i8) * f32::from(b as i8)).sum::<f32>()
-            / (127.0 * 127.0)
+        cosine(&self.picture, &other.sentence)
     }
+
+    pub(crate) fn with_picture_of(&self, other: &Embeddings) -> f32 {
+        cosine(&self.picture, &other.picture)
+    }
+}
+
+fn cosine(one: &str, other: &str) -> f32 {
+    let [one, other] = [one, other].map(|packed| hex::decode(packed).unwrap_or_default());
+    one.iter().zip(other).map(|(&a, b)| f32::from(a as i8) * f32::from(b as i8)).sum::<f32>() / (127.0 * 127.0)
 }
 
 /// What a vision model said of a frame.

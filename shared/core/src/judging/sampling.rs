@@ -8,7 +8,7 @@ use crate::film::scan::{Masks, Scan, TICK};
 use crate::limits::MOST_FRAMES;
 use crate::picture::rect::Rect;
 use crate::script::{Cue, Scene, Word};
-use crate::time::{Span, Time};
+use crate::time::{MOMENT, SECOND, Span, Time};
 use crate::words::{letters, shortened, words};
 
 /// A scene gets a frame for about this much of its length.
@@ -17,10 +17,6 @@ const USUAL_WINDOW: Time = Time::from_millis(2500);
 const USUAL_MOST_FRAMES: i64 = 300;
 /// While nothing on screen changes, a frame stands for this many windows.
 const STILL_WINDOWS: i64 = 6;
-/// Script and picture rarely cut on the same frame. A shot that holds less of a scene belongs to its neighbour.
-const SHORTEST_PIECE: Time = Time::from_millis(1000);
-/// How far off a renderer may draw a cue without being wrong.
-const CUE_SLACK: Time = Time::from_millis(1000);
 /// More than a model can be asked about one picture; a very long scene gives the words around the frame.
 const LONGEST_NARRATION: usize = 4000;
 
@@ -128,7 +124,8 @@ impl Sampler<'_> {
         let pieces = shots.iter().map(|shot| shot.span.intersection(scene.span()));
         let mut pieces: Vec<Span> = pieces.filter(|piece| !self.candidates_in(*piece).is_empty()).collect();
         let longest = pieces.iter().map(|piece| piece.length()).max().unwrap_or_default();
-        pieces.retain(|piece| piece.length() >= SHORTEST_PIECE.min(longest));
+        // Script and picture rarely cut on the same frame. A shot that holds little of a scene belongs to its neighbour.
+        pieces.retain(|piece| piece.length() >= SECOND.min(longest));
         pieces
     }
 
@@ -184,7 +181,7 @@ impl Sampler<'_> {
 
     /// A window's own frame should be the proof of a fault in it. One that is added for that changes the mean.
     fn shows_lasting_fault(&self, time: Time) -> bool {
-        self.faults.iter().any(|fault| fault.contains(time) && fault.length() >= TICK * 4)
+        self.faults.iter().any(|fault| fault.contains(time) && fault.length() > MOMENT)
     }
 
     /// Greater is better: clear of transitions, well inside a cue, showing a fault, at rest, then central.
@@ -209,7 +206,7 @@ impl Sampler<'_> {
         let shown = || self.timeline.cues_at(tick.time);
         let cue = shown().map(|cue| cue.span()).reduce(Span::union);
         let instant = Span::new(tick.time, tick.time);
-        let timely = self.timeline.cues_in(instant.widened(CUE_SLACK)).take(40);
+        let timely = self.timeline.cues_in(instant.widened(SECOND)).take(40);
         let sentence = self.timeline.sentence_near(scene.span(), tick.time);
         Frame {
             scene: scene.id.clone(),

@@ -125,13 +125,13 @@ phrases! {
         "der Film hat keinen Ton",
         "la película no tiene sonido",
     ],
-    WhyNoReader: [
+    WhyNoOcr: [
         "no text was read: the judge is none, or the OCR weights are missing",
         "aucun texte n'a été lu : le juge est none, ou les poids du lecteur manquent",
         "es wurde kein Text gelesen: Der Prüfer ist none, oder die Gewichte des Lesers fehlen",
         "no se leyó ningún texto: el juez es none, o faltan los pesos del lector",
     ],
-    WhyWeakReader: [
+    WhyWeakOcr: [
         "text was read with tesseract, which misses too much to confirm that a film is clean",
         "le lecteur de secours manque trop de texte pour valider un film",
         "der Ersatzleser übersieht zu viel, um einen Film freizugeben",
@@ -191,7 +191,7 @@ phrases! {
         "das Skript hat keine Zeiten für Wörter, und sie wurden nicht gehört",
         "el guion no tiene tiempos por palabra, y no se oyeron las palabras",
     ],
-    WhyNoListener: [
+    WhyNoSpeechRecognition: [
         "the voice was not listened to: the judge is none, or the speech model's weights are missing",
         "la voix n'a pas été écoutée : le juge est none, ou les poids du modèle vocal manquent",
         "die Stimme wurde nicht angehört: Der Prüfer ist none, oder die Gewichte der Spracherkennung fehlen",

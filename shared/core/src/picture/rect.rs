@@ -1,5 +1,6 @@
 //! Boxes in a picture.
 
+use crate::share::MOST;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
@@ -85,13 +86,22 @@ impl Rect {
         self.intersection(other).area() as f32 / self.area().max(1) as f32
     }
 
-    /// Whether neither is more than `ratio` times as tall as the other.
-    pub fn is_as_tall_as(self, other: Rect, ratio: f32) -> bool {
-        self.height.max(other.height) as f32 <= self.height.min(other.height) as f32 * ratio
+    /// Whether the two could be lines in type of one size. A line's height depends on which letters it has.
+    pub fn is_as_tall_as(self, other: Rect) -> bool {
+        self.height.max(other.height) * 2 <= self.height.min(other.height) * 3
     }
 
     /// Whether each has its middle within the other's rows.
     pub fn is_level_with(self, other: Rect) -> bool {
         (self.centre().1 - other.centre().1).abs() * 2 <= self.height.min(other.height)
+    }
+
+    pub fn is_in_row_with(self, other: Rect) -> bool {
+        self.is_level_with(other) && self.is_as_tall_as(other)
+    }
+
+    /// Whether each covers most of the other.
+    pub fn coincides_with(self, other: Rect) -> bool {
+        self.share_in(other).min(other.share_in(self)) >= MOST
     }
 }

@@ -11,6 +11,16 @@ pub fn distance(a: Colour, b: Colour) -> u8 {
     (0..3).map(|channel| a[channel].abs_diff(b[channel])).max().unwrap_or(0)
 }
 
+/// A new key frame moves a colour by under 15 levels, and the picture behind thin letters by up to 30.
+pub fn is_same_colour(a: Colour, b: Colour) -> bool {
+    distance(a, b) <= 30
+}
+
+/// Two colours that nobody would take for each other.
+pub fn is_other_colour(a: Colour, b: Colour) -> bool {
+    distance(a, b) > 60
+}
+
 /// Channel by channel.
 pub fn median_colour(colours: impl Iterator<Item = Colour> + Clone) -> Option<Colour> {
     let channel = |at: usize| median(colours.clone().map(|colour| colour[at]));

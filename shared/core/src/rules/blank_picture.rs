@@ -1,13 +1,15 @@
-use super::{Check, Definition, Facts, Suspicion, Witness, seconds};
+use super::{Check, Definition, Doubt, Facts, Suspicion, Witness, seconds};
 use crate::film::Flat;
+use crate::film::scan::INK;
 use crate::language::Phrase;
+use crate::share::{HALF, NEARLY_ALL, share};
 use crate::statistics::median;
-use crate::time::{Span, Time, covered, merged};
+use crate::time::{SECOND, Span, Time, covered, merged, share_covered};
 
 pub(super) const RULE: Definition = Definition {
     title: Phrase::TitleBlankPicture,
     what: "The picture is black or flat for half a second or more, with or without a subtitle over it.",
-    not: "A fade, a dark photo, a title card, or a film whose design is large words on a plain ground.",
+    not: "A fade, a dark photo, a title card, a moment between two scenes of an animation, or a film whose design is large words on a plain ground.",
     how: "Ten frames a second are checked for any detail. Black bars, captions and watermarks are ignored, so a \
           subtitle on a black screen still counts as blank, even if the whole film is so. Text that is not surely a \
           subtitle makes the picture a card.",
@@ -18,28 +20,26 @@ pub(super) const RULE: Definition = Definition {
 
 /// Half a second, less what frames that fall between ticks take off.
 const SHORTEST: Time = Time::from_millis(460);
-/// A fade may rest this long at its darkest when nothing is being said.
-const LONGEST_FADE_REST: Time = Time::from_millis(1500);
+/// A fade may rest this long at its darkest, and an animation between two of its scenes.
+const LONGEST_REST: Time = Time::from_millis(1500);
 
 /// Levels. Video's black is 16, and a design's dark ground is mostly lighter.
 const BLACK: u8 = 20;
-/// Levels by which compression moves a flat ground.
-const SAME_GROUND: u8 = 8;
 /// The box of an ordinary subtitle's line, as a share of the frame's shorter side. Display type has more.
 const TALLEST_SUBTITLE: f32 = 0.12;
 
 fn check(facts: &Facts) -> Vec<Check> {
     let design = flat_design(facts);
     let captions = merged(facts.film.shown.iter().map(|utterance| utterance.span), Time::ZERO);
-    let is_design =
-        |flat: &Flat| design.is_some_and(|level| flat.has_words || flat.level.abs_diff(level) <= SAME_GROUND);
+    let is_design = |flat: &Flat| design.is_some_and(|level| flat.has_words || flat.level.abs_diff(level) <= INK);
     let is_blank = |flat: &&Flat| {
         flat.span.length() >= SHORTEST && !is_fade(facts, flat, &captions) && !is_card(facts, flat) && !is_design(flat)
     };
     let blanks = facts.film.tracks.picture.flats.iter().filter(is_blank).map(|flat| flat.span);
     let suspect = |span: Span| {
         let message = facts.say(Phrase::BlankFor, &[&seconds(span.length())]);
-        Check::Suspected(Suspicion::new(span, message).seen_by(Witness::Measurement))
+        let suspicion = Suspicion::new(span, message).seen_by(Witness::Measurement);
+        Check::Suspected(suspicion.doubted_if(Doubt::MayBeMeant, is_between_slides(facts, span)))
     };
     merged(blanks, Time::ZERO).into_iter().map(suspect).collect()
 }
@@ -47,14 +47,23 @@ fn check(facts: &Facts) -> Vec<Check> {
 fn is_fade(facts: &Facts, flat: &Flat, captions: &[Span]) -> bool {
     let is_unspoken = facts.voice().is_ok_and(|voice| covered(&voice.speech, flat.span) == Time::ZERO);
     let is_ending = flat.span.end >= facts.film.tracks.picture.end && is_unspoken;
-    (flat.fades || is_ending) && flat.span.length() <= LONGEST_FADE_REST && covered(captions, flat.span) < SHORTEST
+    (flat.fades || is_ending) && flat.span.length() <= LONGEST_REST && covered(captions, flat.span) < SHORTEST
+}
+
+/// An animation clears its ground before it draws the next scene.
+fn is_between_slides(facts: &Facts, blank: Span) -> bool {
+    let picture = &facts.film.tracks.picture;
+    let around = blank.widened(SECOND).intersection(picture.span());
+    blank.length() <= LONGEST_REST && share_covered(&picture.graphic, around) >= NEARLY_ALL
 }
 
 /// The words that were masked as a caption may be a title, and then they are the picture.
 fn is_card(facts: &Facts, flat: &Flat) -> bool {
     let film = facts.film;
+    let mut captions = film.captions.main.iter().zip(&film.captions.out_of_place);
+    let has_title = captions.any(|(block, &is_out_of_place)| is_out_of_place && flat.span.share_in(block.span) >= HALF);
     match &film.tracks.text {
-        Some(text) if !text.is_weak => flat.has_words && !film.captions.are_sure,
+        Some(text) if !text.is_weak => flat.has_words && (has_title || !film.captions.are_sure),
         _ => flat.words_stand && film.tracks.cues().is_empty(),
     }
 }
@@ -75,7 +84,7 @@ fn flat_design(facts: &Facts) -> Option<u8> {
     let places = merged(facts.film.caption_places().into_iter().map(|(span, _)| span), Time::ZERO);
     let captioned: Time = places.iter().map(|span| span.intersection(picture.span()).length()).sum();
     let on_flat: Time = places.iter().map(|&span| covered(&flat, span)).sum();
-    (on_flat * 10 >= captioned * 9).then_some(level)
+    (share(on_flat, captioned) >= NEARLY_ALL).then_some(level)
 }
 
 /// `None` if no caption was read.

@@ -31,8 +31,8 @@ impl Check {
 /// Why a rule cannot tell.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Why {
-    NoReader,
-    WeakReader,
+    NoOcr,
+    WeakOcr,
     OutOfTime,
     OnlySampled,
     SeparateTrack,
@@ -48,7 +48,7 @@ pub enum Why {
     NoWordTimes,
     NoSound,
     NoDecoder,
-    NoListener,
+    NoSpeechRecognition,
     NoVoice,
     NotUnderstood,
     NothingWritten,
@@ -60,8 +60,8 @@ pub enum Why {
 impl Why {
     pub fn phrase(self) -> Phrase {
         match self {
-            Why::NoReader => Phrase::WhyNoReader,
-            Why::WeakReader => Phrase::WhyWeakReader,
+            Why::NoOcr => Phrase::WhyNoOcr,
+            Why::WeakOcr => Phrase::WhyWeakOcr,
             Why::OutOfTime => Phrase::WhyOutOfTime,
             Why::OnlySampled => Phrase::WhyOnlySampled,
             Why::SeparateTrack => Phrase::WhySeparateTrack,
@@ -77,7 +77,7 @@ impl Why {
             Why::NoWordTimes => Phrase::WhyNoWordTimes,
             Why::NoSound => Phrase::WhyNoSound,
             Why::NoDecoder => Phrase::WhyNoDecoder,
-            Why::NoListener => Phrase::WhyNoListener,
+            Why::NoSpeechRecognition => Phrase::WhyNoSpeechRecognition,
             Why::NoVoice => Phrase::WhyNoVoice,
             Why::NotUnderstood => Phrase::WhyNotUnderstood,
             Why::NothingWritten => Phrase::WhyNothingWritten,

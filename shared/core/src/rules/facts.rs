@@ -2,16 +2,17 @@
 
 use super::{Check, Doubt, Proof, Suspicion, Why, lasting};
 use crate::align::tracks::ScriptKind;
-use crate::align::{Alignment, Block, Showing, TextMatch};
+use crate::align::{Alignment, Block, CueMatch, TextMatch};
 use crate::judging::manifest::{Frame, Manifest};
 use crate::judging::observation::{Observation, Outcome};
 use crate::judging::repeats::RepeatPass;
 use crate::language::Phrase;
 use crate::policy::{Policy, Subtitles};
 use crate::rule::Rule;
+use crate::share::{SOME, share};
 use crate::statistics::median;
 use crate::text::{Line, TextTrack};
-use crate::time::{Span, Time};
+use crate::time::{MOMENT, Span, Time};
 use crate::voice::VoiceTrack;
 use crate::words::{shortened, single_spaced};
 use std::fmt::Display;
@@ -54,7 +55,7 @@ impl Judged<'_> {
 
     /// Whether the frame is far enough inside its cue for any fade to be over.
     pub fn is_well_inside_cue(self) -> bool {
-        self.frame.cue.is_some_and(|cue| cue.depth(self.frame.shown_at) >= Time::from_millis(150))
+        self.frame.cue.is_some_and(|cue| cue.depth(self.frame.shown_at) >= MOMENT / 2)
     }
 }
 
@@ -64,7 +65,7 @@ pub(super) struct Caption<'a> {
     pub at: usize,
     pub block: &'a Block<'a>,
     /// The script's words for it.
-    pub showing: Option<&'a Showing>,
+    pub cue_match: Option<&'a CueMatch>,
 }
 
 impl Caption<'_> {
@@ -91,7 +92,7 @@ impl<'a> Facts<'a> {
     }
 
     pub(super) fn text(&self) -> Result<&'a TextTrack, Why> {
-        self.film.tracks.text.as_ref().ok_or(Why::NoReader)
+        self.film.tracks.text.as_ref().ok_or(Why::NoOcr)
     }
 
     pub(super) fn why_no_sound(&self) -> Why {
@@ -102,7 +103,7 @@ impl<'a> Facts<'a> {
     pub(super) fn voice(&self) -> Result<&'a VoiceTrack, Why> {
         match (&self.film.tracks.sound, &self.film.tracks.voice) {
             (None, _) => Err(self.why_no_sound()),
-            (_, None) => Err(Why::NoListener),
+            (_, None) => Err(Why::NoSpeechRecognition),
             (_, Some(voice)) if voice.speech.is_empty() => Err(Why::NoVoice),
             (_, Some(voice)) => Ok(voice),
         }
@@ -110,8 +111,8 @@ impl<'a> Facts<'a> {
 
     /// A caption's words for a message: as they were read or, if they could not be, as the script has them.
     pub(super) fn words_of(&self, caption: Caption) -> String {
-        let written = caption.showing.filter(|_| !caption.block.is_legible());
-        quoted(written.map_or(&caption.block.text, |showing| &showing.written))
+        let written = caption.cue_match.filter(|_| !caption.block.is_legible());
+        quoted(written.map_or(&caption.block.text, |cue_match| &cue_match.written))
     }
 
     pub(super) fn are_subtitles_separate(&self) -> bool {
@@ -133,12 +134,12 @@ impl<'a> Facts<'a> {
             self.film.tracks.script_kind() == Some(ScriptKind::Subtitles) && !self.film.tracks.cues().is_empty();
         match self.text() {
             Err(why) => why.for_whole_film(),
-            Ok(text) if text.is_weak && captions.len() == 0 => Why::WeakReader.for_whole_film(),
+            Ok(text) if text.is_weak && captions.len() == 0 => Why::WeakOcr.for_whole_film(),
             Ok(_) if captions.len() == 0 && has_cues => Why::NoSubtitleDrawn.for_whole_film(),
             Ok(_) if captions.len() == 0 => Why::NoCaptions.for_whole_film(),
             Ok(text) => {
                 let check_one = |(at, block): (usize, &'a Block<'a>)| {
-                    let check = check(Caption { at, block, showing: self.film.showing_of(at) });
+                    let check = check(Caption { at, block, cue_match: self.film.cue_match_of(at) });
                     check.doubted_if(Doubt::MayBeNoCaption, self.film.captions.out_of_place[at])
                 };
                 let checks = captions.map(check_one);
@@ -166,16 +167,15 @@ impl<'a> Facts<'a> {
         let lines = self.film.captions.main.iter().flat_map(|block| &block.lines);
         let usual = || median(lines.filter(|other| other.reading.is_legible()).map(|other| other.area.height));
         line.reading.is_legible()
-            || (line.span.length() >= Time::from_millis(400)
-                && usual().is_none_or(|usual| line.area.height <= usual * 3))
+            || (line.span.length() > MOMENT && usual().is_none_or(|usual| share(usual, line.area.height) >= SOME))
     }
 
-    /// What a weak reader did not see may be there all the same.
+    /// What weak OCR did not see may be there all the same.
     pub(super) fn as_far_as_read(&self, text: &TextTrack, checks: impl Iterator<Item = Check>) -> Vec<Check> {
         let mut checks: Vec<Check> = checks.collect();
         if text.is_weak {
             checks.retain(|check| matches!(check, Check::Suspected(_)));
-            checks.extend(Why::WeakReader.for_whole_film());
+            checks.extend(Why::WeakOcr.for_whole_film());
         }
         if let Some(start) = text.unread_from {
             checks.retain(|check| !matches!(check, Check::Suspected(fault) if fault.span.end >= start));
@@ -193,9 +193,9 @@ impl<'a> Facts<'a> {
         if self.are_subtitles_separate() {
             return Why::SeparateTrack.for_whole_film();
         }
-        let subtitled: Vec<Judged> = self.judged().filter(|own| !own.frame.subtitle.is_empty()).collect();
+        let subtitled: Vec<Judged> = self.judged().filter(|judged| !judged.frame.subtitle.is_empty()).collect();
         let mut sightings =
-            subtitled.iter().flat_map(|own| &own.observation.opinion).flat_map(|opinion| &opinion.sightings);
+            subtitled.iter().flat_map(|judged| &judged.observation.opinion).flat_map(|opinion| &opinion.sightings);
         let is_any_seen = sightings.any(|sighting| !sighting.text.is_empty() || self.are_subtitles_declared());
         let mut checks = measured;
         if is_any_seen && matches!(checks[..], [Check::Unknown(_, None)]) && self.film.captions.main.is_empty() {
@@ -219,9 +219,12 @@ impl<'a> Facts<'a> {
     }
 }
 
+/// In characters.
+pub(super) const LONGEST_QUOTE: usize = 80;
+
 /// Someone else's words, for a message.
 pub(super) fn quoted(text: &str) -> String {
-    format!("“{}”", shortened(&single_spaced(text), 80))
+    format!("“{}”", shortened(&single_spaced(text), LONGEST_QUOTE))
 }
 
 /// A length of time, for a message.

@@ -1,6 +1,7 @@
 use super::{Check, Definition, Facts, Suspicion, Why, Witness, seconds};
 use crate::language::Phrase;
-use crate::time::{Span, Time, covered, merged};
+use crate::share::SOME;
+use crate::time::{MOMENT, SECOND, Span, Time, merged, share_covered};
 
 pub(super) const RULE: Definition = Definition {
     title: Phrase::TitleFrozenPicture,
@@ -13,15 +14,11 @@ pub(super) const RULE: Definition = Definition {
     check,
 };
 
-const LEAST_OUTLASTING: Time = Time::from_millis(1000);
-/// A new scene that begins this near a stall holds the picture that the last one moved across.
-const AT_SCENE_START: Time = Time::from_millis(400);
-
 fn check(facts: &Facts) -> Vec<Check> {
     let tracks = facts.film.tracks;
     let picture = &tracks.picture;
     let cues = merged(facts.film.shown.iter().chain(&facts.film.meant).map(|utterance| utterance.span), Time::ZERO);
-    // Without a listener, sound alone may be music over a closing still.
+    // Without a speech model, sound alone may be music over a closing still.
     let speech = match (&tracks.voice, &tracks.sound) {
         (Some(voice), _) if !voice.speech.is_empty() || cues.is_empty() => voice.speech.clone(),
         (_, Some(sound)) if cues.is_empty() && picture.ends_moving => sound.audible.clone(),
@@ -30,9 +27,10 @@ fn check(facts: &Facts) -> Vec<Check> {
     };
     let audible =
         tracks.sound.as_ref().filter(|_| tracks.voice.is_none() && speech.is_empty()).map(|sound| &sound.audible);
-    let is_spoken_over = |span: Span| covered(audible.unwrap_or(&speech), span) * 5 >= span.length() * 2;
+    let is_spoken_over = |span: Span| share_covered(audible.unwrap_or(&speech), span) >= SOME;
     let scenes = tracks.script.iter().flat_map(|script| &script.scenes);
-    let opens_scene = |stall: Span| scenes.clone().any(|scene| scene.start.distance(stall.start) <= AT_SCENE_START);
+    // A new scene may hold the picture that the last one moved across.
+    let opens_scene = |stall: Span| scenes.clone().any(|scene| scene.start.distance(stall.start) <= MOMENT);
 
     let mut checks = Vec::new();
     for &stall in picture.stalls.iter().filter(|&&stall| is_spoken_over(stall) && !opens_scene(stall)) {
@@ -41,7 +39,7 @@ fn check(facts: &Facts) -> Vec<Check> {
     }
     let sound_end = tracks.sound.as_ref().map_or(Time::ZERO, |sound| sound.last_heard());
     let after = Span::new(picture.end, speech.last().map_or(Time::ZERO, |span| span.end).min(sound_end));
-    if after.length() >= LEAST_OUTLASTING && is_spoken_over(after) {
+    if after.length() >= SECOND && is_spoken_over(after) {
         let message = facts.say(Phrase::PictureEndsEarly, &[&picture.end, &seconds(after.length())]);
         checks
             .push(Check::Suspected(Suspicion::new(after, message).of_kind("early_end").seen_by(Witness::Measurement)));

@@ -1,8 +1,9 @@
 use super::{Caption, Check, Definition, Facts, Judged, Suspicion, Why, Witness, quoted, witnessed_by_each_other};
 use crate::align::{Lit, Token};
+use crate::film::scan::TICK;
 use crate::language::Phrase;
 use crate::statistics::median;
-use crate::text::wording;
+use crate::text::agreement;
 use crate::time::{Span, Time};
 
 pub(super) const RULE: Definition = Definition {
@@ -53,7 +54,8 @@ fn check(facts: &Facts) -> Vec<Check> {
     if film.highlights.is_empty() && !film.captions.main.is_empty() {
         measured = Why::NoHighlight.for_whole_film();
     }
-    let mut sightings = facts.judged().flat_map(|own| &own.observation.opinion).flat_map(|opinion| &opinion.sightings);
+    let mut sightings =
+        facts.judged().flat_map(|judged| &judged.observation.opinion).flat_map(|opinion| &opinion.sightings);
     if film.highlights.is_empty()
         && sightings.all(|sighting| sighting.highlighted.is_empty())
         && !facts.are_subtitles_separate()
@@ -66,7 +68,7 @@ fn check(facts: &Facts) -> Vec<Check> {
 fn beats_of(facts: &Facts, caption: usize) -> Option<Beats> {
     let (film, block) = (facts.film, &facts.film.captions.main[caption]);
     let lit = film.highlights.get(caption).map_or(&[][..], Vec::as_slice);
-    let scripted = film.showing_of(caption).map(|showing| &film.script_words[showing.words.clone()]);
+    let scripted = film.cue_match_of(caption).map(|cue_match| &film.script_words[cue_match.words.clone()]);
     let timed = scripted.filter(|words| words.iter().all(|word| film.is_timed(word)));
     let (words, times): (&[Token], Vec<Option<Span>>) = match timed {
         Some(words) => (words, words.iter().map(|word| Some(word.span)).collect()),
@@ -75,7 +77,7 @@ fn beats_of(facts: &Facts, caption: usize) -> Option<Beats> {
             (&utterance.words, utterance.timed.clone())
         }
     };
-    // By their letters, since a reader may drop a space.
+    // By their letters, since OCR may drop a space.
     let mut drawn: Vec<(String, Option<Span>)> = Vec::new();
     let mut next = 0;
     for token in Token::spread(&block.text, block.span, 0) {
@@ -114,7 +116,7 @@ fn judge_caption(facts: &Facts, caption: Caption, sweeps: bool) -> Check {
             late if late > Time::ZERO => beat.lateness(sweeps).max(Time::ZERO),
             early => early,
         };
-        let is_first = beat.lit.span.start <= caption.block.span.start + SEEN_LATE * 2;
+        let is_first = beat.lit.span.start <= caption.block.span.start + TICK;
         let leaves_early = beat.lit.span.end - SEEN_LATE - beat.spoken.end;
         let felt = if is_first && late < Time::ZERO { late.max(leaves_early).min(Time::ZERO) } else { late };
         felt.distance(Time::ZERO)
@@ -122,7 +124,7 @@ fn judge_caption(facts: &Facts, caption: Caption, sweeps: bool) -> Check {
     let usual = median(beats.iter().map(offset)).unwrap_or_default();
     let off: Vec<&Beat> = beats.iter().filter(|beat| offset(beat) >= tolerance).collect();
     let Some(plainest) = off.iter().max_by_key(|beat| beat.lit.span.length()) else { return Check::Clean };
-    if usual < tolerance || off.len() < 2 {
+    if usual < tolerance || off.len() == 1 {
         return Check::Clean;
     }
     let values: [&dyn std::fmt::Display; 3] =
@@ -133,7 +135,7 @@ fn judge_caption(facts: &Facts, caption: Caption, sweeps: bool) -> Check {
 
 fn claimed(facts: &Facts, judged: Judged) -> Option<Suspicion> {
     let (sightings, spoken) = (&judged.observation.opinion.as_ref()?.sightings, judged.frame.spoken_word());
-    let is_off = |highlighted: &str| wording::is_highlight_off(highlighted, spoken);
+    let is_off = |highlighted: &str| agreement::is_highlight_off(highlighted, spoken);
     let first = sightings.first().filter(|first| is_off(&first.highlighted))?;
     let message = facts.say(Phrase::HighlightOnOtherWord, &[&quoted(&first.highlighted), &quoted(spoken)]);
     Some(judged.suspect(message, sightings.iter().all(|sighting| is_off(&sighting.highlighted))))

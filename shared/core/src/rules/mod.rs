@@ -39,7 +39,7 @@ use crate::judging::manifest::Manifest;
 use crate::language::Phrase;
 use crate::rule::Rule;
 use crate::time::Span;
-use facts::{Caption, Facts, Judged, quoted, seconds};
+use facts::{Caption, Facts, Judged, LONGEST_QUOTE, quoted, seconds};
 use std::collections::BTreeMap;
 use suspicion::{lasting, witnessed_by_each_other};
 

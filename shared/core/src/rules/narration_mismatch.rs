@@ -1,16 +1,18 @@
 use super::{Check, Definition, Doubt, Facts, Judged, Proof, Suspicion, Why, quoted};
+use crate::align::roles::PictureKind;
 use crate::judging::manifest::Frame;
 use crate::judging::observation::PictureFit as Fit;
 use crate::language::Phrase;
 use crate::rule::Rule;
-use crate::time::{Span, Time};
-use crate::words::{is_unspaced, letters, weight};
+use crate::share::{HALF, MOST, SOME, share, share_of};
+use crate::time::{SECOND, Span, Time};
+use crate::words::{PHRASE, is_unspaced, letter_count, letters};
 
 pub(super) const RULE: Definition = Definition {
     title: Phrase::TitleNarrationMismatch,
     what: "The picture has nothing to do with what its scene says.",
     not: "B-roll that is only loosely related, a speaker, a slide, or narration that names nothing visible. Moving \
-          footage that fits none of the film's sentences well is taken for a backdrop, such as gameplay behind a story.",
+          footage of one subject that fits none of the film's sentences well is taken for a backdrop, such as gameplay behind a story.",
     how: "An image-text model compares the picture, with its text removed, with the scene's narration. A scene with \
           several shots is reported only if none of them fits. A borderline match is reported only if the scene next \
           to it is clearly wrong, or if two neighbouring pictures seem to have been swapped.",
@@ -22,10 +24,8 @@ pub(super) const RULE: Definition = Definition {
 /// SigLIP2 cosine under which a picture and a sentence are unrelated. Of 184 sentences written for their photos, the
 /// lowest scored 0.053; against photos of another topic, 96% score under this.
 const UNRELATED: f32 = 0.048;
-/// The same, beside a scene that is plainly wrong: pictures slip or swap in runs. 3% of true pairs score under it.
+/// The same, where a neighbouring scene bears it out: pictures slip or swap in runs. 3% of true pairs score under it.
 const UNRELATED_IN_A_RUN: f32 = 0.065;
-/// The same, for two scenes whose pictures each fit the other's sentence as well as `WELL_FITTED`.
-const UNRELATED_IF_SWAPPED: f32 = 0.075;
 /// Nine in ten true pairs score over this, and three in a thousand of the others.
 const WELL_FITTED: f32 = 0.09;
 /// Sentences that name nothing visible score under -0.4, and most that do, over 0.1.
@@ -38,10 +38,8 @@ const GRAPHIC: f32 = 0.018;
 
 /// A picture that stands for longer goes with many sentences, and illustrates none of them.
 const LONGEST_ILLUSTRATION: Time = Time::from_millis(20_000);
-/// A briefer shot is a cutaway or part of a montage, and there is no time to say a sentence over it.
-const SHORTEST_ILLUSTRATION: Time = Time::from_millis(1200);
-/// Latin letters: about four words. Less is a fragment, which fits nothing.
-const LEAST_LETTERS: usize = 16;
+/// The cosine of two pictures. Shots of one game or one place score over it, and different photos at most 0.76.
+const ONE_SUBJECT: f32 = 0.76;
 
 fn is_backdrop_or_speaker(frame: &Frame) -> bool {
     frame.piece.length() > LONGEST_ILLUSTRATION || (frame.is_live_and_fixed && frame.moves)
@@ -49,9 +47,9 @@ fn is_backdrop_or_speaker(frame: &Frame) -> bool {
 
 fn has_telling_words(frame: &Frame) -> bool {
     let words = letters(if frame.sentence.is_empty() { &frame.narration } else { &frame.sentence });
-    // The listener may have the sound right and still write an ideograph that means something else.
+    // The speech model may have the sound right and still write an ideograph that means something else.
     let could_be_homophones = frame.is_heard && words.iter().copied().any(is_unspaced);
-    weight(&words) >= LEAST_LETTERS && !could_be_homophones
+    letter_count(&words) >= PHRASE && !could_be_homophones
 }
 
 fn fit(seen: &Judged, unrelated: f32) -> Option<Fit> {
@@ -90,19 +88,14 @@ fn check(facts: &Facts) -> Vec<Check> {
     if let Some(slip) = slipped(facts, &scenes) {
         return vec![Check::Suspected(slip)];
     }
-    // Footage that never fits well is gameplay or scenery behind a story. Most illustrations do.
-    let is_backdrop = |seen: &Judged| seen.frame.moves && fit(seen, WELL_FITTED) != Some(Fit::Fits);
-    if judged.iter().all(is_backdrop) {
+    if is_backdrop(&judged) {
         return Why::NothingVisible.for_whole_film();
     }
     let mut checks = Vec::new();
     for (at, scene) in scenes.iter().enumerate() {
         let neighbours = &scenes[at.saturating_sub(1)..(at + 2).min(scenes.len())];
-        let unrelated = match () {
-            _ if neighbours.iter().any(|other| are_swapped(scene, other)) => UNRELATED_IF_SWAPPED,
-            _ if neighbours.iter().any(is_plainly_wrong) && !is_plainly_wrong(scene) => UNRELATED_IN_A_RUN,
-            _ => UNRELATED,
-        };
+        let is_borne_out = neighbours.iter().any(|other| are_swapped(scene, other) || is_plainly_wrong(other));
+        let unrelated = if is_borne_out { UNRELATED_IN_A_RUN } else { UNRELATED };
         let any = |scene: &[Judged], wanted: Fit| has(scene, wanted, unrelated);
         // A sentence that runs across a cut need only fit one side.
         if any(scene, Fit::Fits) || neighbours.iter().any(|other| any(other, Fit::Fits) && share_words(scene, other)) {
@@ -116,6 +109,14 @@ fn check(facts: &Facts) -> Vec<Check> {
         }
     }
     checks
+}
+
+/// Footage of one subject that never fits well is gameplay or scenery behind a story. Clips of many subjects are
+/// meant to illustrate, even if all of them are wrong.
+fn is_backdrop(judged: &[Judged]) -> bool {
+    let pictures: Vec<_> = judged.iter().filter_map(|seen| seen.observation.embeddings.as_ref()).collect();
+    let changes_subject = share_of(pictures.windows(2), |pair| pair[0].with_picture_of(pair[1]) < ONE_SUBJECT) > HALF;
+    !changes_subject && judged.iter().all(|seen| seen.frame.moves && fit(seen, WELL_FITTED) != Some(Fit::Fits))
 }
 
 fn span_of(scene: &[Judged]) -> Span {
@@ -137,12 +138,13 @@ fn are_swapped(a: &[Judged], b: &[Judged]) -> bool {
 /// Whether nearly every picture fits the sentence of the scene after it, or before it, far better than its own.
 fn slipped(facts: &Facts, scenes: &[&[Judged]]) -> Option<Suspicion> {
     let belongs_to = |pictures: &[Judged], sentences: &[Judged]| {
-        let (own, other) = (cosine(pictures, pictures).unwrap_or(1.0), cosine(pictures, sentences).unwrap_or(0.0));
-        other >= WELL_FITTED && own < UNRELATED_IF_SWAPPED
+        let (with_own, with_other) =
+            (cosine(pictures, pictures).unwrap_or(1.0), cosine(pictures, sentences).unwrap_or(0.0));
+        with_other >= WELL_FITTED && with_own < UNRELATED_IN_A_RUN
     };
     let early = scenes.windows(2).filter(|pair| belongs_to(pair[0], pair[1])).count();
     let late = scenes.windows(2).filter(|pair| belongs_to(pair[1], pair[0])).count();
-    if early.max(late) < 2 || early.max(late) * 4 < (scenes.len() - 1) * 3 {
+    if early.max(late) <= 1 || share(early.max(late), scenes.len() - 1) < MOST {
         return None;
     }
     let phrase = match early > late {
@@ -158,10 +160,10 @@ fn slipped(facts: &Facts, scenes: &[&[Judged]]) -> Option<Suspicion> {
 fn share_words(a: &[Judged], b: &[Judged]) -> bool {
     let runs_into = |from: &[Judged], into: &[Judged]| {
         let mut cues = from.iter().filter_map(|seen| seen.frame.cue);
-        cues.any(|cue| into.iter().any(|other| cue.overlap(other.frame.piece) * 3 >= cue.length()))
+        cues.any(|cue| into.iter().any(|other| cue.share_in(other.frame.piece) >= SOME))
     };
-    let is_said_over_both = |own: &Judged| {
-        !own.frame.sentence.is_empty() && b.iter().any(|other| other.frame.sentence == own.frame.sentence)
+    let is_said_over_both = |seen: &Judged| {
+        !seen.frame.sentence.is_empty() && b.iter().any(|other| other.frame.sentence == seen.frame.sentence)
     };
     runs_into(a, b) || runs_into(b, a) || a.iter().any(is_said_over_both)
 }
@@ -172,6 +174,9 @@ fn suspect(facts: &Facts, scene: &[Judged]) -> Suspicion {
     let message = facts.say(Phrase::PictureDoesNotFit, &[&facts.scene_name(&first.scene), &quoted(&first.narration)]);
     let proof = Proof::Frames(scene.iter().map(|seen| seen.index).collect());
     let suspicion = Suspicion { proof, ..Suspicion::new(span_of(scene), message) }.by_opinion(held);
-    let is_cutaway = suspicion.span.length() < SHORTEST_ILLUSTRATION;
-    suspicion.doubted_if(Doubt::MayBeMeant, is_cutaway)
+    // There is no time to say a sentence over a cutaway.
+    let is_cutaway = suspicion.span.length() <= SECOND;
+    // The model sees a picture with its text painted out, and of a page that leaves little.
+    let is_page = facts.film.tracks.picture_during(suspicion.span).answer == PictureKind::Screen;
+    suspicion.doubted_if(Doubt::MayBeMeant, is_cutaway || is_page)
 }

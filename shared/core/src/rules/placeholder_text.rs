@@ -2,14 +2,15 @@ use super::{Check, Definition, Doubt, Facts, Suspicion, Why, Witness, lasting, q
 use crate::align::Block;
 use crate::align::roles::{Guess, Role};
 use crate::language::Phrase;
+use crate::share::MOST;
 use crate::text::Line;
-use crate::time::Time;
+use crate::time::{MOMENT, SECOND};
 use crate::words::{letters, words};
 
 pub(super) const RULE: Definition = Definition {
     title: Phrase::TitlePlaceholderText,
     what: "The picture shows what a template left unfilled: {{name}}, undefined, NaN, lorem ipsum, a card such as \
-           \"Image not found\", leaked markup, or a text that the config lists under `forbid`.",
+           \"Image not found\", leaked markup, a stage direction in a caption, or a text that the config lists under `forbid`.",
     not: "Code that is shown on purpose, a title that only mentions a failure, or a word that the script or the \
           voice has. What a screen recording shows is at most a note.",
     how: "All the text in the film is read with OCR, and searched for these patterns.",
@@ -55,6 +56,20 @@ const CARD_WORDS: [&str; 16] = [
     "be",
 ];
 const LONGEST_CARD: usize = 6;
+const DIRECTIONS: [&str; 12] = [
+    "scene:",
+    "visual:",
+    "visuals:",
+    "cut to",
+    "fade to",
+    "fade in",
+    "b-roll",
+    "footage of",
+    "shot of",
+    "on screen",
+    "text overlay",
+    "opening shot",
+];
 const ENTITIES: [&str; 10] = ["amp", "nbsp", "quot", "apos", "lt", "gt", "rsquo", "ldquo", "rdquo", "mdash"];
 
 fn check(facts: &Facts) -> Vec<Check> {
@@ -72,11 +87,11 @@ fn check(facts: &Facts) -> Vec<Check> {
 
 fn judge(facts: &Facts, block: &Block, line: &Line, is_caption: bool) -> Check {
     let text = &line.reading.text;
-    if line.contrasts.is_empty() && line.span.length() >= Time::from_millis(1000) {
+    if !line.was_read() && line.span.length() >= SECOND {
         return Why::SmallPrint.during(line.span);
     }
-    // A reader is less sure of braces than of letters.
-    let is_read = line.reading.confidence >= 0.8 && line.span.length() >= Time::from_millis(200);
+    // OCR is less sure of braces than of letters.
+    let is_read = line.reading.confidence >= MOST && line.span.length() > MOMENT / 2;
     let is_shown = |forbidden: &&String| has_words(text, forbidden) || has_words(&block.text, forbidden);
     if is_read && let Some(forbidden) = facts.evidence.policy.forbid.iter().find(is_shown) {
         let message = facts.say(Phrase::ShowsForbiddenText, &[&quoted(forbidden)]);
@@ -90,15 +105,18 @@ fn judge(facts: &Facts, block: &Block, line: &Line, is_caption: bool) -> Check {
     let is_code_like = has_template(text)
         || (has_markup(&block.text) && text.contains(['<', '>', '&', '*', '\\']))
         || empty_value(text).is_some();
-    let is_left_over =
-        is_filler(text) || (!is_caption && is_card(&block.text)) || (is_code_like && !is_meant(facts, line));
+    let is_direction = is_caption && has_direction(&block.text) && text.contains(['[', '(']);
+    let is_left_over = is_filler(text)
+        || is_direction
+        || (!is_caption && is_card(&block.text))
+        || (is_code_like && !is_meant(facts, line));
     if !is_read || !is_left_over {
         return Check::Clean;
     }
     let message = facts.say(Phrase::ShowsPlaceholder, &[&quoted(text)]);
     let suspicion = Suspicion::new(line.span, message).shown(line.span, line.area).with_actual(text);
     let is_print = !is_caption && facts.film.role_of(line) == Guess { answer: Role::Print, is_sure: true };
-    let is_title = !is_filler(text) && !is_code_like && !has_only_card_words(&block.text);
+    let is_title = !is_filler(text) && !is_code_like && !is_direction && !has_only_card_words(&block.text);
     let may_be_meant = is_print || is_title || is_ordinary_word(facts, line);
     Check::Suspected(suspicion.seen_by(Witness::OtherFrames).doubted_if(Doubt::MayBeMeant, may_be_meant))
 }
@@ -107,7 +125,7 @@ fn judge(facts: &Facts, block: &Block, line: &Line, is_caption: bool) -> Check {
 fn is_meant(facts: &Facts, line: &Line) -> bool {
     let lines = facts.film.tracks.text.iter().flat_map(|text| &text.lines);
     let is_code = |text: &str| {
-        let marks = ["=", "();", "=>", "//", "</", "def ", "function", "const ", "return ", "import ", "$ "];
+        let marks = ["=", "();", "=>", "//", "</", "def ", "function", "const ", "return ", "import ", "$ ", "Error:"];
         marks.iter().any(|mark| text.contains(mark)) || text.ends_with([';', '{', '}'])
     };
     let others = lines.filter(|other| other.span.meets(line.span) && !other.area.touches(line.area));
@@ -138,11 +156,21 @@ fn has_template(text: &str) -> bool {
     let encloses_name = |open: &str, close: &str| {
         let inside = text.split(open).skip(1).filter_map(|rest| Some(rest.split_once(close)?.0));
         inside.map(|name| name.trim_matches(['{', ' '])).any(|name| {
-            name.len() >= 3 && name.chars().all(|own| own.is_ascii_alphanumeric() || matches!(own, '_' | '.'))
+            name.len() >= 3
+                && name.chars().all(|character| character.is_ascii_alphanumeric() || matches!(character, '_' | '.'))
         })
     };
-    // A reader takes two braces for one now and then.
+    // OCR takes two braces for one now and then.
     text.contains("{{") || text.contains("}}") || encloses_name("{", "}") || encloses_name("%(", ")s")
+}
+
+/// Brackets that speak to whoever makes the film. A sound cue such as `[upbeat music]` speaks to the viewer.
+fn has_direction(text: &str) -> bool {
+    let is_direction = |opened: &str| {
+        let inside = opened.split([']', ')']).next().unwrap_or_default().to_lowercase();
+        DIRECTIONS.iter().any(|direction| inside.contains(direction))
+    };
+    text.split(['[', '(']).skip(1).any(is_direction)
 }
 
 fn has_markup(text: &str) -> bool {
@@ -152,25 +180,25 @@ fn has_markup(text: &str) -> bool {
         name.starts_with(|first: char| first.is_ascii_lowercase())
             && (is_closed || name.contains("='") || name.contains("=\""))
     };
-    let is_bold = text.matches("**").count() >= 2
-        && text.split("**").nth(1).is_some_and(|inside| inside.starts_with(char::is_alphabetic));
+    let opens_bold = |word: &str| word.strip_prefix("**").is_some_and(|rest| rest.starts_with(char::is_alphabetic));
+    let is_bold = text.split(' ').any(opens_bold);
     text.split('<').skip(1).any(is_tag) || text.contains("{\\") || is_bold || has_entity(text)
 }
 
 /// Such as `&amp;`, `&#39;` or `&#x27;`.
 fn has_entity(text: &str) -> bool {
     let names = text.split('&').skip(1).filter_map(|rest| Some(rest.split_once(';')?.0));
-    names.filter(|name| name.len() >= 2).any(|name| match name.strip_prefix('#') {
+    names.filter(|name| name.len() > 1).any(|name| match name.strip_prefix('#') {
         Some(number) => number.trim_start_matches('x').chars().all(|digit| digit.is_ascii_hexdigit()),
         None => ENTITIES.contains(&name),
     })
 }
 
 fn empty_value(text: &str) -> Option<&'static str> {
-    let own: Vec<&str> = text.split(|character: char| !character.is_alphanumeric()).collect();
+    let parts: Vec<&str> = text.split(|character: char| !character.is_alphanumeric()).collect();
     // German has "null" for zero, and English has "null and void", so there it must stand for a value.
     let is_value = |value: &&str| *value != "null" || text.trim() == "null" || text.contains(": null");
-    EMPTY_VALUES.into_iter().filter(is_value).find(|value| own.contains(value))
+    EMPTY_VALUES.into_iter().filter(is_value).find(|value| parts.contains(value))
 }
 
 fn is_filler(text: &str) -> bool {

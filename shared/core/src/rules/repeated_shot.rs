@@ -5,7 +5,9 @@ use crate::judging::manifest::Frame;
 use crate::judging::observation::Basis;
 use crate::judging::repeats::{Framing, Likeness, Pair, PairAnswer, Settings};
 use crate::language::Phrase;
-use crate::time::{Span, Time};
+use crate::share::{HALF, MOST};
+use crate::time::Span;
+use crate::words::{SENTENCE, letter_count, share_within};
 
 pub(super) const RULE: Definition = Definition {
     title: Phrase::TitleRepeatedShot,
@@ -53,11 +55,15 @@ fn suspect(facts: &Facts, pair: &Pair, settings: &Settings) -> Option<Suspicion>
     } else {
         earlier.is_live_and_fixed && later.is_live_and_fixed
     };
-    let is_speakers_room = earlier.moves && later.moves && settings.is_filmed_live(later.shot);
+    let is_speakers_room = earlier.moves && later.moves && settings.is_a_place(later.shot);
     let is_called_setting = pair.likeness == Likeness::Same && pair.answer == Some(PairAnswer::SameSetting);
     let is_unmoved = pair.framing == Framing::Same || later.is_graphic;
     let is_ongoing = has_no_shots(facts, earlier) && has_no_shots(facts, later);
-    let only_setting = !is_replay && (is_ongoing || is_speakers_room || (is_unmoved && (is_live || is_called_setting)));
+    // Two slides that fade alike pass for a replay.
+    let is_replay = is_replay && earlier.moves && later.moves;
+    let is_template = have_other_words(facts, earlier, later);
+    let only_setting =
+        !is_replay && (is_template || is_ongoing || is_speakers_room || (is_unmoved && (is_live || is_called_setting)));
     // A cut to a closer view of the same picture is an editor's device.
     let has_nothing_between = settings.runs_on(earlier.shot, later.shot) || is_blank_between(facts, earlier, later);
     let runs_on = has_nothing_between && pair.framing != Framing::Mirrored && !is_replay;
@@ -77,11 +83,25 @@ fn suspect(facts: &Facts, pair: &Pair, settings: &Settings) -> Option<Suspicion>
     Some(suspicion.seen_by(witness).doubted_if(Doubt::MayBeMeant, runs_on || only_setting))
 }
 
+/// Captions aside. The pixels that the two share are then a template, or a window with other contents.
+fn have_other_words(facts: &Facts, earlier: &Frame, later: &Frame) -> bool {
+    let lines_in = |frame: &Frame| -> Vec<Vec<char>> {
+        let lines = facts.film.captions.other_text.iter().flat_map(|block| &block.lines);
+        let shown = lines.filter(|line| line.span.contains(frame.shown_at) && line.reading.is_certain());
+        shown.map(|line| line.reading.letters()).collect()
+    };
+    let [first, second] = [earlier, later].map(lines_in);
+    let unshared = |lines: &[Vec<char>], others: &[Vec<char>]| -> usize {
+        lines.iter().filter(|line| share_within(line, &others.concat()) < MOST).map(|line| letter_count(line)).sum()
+    };
+    unshared(&first, &second) + unshared(&second, &first) >= SENTENCE
+}
+
 /// A blank stretch cuts a shot in two, and is a fault of its own.
 fn is_blank_between(facts: &Facts, earlier: &Frame, later: &Frame) -> bool {
     let between = Span::new(earlier.piece.end, later.piece.start);
     let flats = facts.film.tracks.picture.flats.iter();
-    later.shot == earlier.shot + 2 && flats.map(|flat| flat.span.overlap(between)).sum::<Time>() * 2 > between.length()
+    later.shot == earlier.shot + 2 && flats.map(|flat| between.share_in(flat.span)).sum::<f32>() > HALF
 }
 
 /// A screen that scrolls and a graphic that is animated change by jumps, which look like cuts and are none.

@@ -1,6 +1,7 @@
 use super::{Check, Definition, Facts, Measure, Suspicion, Witness};
 use crate::language::Phrase;
-use crate::time::{Span, Time, covered, merged};
+use crate::share::{LITTLE, SOME, share};
+use crate::time::{SECOND, Span, merged, share_covered, total_length};
 
 pub(super) const RULE: Definition = Definition {
     title: Phrase::TitleSoundLevel,
@@ -15,13 +16,11 @@ pub(super) const RULE: Definition = Definition {
 
 /// In LUFS. Platforms play at about -14, and broadcast at -23.
 const QUIETEST: f32 = -35.0;
-const SECOND: Time = Time::from_millis(1000);
 
 fn check(facts: &Facts) -> Vec<Check> {
     let Some(sound) = &facts.film.tracks.sound else { return facts.why_no_sound().for_whole_film() };
     // Clicks or a chime in a film that is meant to be silent have no level to keep.
-    let audible: Time = sound.audible.iter().map(|span| span.length()).sum();
-    let has_speech = facts.voice().is_ok() || audible * 4 >= sound.end;
+    let has_speech = facts.voice().is_ok() || share(total_length(&sound.audible), sound.end) >= SOME;
     if sound.loudness < QUIETEST && has_speech {
         let message = facts.say(Phrase::TooQuiet, &[&sound.loudness.round()]);
         let fault =
@@ -29,7 +28,7 @@ fn check(facts: &Facts) -> Vec<Check> {
         let loudness = (f64::from(sound.loudness) * 10.0).round() / 10.0;
         return vec![Check::Suspected(fault.with_measure(loudness, QUIETEST.into(), Measure::LOUDNESS))];
     }
-    let is_audible = |span: &Span| span.length() >= SECOND && covered(&sound.clipped, *span) * 10 >= span.length();
+    let is_audible = |span: &Span| span.length() >= SECOND && share_covered(&sound.clipped, *span) >= LITTLE;
     let stretches = merged(sound.clipped.iter().copied(), SECOND * 2).into_iter().filter(is_audible);
     stretches
         .map(|span| {

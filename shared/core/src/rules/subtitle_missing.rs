@@ -1,9 +1,11 @@
 use super::{Check, Definition, Facts, Judged, Suspicion, Why, Witness, quoted, seconds};
-use crate::align::{Seen, Showing};
+use crate::align::roles::LEAST_CAPTIONS;
+use crate::align::{CueMatch, Seen};
 use crate::language::Phrase;
-use crate::text::is_in_readers_alphabet;
-use crate::text::wording::{self, Wording};
-use crate::time::{Span, Time, covered, merged};
+use crate::share::{SOME, share};
+use crate::text::agreement::{self, Agreement};
+use crate::text::is_in_ocr_alphabet;
+use crate::time::{MOMENT, Span, Time, covered, merged, total_length};
 
 pub(super) const RULE: Definition = Definition {
     title: Phrase::TitleSubtitleMissing,
@@ -19,15 +21,14 @@ pub(super) const RULE: Definition = Definition {
 
 /// Speech that is not understood may be a sung line or a sound effect, but not for this long.
 const LONGEST_EFFECT: Time = Time::from_millis(6000);
-/// A briefer cue may fall between two of the pictures that are looked at, or be all fade.
-const SHORTEST_CUE: Time = Time::from_millis(400);
 
 fn check(facts: &Facts) -> Vec<Check> {
     let film = facts.film;
     let mut measured = facts.each_caption(|_| Check::Clean);
-    let is_captioned = !film.captions.main.is_empty() || (facts.are_subtitles_declared() && !film.showings.is_empty());
+    let is_captioned =
+        !film.captions.main.is_empty() || (facts.are_subtitles_declared() && !film.cue_matches.is_empty());
     if let Some(text) = facts.text().ok().filter(|text| !text.is_weak && is_captioned) {
-        let mut checks: Vec<Check> = film.showings.iter().map(|showing| judge_cue(facts, showing)).collect();
+        let mut checks: Vec<Check> = film.cue_matches.iter().map(|cue_match| judge_cue(facts, cue_match)).collect();
         match uncaptioned_speech(facts) {
             Ok(faults) => checks.extend(faults.into_iter().map(Check::Suspected).chain([Check::Clean])),
             Err(why) if checks.is_empty() => checks = why.for_whole_film(),
@@ -38,23 +39,24 @@ fn check(facts: &Facts) -> Vec<Check> {
     facts.with_opinions(measured, |judged| claimed(facts, judged).filter(|_| facts.evidence.manifest.script.is_some()))
 }
 
-fn judge_cue(facts: &Facts, showing: &Showing) -> Check {
+fn judge_cue(facts: &Facts, cue_match: &CueMatch) -> Check {
     let film = facts.film;
-    let span = showing.due.intersection(film.tracks.picture.span());
-    match showing.seen {
+    let span = cue_match.due.intersection(film.tracks.picture.span());
+    match cue_match.seen {
         Seen::Drawn(_) | Seen::Replaced(_) | Seen::Outstayed(_) => Check::Clean,
-        Seen::Absent if showing.is_whole && film.is_drawn_elsewhere(showing) => Check::Clean,
-        Seen::Absent if span.length() < SHORTEST_CUE => Why::Unread.during(span),
+        Seen::Absent if film.is_drawn_elsewhere(&cue_match.written, span) => Check::Clean,
+        // A brief cue may fall between two of the pictures that are looked at, or be all fade.
+        Seen::Absent if span.length() <= MOMENT => Why::Unread.during(span),
         // The words may be in the picture as text that was not understood to be a caption.
-        Seen::Absent if !is_in_readers_alphabet(&showing.written) && film.has_text_in_captions_place(span) => {
+        Seen::Absent if !is_in_ocr_alphabet(&cue_match.written) && film.has_text_in_captions_place(span) => {
             Why::OtherAlphabet.during(span)
         }
         Seen::Absent => {
-            let message = facts.say(Phrase::NoSubtitleForCue, &[&quoted(&showing.written)]);
+            let message = facts.say(Phrase::NoSubtitleForCue, &[&quoted(&cue_match.written)]);
             let area = film.captions.main.iter().min_by_key(|block| block.span.gap(span)).map(|block| block.area);
             Check::Suspected(
                 Suspicion { area, ..Suspicion::new(span, message) }
-                    .with_expected(&showing.written)
+                    .with_expected(&cue_match.written)
                     .seen_by(Witness::Script),
             )
         }
@@ -65,12 +67,11 @@ fn judge_cue(facts: &Facts, showing: &Showing) -> Check {
 fn uncaptioned_speech(facts: &Facts) -> Result<Vec<Suspicion>, Why> {
     let (film, voice) = (facts.film, facts.voice()?);
     let captions = &film.captions.main;
-    let is_scripted = film.showings.iter().any(|showing| showing.caption().is_some());
+    let is_scripted = film.cue_matches.iter().any(|cue_match| cue_match.caption().is_some());
     // A title or two that the voice reads out do not make a captioned film.
-    let shown = merged(film.captions.all().map(|block| block.span), Time::from_millis(300));
+    let shown = merged(film.captions.all().map(|block| block.span), MOMENT);
     let captioned: Time = voice.speech.iter().map(|&span| covered(&shown, span)).sum();
-    let is_mostly_captioned =
-        captions.len() >= 3 && captioned * 3 >= voice.speech.iter().map(|span| span.length()).sum();
+    let is_mostly_captioned = captions.len() >= LEAST_CAPTIONS && share(captioned, total_length(&voice.speech)) >= SOME;
     if !is_scripted && !is_mostly_captioned {
         return Err(Why::NoCaptions);
     }
@@ -84,12 +85,13 @@ fn uncaptioned_speech(facts: &Facts) -> Result<Vec<Suspicion>, Why> {
         let is_speech = !heard.is_empty() || covered(&voice.speech, span) >= LONGEST_EFFECT;
         Suspicion::new(span, message).with_expected(&heard).seen_by_if(Witness::Voice, is_speech)
     };
-    Ok(film.uncaptioned_speech().into_iter().map(suspect).collect())
+    let is_bare = |&span: &Span| !film.is_drawn_elsewhere(&voice.text_in(span), span);
+    Ok(film.uncaptioned_speech().into_iter().filter(is_bare).map(suspect).collect())
 }
 
 fn claimed(facts: &Facts, judged: Judged) -> Option<Suspicion> {
     let (frame, sightings) = (judged.frame, &judged.observation.opinion.as_ref()?.sightings);
-    let is_absent = |seen: &str| wording::compare(seen, &frame.subtitle) == Wording::Absent;
+    let is_absent = |seen: &str| agreement::compare(seen, &frame.subtitle) == Agreement::Absent;
     let held = sightings.iter().all(|sighting| is_absent(&sighting.text)) && judged.is_well_inside_cue();
     let message = facts.say(Phrase::NoSubtitleForCue, &[&quoted(&frame.subtitle)]);
     is_absent(&sightings.first()?.text)

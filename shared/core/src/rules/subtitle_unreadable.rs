@@ -1,10 +1,13 @@
 use super::{Caption, Check, Definition, Doubt, Facts, Suspicion, Witness, seconds, witnessed_by_each_other};
 use crate::align::Block;
+use crate::film::scan::TICK;
 use crate::language::Phrase;
 use crate::rule::Rule;
+use crate::share::{HALF, share};
 use crate::text::Line;
-use crate::time::{Span, Time};
-use crate::words::{is_latin, letters, share_within};
+use crate::time::{MOMENT, SECOND, Span, Time};
+use crate::voice::room_in;
+use crate::words::{PHRASE, WORD, is_latin, letters, share_within};
 
 pub(super) const RULE: Definition = Definition {
     title: Phrase::TitleSubtitleUnreadable,
@@ -19,18 +22,10 @@ pub(super) const RULE: Definition = Definition {
 
 /// Levels at the edge of a stroke. Outlined and boxed subtitles have over 100, and white on a blue sky about 70.
 const FAINT: u8 = 56;
-/// Coarse compression and scaling take up to a fifth off that measure.
-const SURELY_FAINT: u8 = 45;
-/// A fade is faint for up to this long at each end of a caption.
-const LONGEST_FADE: Time = Time::from_millis(500);
+/// The same, with a margin for coarse compression and scaling.
+const SURELY_FAINT: u8 = 50;
 /// The width of a character, as a share of the frame's shorter side. Usual subtitles have 0.02 to 0.05.
 const TINY: f32 = 0.0105;
-/// Latin letters a second. Subtitling guides allow about 20, and the fastest speech has 25.
-const TOO_FAST: f64 = 50.0;
-/// Latin letters. A word or two is taken in at a glance.
-const LEAST_TO_READ: usize = 20;
-/// Letters. Fewer are a short word that the detector left out of its box.
-const LEAST_HIDDEN: usize = 4;
 
 fn check(facts: &Facts) -> Vec<Check> {
     let measured = facts.each_caption(|caption| {
@@ -50,10 +45,10 @@ fn suspect(facts: &Facts, caption: Caption, phrase: Phrase, kind: &str) -> Suspi
 
 /// Something covers the words at one end of it, or in its middle.
 fn hidden(facts: &Facts, caption: Caption) -> Option<Suspicion> {
-    let lost = caption.showing.map_or(0, |showing| facts.film.letters_lost_in_place(caption.block, showing));
-    let witness = match caption.block.has_hidden_middle && !facts.film.tracks.has_weak_reader() {
+    let lost = caption.cue_match.map_or(0, |cue_match| facts.film.letters_lost_in_place(caption.block, cue_match));
+    let witness = match caption.block.has_hidden_middle && !facts.film.tracks.has_weak_ocr() {
         true => Witness::OtherCaptions,
-        false if lost >= LEAST_HIDDEN => Witness::Script,
+        false if lost >= WORD => Witness::Script,
         false => return None,
     };
     Some(suspect(facts, caption, Phrase::PartlyHidden, "hidden").seen_by(witness))
@@ -63,29 +58,32 @@ fn faint(facts: &Facts, caption: Caption) -> Option<Suspicion> {
     let (block, span) = (caption.block, faint_span(caption.block, FAINT)?);
     // What collides with a caption is boxed with it, so the box's contrast may not be the caption's.
     let is_boxed_with_other_text = facts.marred.iter().any(|(marred, _)| marred.meets(span));
+    // A highlight may dim the words that are not being spoken, or be pale itself.
+    let is_karaoke = facts.film.highlights.get(caption.at).is_some_and(|lit| !lit.is_empty());
     let suspicion = Suspicion::new(span, facts.say(Phrase::TooFaint, &[&facts.words_of(caption)]));
     let suspicion = suspicion
         .shown(span, block.area)
         .of_kind("faint")
         .past_margin_if(faint_span(block, SURELY_FAINT).is_some())
-        .doubted_if(Doubt::MayBeMisread, is_boxed_with_other_text);
+        .doubted_if(Doubt::MayBeMisread, is_boxed_with_other_text)
+        .doubted_if(Doubt::MayBeMeant, is_karaoke);
     // A box that holds no words at all is faint too.
     Some(
         suspicion
             .seen_by_if(Witness::Measurement, block.is_legible())
-            .seen_by_if(Witness::Script, caption.showing.is_some()),
+            .seen_by_if(Witness::Script, caption.cue_match.is_some()),
     )
 }
 
 /// When half of a caption or more, by width, is under `levels`. One faint line of many is the ghost of a cross-fade.
 fn faint_span(block: &Block, levels: u8) -> Option<Span> {
     let faint = |line: &&Line| {
-        let is_lasting =
-            |span: &Span| span.length() >= if *span == line.span { LONGEST_FADE } else { LONGEST_FADE * 12 / 5 };
+        // A fade is faint for a while at each end of a caption.
+        let is_lasting = |span: &Span| span.length() > if *span == line.span { MOMENT } else { SECOND - MOMENT };
         Some((line.area.width, line.fainter_than(levels).into_iter().filter(is_lasting).reduce(Span::union)?))
     };
     let (widths, spans): (Vec<i32>, Vec<Span>) = block.lines.iter().filter_map(faint).unzip();
-    let is_most = widths.iter().sum::<i32>() * 2 >= block.lines.iter().map(|line| line.area.width).sum();
+    let is_most = share(widths.iter().sum::<i32>(), block.lines.iter().map(|line| line.area.width).sum()) >= HALF;
     spans.into_iter().reduce(Span::union).filter(|_| is_most)
 }
 
@@ -103,10 +101,12 @@ fn tiny(facts: &Facts, caption: Caption) -> Option<Suspicion> {
 fn fleeting(facts: &Facts, caption: Caption) -> Option<Suspicion> {
     let block = caption.block;
     let is_cut_short = block.span.end >= facts.film.tracks.picture.end || block.span.start <= Time::ZERO;
-    let is_too_fast =
-        block.weight() >= LEAST_TO_READ && block.weight() as f64 > (block.span.length().seconds() + 0.1) * TOO_FAST;
+    // A word or two is taken in at a glance. Nobody reads twice as fast as the fastest speech.
+    let letters = block.letter_count();
+    let is_too_fast = letters > PHRASE && share(room_in(block.span.length() + TICK), letters) < HALF;
     (is_too_fast && !is_cut_short && is_only_showing(facts, block)).then(|| {
-        suspect(facts, caption, Phrase::GoneTooFast, "fleeting").seen_by_if(Witness::Script, caption.showing.is_some())
+        suspect(facts, caption, Phrase::GoneTooFast, "fleeting")
+            .seen_by_if(Witness::Script, caption.cue_match.is_some())
     })
 }
 
@@ -114,7 +114,6 @@ fn fleeting(facts: &Facts, caption: Caption) -> Option<Suspicion> {
 fn is_only_showing(facts: &Facts, block: &Block) -> bool {
     let (read, captions) = (letters(&block.text), &facts.film.captions);
     let others = captions.all().chain(&captions.other_text).filter(|other| !std::ptr::eq(*other, block));
-    let mut beside =
-        others.filter(|other| other.span.gap(block.span) <= LONGEST_FADE && other.area.touches(block.area));
-    block.is_legible() && !beside.any(|other| share_within(&read, &letters(&other.text)) >= 0.4)
+    let mut beside = others.filter(|other| other.span.gap(block.span) <= MOMENT && other.area.touches(block.area));
+    block.is_legible() && !beside.any(|other| share_within(&read, &letters(&other.text)) >= HALF)
 }

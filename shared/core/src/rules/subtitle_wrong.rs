@@ -1,7 +1,8 @@
-use super::{Caption, Check, Definition, Doubt, Facts, Judged, Suspicion, Why, Witness, quoted};
-use crate::align::{Seen, Showing, TextMatch};
+use super::{Caption, Check, Definition, Doubt, Facts, Judged, LONGEST_QUOTE, Suspicion, Why, Witness, quoted};
+use crate::align::{CueMatch, Seen, TextMatch};
 use crate::language::Phrase;
-use crate::text::wording::{self, Wording};
+use crate::share::MOST;
+use crate::text::agreement::{self, Agreement};
 use crate::words::{letters, share_within};
 
 pub(super) const RULE: Definition = Definition {
@@ -20,32 +21,32 @@ pub(super) const RULE: Definition = Definition {
 fn check(facts: &Facts) -> Vec<Check> {
     let mut checks = facts.each_caption(|caption| measured(facts, caption));
     if facts.text().is_ok_and(|text| !text.is_weak) {
-        let stuck = facts.film.showings.iter().filter_map(|showing| stuck(facts, showing));
+        let stuck = facts.film.cue_matches.iter().filter_map(|cue_match| stuck(facts, cue_match));
         checks.extend(facts.resting_on_captions(stuck.collect()));
     }
     facts.with_opinions(checks, |judged| claimed(facts, judged))
 }
 
-fn stuck(facts: &Facts, showing: &Showing) -> Option<Check> {
-    let Seen::Outstayed(caption) = showing.seen else { return None };
-    if facts.film.is_drawn_elsewhere(showing) {
+fn stuck(facts: &Facts, cue_match: &CueMatch) -> Option<Check> {
+    let Seen::Outstayed(caption) = cue_match.seen else { return None };
+    if facts.film.is_drawn_elsewhere(&cue_match.written, cue_match.due) {
         return None;
     }
-    let (block, due) = (&facts.film.captions.main[caption], showing.due);
-    let message = facts.say(Phrase::ReadsOtherwise, &[&quoted(&block.text), &quoted(&showing.written)]);
+    let (block, due) = (&facts.film.captions.main[caption], cue_match.due);
+    let message = facts.say(Phrase::ReadsOtherwise, &[&quoted(&block.text), &quoted(&cue_match.written)]);
     let fault = Suspicion::new(due, message).shown(due.intersection(block.span), block.area);
     Some(Check::Suspected(
-        fault.of_kind("words").with_actual(&block.text).with_expected(&showing.written).seen_by(Witness::Script),
+        fault.of_kind("words").with_actual(&block.text).with_expected(&cue_match.written).seen_by(Witness::Script),
     ))
 }
 
 fn measured(facts: &Facts, caption: Caption) -> Check {
     let (span, drawn) = (caption.block.span, quoted(&caption.block.text));
     let text_match = &facts.film.text_matches[caption.at];
-    // Nothing that mars a caption makes a reader see garbled accents, so one fault does not hide that one.
+    // Nothing that mars a caption makes OCR see garbled accents, so one fault does not hide that one.
     let marring = facts.marred.iter().filter(|(marred, _)| marred.meets(span) && *text_match != TextMatch::Mojibake);
     let is_surely_marred = marring.map(|&(_, is_sure)| is_sure).max();
-    let expected = caption.showing.map_or("", |showing| &showing.written);
+    let expected = caption.cue_match.map_or("", |cue_match| &cue_match.written);
     let written = quoted(expected);
     let message = match text_match {
         TextMatch::Right => return Check::Clean,
@@ -60,7 +61,7 @@ fn measured(facts: &Facts, caption: Caption) -> Check {
         TextMatch::Mojibake => facts.say(Phrase::GarbledAccents, &[&drawn]),
         TextMatch::LostSpaces => facts.say(Phrase::LostSpaces, &[&drawn]),
         TextMatch::Split(word) => facts.say(Phrase::WordSplit, &[&quoted(word)]),
-        TextMatch::Differ(differences) if caption.block.text.chars().count() > 80 => {
+        TextMatch::Differ(differences) if caption.block.text.chars().count() > LONGEST_QUOTE => {
             let [drawn, written] = differences[0].in_context(&caption.block.text).map(|text| quoted(&text));
             facts.say(Phrase::ReadsOtherwise, &[&drawn, &written])
         }
@@ -83,16 +84,16 @@ fn claimed(facts: &Facts, judged: Judged) -> Option<Suspicion> {
     let frame = judged.frame;
     let fault = |seen: &str| {
         let wording = match facts.evidence.manifest.script {
-            Some(_) => wording::compare(seen, &frame.subtitle),
-            None => wording::garbling(seen)?,
+            Some(_) => agreement::compare(seen, &frame.subtitle),
+            None => agreement::garbling(seen)?,
         };
         // A renderer that is a little out of step draws a neighbouring cue.
-        let is_timely = share_within(&letters(seen), &letters(&frame.timely_cues.concat())) >= 0.8;
+        let is_timely = share_within(&letters(seen), &letters(&frame.timely_cues.concat())) >= MOST;
         Some(match wording {
-            Wording::Boxes => facts.say(Phrase::BoxesForLetters, &[]),
-            Wording::Mojibake => facts.say(Phrase::GarbledAccents, &[&quoted(seen)]),
-            Wording::LostSpaces => facts.say(Phrase::LostSpaces, &[&quoted(seen)]),
-            Wording::OtherWords if !is_timely => {
+            Agreement::Boxes => facts.say(Phrase::BoxesForLetters, &[]),
+            Agreement::Mojibake => facts.say(Phrase::GarbledAccents, &[&quoted(seen)]),
+            Agreement::LostSpaces => facts.say(Phrase::LostSpaces, &[&quoted(seen)]),
+            Agreement::OtherWords if !is_timely => {
                 facts.say(Phrase::ReadsOtherwise, &[&quoted(seen), &quoted(&frame.subtitle)])
             }
             _ => return None,

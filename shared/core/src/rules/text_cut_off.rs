@@ -1,10 +1,11 @@
 use super::{Check, Definition, Doubt, Facts, Suspicion, Witness, lasting, quoted};
-use crate::align::roles::Role;
+use crate::align::roles::{PictureKind, Role};
 use crate::language::Phrase;
-use crate::picture::rect::Rect;
+use crate::share::{HALF, LITTLE, share};
 use crate::text::Line;
-use crate::text::looks::Side;
-use crate::time::Time;
+use crate::text::appearance::Side;
+use crate::time::SECOND;
+use crate::words::WORD;
 
 pub(super) const RULE: Definition = Definition {
     title: Phrase::TitleTextCutOff,
@@ -18,10 +19,6 @@ pub(super) const RULE: Definition = Definition {
     check,
 };
 
-const LEAST_STANDING: Time = Time::from_millis(1000);
-/// Latin letters. A shorter word at the edge is a logo or a button.
-const LEAST_LETTERS: usize = 10;
-
 fn check(facts: &Facts) -> Vec<Check> {
     let text = match facts.text() {
         Ok(text) => text,
@@ -30,7 +27,7 @@ fn check(facts: &Facts) -> Vec<Check> {
     let captions = &facts.film.captions;
     let doubtful_captions = captions.main.iter().filter(|_| !captions.are_sure);
     let lines = captions.other_text.iter().chain(doubtful_captions).flat_map(|block| block.lines.iter().copied());
-    let cut = lines.filter(|line| !line.moves && line.span.length() >= LEAST_STANDING && runs_off(facts, line));
+    let cut = lines.filter(|line| !line.moves && line.span.length() >= SECOND && runs_off(facts, line));
     lasting(facts.as_far_as_read(text, cut.map(|line| judge(facts, line)).chain([Check::Clean])))
 }
 
@@ -41,26 +38,25 @@ fn judge(facts: &Facts, line: &Line) -> Check {
     }
     let message = facts.say(Phrase::TextRunsOff, &[&quoted(&line.reading.text)]);
     let suspicion = Suspicion::new(line.span, message).shown(line.span, line.area).with_actual(&line.reading.text);
-    Check::Suspected(suspicion.seen_by(Witness::OtherFrames).doubted_if(Doubt::MayBeMeant, role.answer == Role::Print))
+    // A credit or a logo may be set flush with the edge of a picture.
+    let is_on_card = facts.film.tracks.picture_during(line.span).answer == PictureKind::Card;
+    let may_be_meant = role.answer == Role::Print || !(is_on_card || is_long(facts, line));
+    Check::Suspected(suspicion.seen_by(Witness::OtherFrames).doubted_if(Doubt::MayBeMeant, may_be_meant))
 }
 
-/// The edge may fall in the space between two words, so a line that ends less than a space from it counts, if it is
-/// long and has a margin at its other end.
+fn is_long(facts: &Facts, line: &Line) -> bool {
+    line.appearance.ink.is_some_and(|ink| share(ink.width, facts.film.tracks.picture.bounds.width) >= HALF)
+}
+
 fn runs_off(facts: &Facts, line: &Line) -> bool {
     let (bounds, area) = (facts.film.tracks.picture.bounds, line.letters_area());
-    let margins = [(Side::Left, area.x), (Side::Right, bounds.right() - area.right())];
-    let is_long = area.width * 2 >= bounds.width && line.looks.ink.is_some();
-    let is_cut = |(side, margin): (Side, i32), other_margin: i32| {
-        let is_flush = margin * 2 <= area.height && other_margin >= area.height * 3 / 2;
-        (is_long && is_flush && side == Side::Right)
-            || (runs_into(line, side, bounds) && (is_long || side == Side::Right))
-    };
-    let is_text = line.reading.is_legible() && line.reading.weight() >= LEAST_LETTERS;
-    is_text && (is_cut(margins[0], margins[1].1) || is_cut(margins[1], margins[0].1))
-}
-
-/// Ink at the edge that is outside the reader's box is a bar or a border beside the line.
-fn runs_into(line: &Line, side: Side, bounds: Rect) -> bool {
-    let margin = if side == Side::Left { line.area.x } else { bounds.right() - line.area.right() };
-    line.looks.touches.contains(&side) && margin * 8 <= line.area.height
+    // Ink at the edge that is outside the OCR's box is a bar or a border beside the line.
+    let runs_into =
+        |side: Side, margin: i32| line.appearance.touches.contains(&side) && share(margin, line.area.height) <= LITTLE;
+    // The edge may fall in the space between two words of a line that has a margin at its start.
+    let ends_flush = share(bounds.right() - area.right(), area.height) <= HALF && area.x > area.height;
+    let is_cut = runs_into(Side::Right, bounds.right() - line.area.right())
+        || (is_long(facts, line) && (ends_flush || runs_into(Side::Left, line.area.x)));
+    // A word or two at the edge is a logo or a button.
+    is_cut && line.reading.is_legible() && line.reading.letter_count() > 2 * WORD
 }

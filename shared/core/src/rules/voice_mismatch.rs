@@ -1,9 +1,10 @@
 use super::{Check, Definition, Facts, Suspicion, Why, Witness, lasting, quoted, seconds};
 use crate::align::Utterance;
 use crate::language::Phrase;
+use crate::share::{HALF, MOST, NEARLY_ALL, share, share_of};
 use crate::time::{Span, Time, covered, meeting, merged};
-use crate::voice::{HeardWord, VoiceTrack, sureness};
-use crate::words::{joined, letters, likeness, weight};
+use crate::voice::{HeardWord, VoiceTrack, room_in, sureness};
+use crate::words::{SENTENCE, joined, letter_count, letters, likeness, share_within};
 
 pub(super) const RULE: Definition = Definition {
     title: Phrase::TitleVoiceMismatch,
@@ -17,12 +18,6 @@ pub(super) const RULE: Definition = Definition {
     check,
 };
 
-/// Latin letters on each side: a whole short sentence.
-const LEAST_LETTERS: usize = 25;
-/// The words that the voice says instead must have been heard this surely.
-const SURE_HEARING: f32 = 0.65;
-const SURE_LANGUAGE: f32 = 0.9;
-
 fn check(facts: &Facts) -> Vec<Check> {
     let film = facts.film;
     let voice = match facts.voice() {
@@ -35,19 +30,17 @@ fn check(facts: &Facts) -> Vec<Check> {
     if voice.understood().next().is_none() {
         return Why::NotUnderstood.for_whole_film();
     }
-    let is_legible = |utterance: &&Utterance| utterance.caption.is_none_or(|at| film.captions.main[at].is_legible());
-    let written: Vec<&Utterance> = film.meant.iter().filter(is_legible).collect();
-    if written.len() * 2 <= film.meant.len() {
+    let written: Vec<&Utterance> = film.meant.iter().filter(|utterance| film.was_read(utterance)).collect();
+    if share(written.len(), film.meant.len()) <= HALF {
         return if film.meant.is_empty() { Why::NothingWritten } else { Why::Unread }.for_whole_film();
     }
     if film.is_translated(&film.meant) {
         return Why::Translated.for_whole_film();
     }
     let matched = merged(film.meant.iter().flat_map(|utterance| utterance.heard.iter().flatten().copied()), Time::ZERO);
-    let is_unheard = |utterance: &Utterance| utterance.share_heard() < 0.3;
-    let runs = written.chunk_by(|a, b| is_unheard(a) == is_unheard(b));
+    let runs = written.chunk_by(|a, b| a.is_unheard() == b.is_unheard());
     let mut checks: Vec<Check> = runs
-        .map(|run| if is_unheard(run[0]) { judge_run(facts, voice, run, &matched) } else { Check::Clean })
+        .map(|run| if run[0].is_unheard() { judge_run(facts, voice, run, &matched) } else { Check::Clean })
         .collect();
     checks.extend(said_twice(facts, voice, &matched).map(Check::Suspected));
     lasting(facts.resting_on_written_words(checks))
@@ -56,17 +49,17 @@ fn check(facts: &Facts) -> Vec<Check> {
 /// `run` is written and not heard. It is a fault if other words are plainly heard in its place.
 fn judge_run(facts: &Facts, voice: &VoiceTrack, run: &[&Utterance], matched: &[Span]) -> Check {
     let span = Span::new(run[0].span.start, run[run.len() - 1].span.end);
-    let written_weight: usize = run.iter().map(|utterance| utterance.weight()).sum();
+    let written_letters: usize = run.iter().map(|utterance| utterance.letter_count()).sum();
     let instead: Vec<&HeardWord> =
         voice.words_in(span).filter(|word| covered(matched, word.span) == Time::ZERO).collect();
     let heard = joined(instead.iter().map(|word| word.text.as_str()));
-    let heard_weight = weight(&letters(&heard));
+    let heard_letters = letter_count(&letters(&heard));
     // Key phrases are far shorter than what is said under them. With no speech at all, the voice is missing.
-    if written_weight.min(heard_weight) < LEAST_LETTERS || written_weight * 5 < heard_weight * 2 {
+    if written_letters.min(heard_letters) < SENTENCE || share(written_letters, heard_letters) < HALF {
         return Check::Clean;
     }
     let is_understood = voice.passage_at(span.middle()).is_some_and(|passage| passage.is_understood());
-    if !is_understood || sureness(instead.iter().copied()) < SURE_HEARING {
+    if !is_understood || sureness(instead.iter().copied()) < MOST {
         return Why::NotUnderstood.during(span);
     }
     let written = joined(run.iter().map(|utterance| utterance.text.as_str()));
@@ -88,17 +81,17 @@ fn said_twice(facts: &Facts, voice: &VoiceTrack, matched: &[Span]) -> impl Itera
     let mut faults = Vec::new();
     let mut start = 0;
     for run in words.chunk_by(|a, b| is_written(a) == is_written(b)) {
-        let (own, end) = (spelt(run), start + run.len());
+        let (said, end) = (spelt(run), start + run.len());
         let sides =
             [&words[start.saturating_sub(run.len() + 1)..start], &words[end..(end + run.len() + 1).min(words.len())]];
         let span = Span::new(run[0].span.start, run[run.len() - 1].span.end);
-        // A listener that is stuck writes a sentence again over no speech of its own.
-        let has_own_speech = covered(&voice.speech, span).seconds() * 25.0 >= weight(&own) as f64;
-        let is_long = (LEAST_LETTERS..400).contains(&weight(&own));
+        // A speech model that is stuck writes a sentence again over no speech of its own.
+        let has_own_speech = room_in(covered(&voice.speech, span)) >= letter_count(&said);
+        let is_long = (SENTENCE..400).contains(&letter_count(&said));
         if !is_written(run[0])
             && is_long
             && has_own_speech
-            && sides.iter().any(|side| crate::words::share_within(&own, &spelt(side)) >= 0.85)
+            && sides.iter().any(|side| share_within(&said, &spelt(side)) >= NEARLY_ALL)
         {
             let heard = joined(run.iter().map(|word| word.text.as_str()));
             let message = facts.say(Phrase::VoiceSaysTwice, &[&quoted(&heard)]);
@@ -115,11 +108,11 @@ fn looped(facts: &Facts, voice: &VoiceTrack) -> Option<Suspicion> {
     let written_at = |span: Span| film.meant.iter().find(|utterance| utterance.span.contains(span.middle()));
     let differ = |a: &Utterance, b: &Utterance| match a.caption.zip(b.caption) {
         Some((a, b)) => film.captions.main[a].differs_from(&film.captions.main[b]),
-        None => likeness(&letters(&a.text), &letters(&b.text)) < 0.6,
+        None => likeness(&letters(&a.text), &letters(&b.text)) < HALF,
     };
     let phrases = meeting(&voice.speech, found.span);
     let pairs = phrases.iter().filter_map(|&phrase| written_at(phrase).zip(written_at(found.before(phrase))));
-    let goes_on = pairs.filter(|(now, before)| differ(now, before)).count() * 2 > phrases.len();
+    let goes_on = share(pairs.filter(|(now, before)| differ(now, before)).count(), phrases.len()) > HALF;
     goes_on.then(|| {
         Suspicion::new(found.span, facts.say(Phrase::VoiceLoops, &[&seconds(found.period)]))
             .of_kind("loop")
@@ -130,10 +123,11 @@ fn looped(facts: &Facts, voice: &VoiceTrack) -> Option<Suspicion> {
 fn wrong_language(facts: &Facts, voice: &VoiceTrack) -> Option<Suspicion> {
     let film = facts.film;
     let named = film.tracks.script.as_ref()?.language.as_ref()?.split(['-', '_']).next()?.to_lowercase();
-    let sure =
-        || voice.passages.iter().filter(|passage| passage.is_understood() && passage.language_chance >= SURE_LANGUAGE);
+    let sure = || {
+        voice.passages.iter().filter(|passage| passage.is_understood() && passage.language_probability >= NEARLY_ALL)
+    };
     // Neighbouring languages are taken for each other, and then the script's words are heard all the same.
-    let is_heard = film.meant.iter().filter(|utterance| utterance.share_heard() >= 0.3).count() * 2 > film.meant.len();
+    let is_heard = share_of(&film.meant, Utterance::is_unheard) < HALF;
     if named.len() != 2 || is_heard || sure().any(|passage| passage.language == named) {
         return None;
     }

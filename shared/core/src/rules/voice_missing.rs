@@ -2,8 +2,10 @@ use super::{Check, Definition, Facts, Suspicion, Why, Witness, lasting, quoted, 
 use crate::align::tracks::ScriptKind;
 use crate::align::{Token, Utterance};
 use crate::language::Phrase;
-use crate::time::{Span, Time, covered, uncovered};
-use crate::words::{ends_sentence, joined};
+use crate::share::{LITTLE, SOME, share};
+use crate::time::{MOMENT, SECOND, Span, Time, covered, share_covered, total_length, uncovered};
+use crate::voice::{USUAL_LETTER, room_in};
+use crate::words::{PHRASE, ends_sentence, joined};
 
 pub(super) const RULE: Definition = Definition {
     title: Phrase::TitleVoiceMissing,
@@ -19,18 +21,6 @@ pub(super) const RULE: Definition = Definition {
     check,
 };
 
-/// A shorter silence may be a subtitle that is a little out of step.
-const SHORTEST_SILENCE: Time = Time::from_millis(1000);
-/// Latin letters: three or four words. A listener misses fewer now and then.
-const LEAST_LOST: usize = 14;
-/// The fastest speech has 25 letters a second, and slow speech 10.
-const FASTEST_LETTER: Time = Time::from_millis(40);
-const SLOW_LETTER: Time = Time::from_millis(100);
-/// Plain text that would run on this far past the film's end shows a film that was cut short, and no lost voice.
-const OVERRUN: Time = Time::from_millis(3000);
-/// Speech that ends this near the film's end was broken off.
-const NO_BREATH: Time = Time::from_millis(150);
-
 fn check(facts: &Facts) -> Vec<Check> {
     let (film, tracks) = (facts.film, facts.film.tracks);
     let promises_voice = tracks.script.as_ref().is_some_and(|script| {
@@ -45,7 +35,7 @@ fn check(facts: &Facts) -> Vec<Check> {
         (Ok(voice), _) if is_narrated(&voice.speech, &film.meant) || promises_voice => {
             tracks.sound.as_ref().map_or(voice.speech.clone(), |sound| sound.whole_phrases(&voice.speech))
         }
-        (Err(Why::NoListener), Some(sound)) if tracks.script.is_some() => sound.audible.clone(),
+        (Err(Why::NoSpeechRecognition), Some(sound)) if tracks.script.is_some() => sound.audible.clone(),
         (Err(Why::NoSound | Why::NoVoice), _) if promises_voice => Vec::new(),
         (voice, _) => return voice.err().unwrap_or(Why::NoVoice).for_whole_film(),
     };
@@ -67,18 +57,18 @@ fn check(facts: &Facts) -> Vec<Check> {
     let mut checks = vec![Check::Clean];
     for utterance in &film.meant {
         let span = utterance.span.intersection(Span::new(Time::ZERO, end));
-        let is_legible = utterance.caption.is_none_or(|at| film.captions.main[at].is_legible());
-        if covered(&sounds, span) * 10 <= span.length() && span.length() > Time::ZERO && utterance.share_heard() < 0.5 {
-            checks.push(fault(span, if is_legible { &utterance.text } else { "" }));
+        if share_covered(&sounds, span) <= LITTLE && span.length() > Time::ZERO && !utterance.is_heard() {
+            checks.push(fault(span, if film.was_read(utterance) { &utterance.text } else { "" }));
         }
     }
     checks.extend(lost_runs(&film.meant, &sounds).into_iter().map(|(span, text)| fault(span, &text)));
     // Captions alone, none of whose words are heard, give the times of the speech only roughly.
-    let is_rough = tracks.script.is_none() && film.meant.iter().all(|utterance| utterance.share_heard() < 0.5);
-    let shortest = if is_rough { SHORTEST_SILENCE * 2 } else { SHORTEST_SILENCE };
+    let is_rough = tracks.script.is_none() && !film.meant.iter().any(Utterance::is_heard);
+    // A briefer silence may be a subtitle that is a little out of step.
+    let shortest = if is_rough { SECOND * 2 } else { SECOND };
     let mut checks = lasting(facts.resting_on_written_words(checks));
     checks.retain(|check| match check {
-        Check::Suspected(fault) => fault.faulty_spans().iter().map(|span| span.length()).sum::<Time>() >= shortest,
+        Check::Suspected(fault) => total_length(&fault.faulty_spans()) >= shortest,
         _ => true,
     });
     checks
@@ -87,22 +77,17 @@ fn check(facts: &Facts) -> Vec<Check> {
 /// A detector takes a moment of music for speech now and then.
 fn is_voiceless(facts: &Facts) -> bool {
     match facts.voice() {
-        Ok(voice) => voice.speech.iter().map(|span| span.length()).sum::<Time>() < SHORTEST_SILENCE,
+        Ok(voice) => total_length(&voice.speech) < SECOND,
         Err(why) => matches!(why, Why::NoSound | Why::NoVoice),
     }
-}
-
-/// The most letters that this much speech can hold.
-fn room_in(speech: Time) -> usize {
-    (speech.millis().max(0) / FASTEST_LETTER.millis()) as usize
 }
 
 /// The words of plain text that the film's speech has no room for, and where they belong.
 fn lost_from_plain_text(facts: &Facts, speech: &[Span], whole: Span) -> Result<Vec<(Span, String)>, Why> {
     let meant = &facts.film.meant;
     let is_any_heard = meant.iter().any(|utterance| utterance.heard_span().is_some());
-    let weight: usize = meant.iter().map(Utterance::weight).sum();
-    if !is_any_heard && room_in(covered(speech, whole)) * 4 <= weight {
+    let letters: usize = meant.iter().map(Utterance::letter_count).sum();
+    if !is_any_heard && share(room_in(covered(speech, whole)), letters) < SOME {
         return Ok(vec![(whole, joined(meant.iter().map(|utterance| utterance.text.as_str())))]);
     }
     if facts.voice()?.understood().next().is_none() {
@@ -133,17 +118,17 @@ fn skipped_sentences(meant: &[Utterance], speech: &[Span], whole: Span) -> Vec<(
         }
         let start = before.map_or(whole.start, |(_, heard)| heard.end);
         let between = Span::new(start, after.map_or(whole.end, |(_, heard)| heard.start).max(start));
-        let is_cut_short = after.is_none()
-            && (run[run.len() - 1].0.span.end > whole.end + OVERRUN
-                || speech.last().is_some_and(|last| whole.end - last.end <= NO_BREATH));
-        // A listener that skips a sentence stretches a word beside it over its speech.
-        let stretch =
-            |(word, heard): (&Token, Span)| (heard.length() - SLOW_LETTER * word.weight() as i64).max(Time::ZERO);
+        // A voice that speaks to the film's end, with words still to come, was cut short and is not missing.
+        let is_cut_short = after.is_none() && speech.last().is_some_and(|last| whole.end - last.end <= MOMENT);
+        // A speech model that skips a sentence stretches a word beside it over its speech.
+        let stretch = |(word, heard): (&Token, Span)| {
+            (heard.length() - USUAL_LETTER * word.letter_count() as i64).max(Time::ZERO)
+        };
         let spare = covered(speech, between) + before.into_iter().chain(after).map(stretch).sum();
-        let weight: usize = run.iter().map(|(word, _)| word.weight()).sum();
-        if !is_cut_short && weight >= room_in(spare) + LEAST_LOST {
+        let letters: usize = run.iter().map(|(word, _)| word.letter_count()).sum();
+        if !is_cut_short && letters >= room_in(spare) + PHRASE {
             // Long enough to be listened to.
-            let span = between.widened((SHORTEST_SILENCE - between.length()).max(Time::ZERO) / 2).intersection(whole);
+            let span = between.widened((SECOND - between.length()).max(Time::ZERO) / 2).intersection(whole);
             skipped.push((span, joined(run.iter().map(|(word, _)| word.text.as_str()))));
         }
     }
@@ -169,7 +154,7 @@ fn outside_brackets(mut words: Vec<(&Token, Option<Span>)>) -> Vec<(&Token, Opti
 /// Whether a fair part of the written words have speech under them. A sung line or a sound effect is not narration.
 fn is_narrated(speech: &[Span], meant: &[Utterance]) -> bool {
     let spoken: Time = meant.iter().map(|utterance| covered(speech, utterance.span)).sum();
-    spoken * 5 >= meant.iter().map(|utterance| utterance.span.length()).sum()
+    share(spoken, total_length(meant.iter().map(|utterance| &utterance.span))) >= LITTLE
 }
 
 /// Runs of written words that lie between two that are heard, with a pause in their place.
@@ -181,11 +166,10 @@ fn lost_runs(meant: &[Utterance], speech: &[Span]) -> Vec<(Span, String)> {
     for pair in heard.windows(2) {
         let ((before, earlier), (after, later)) = (pair[0], pair[1]);
         let (run, between) = (&words[before + 1..after], Span::new(earlier.end, later.start));
-        let weight: usize = run.iter().map(|(word, _)| word.weight()).sum();
-        let unspoken = weight.saturating_sub(room_in(covered(speech, between)));
+        let letters: usize = run.iter().map(|(word, _)| word.letter_count()).sum();
+        let unspoken = letters.saturating_sub(room_in(covered(speech, between)));
         let pause = uncovered(speech, between).into_iter().max_by_key(|pause| pause.length());
-        if let Some(pause) = pause.filter(|pause| unspoken >= LEAST_LOST && pause.length() >= SHORTEST_SILENCE * 3 / 2)
-        {
+        if let Some(pause) = pause.filter(|pause| unspoken >= PHRASE && pause.length() > SECOND + MOMENT) {
             lost.push((pause, joined(run.iter().map(|(word, _)| word.text.as_str()))));
         }
     }

@@ -1,4 +1,4 @@
-//! The empty rectangles that a font draws for glyphs it lacks. A text reader has no reliable name for them.
+//! The empty rectangles that a font draws for glyphs it lacks. OCR has no reliable name for them.
 
 use crate::picture::rect::Rect;
 use crate::picture::regions::regions;
@@ -41,9 +41,10 @@ fn square_holes(unmarked: Vec<bool>, area: Rect) -> Vec<Rect> {
     let inner = Rect { x: 0, y: 0, ..area }.grown(-1, -1);
     let mut holes = regions(unmarked, area.width as usize);
     holes.retain(|hole| {
-        let own = hole.bounds;
-        let is_glyph_sized = own.height >= 7 && own.width * 3 >= own.height && own.width <= own.height * 4 / 3;
-        is_glyph_sized && hole.pixels.len() as i32 * 100 >= own.area() * 95 && inner.intersection(own) == own
+        let bounds = hole.bounds;
+        let is_glyph_sized =
+            bounds.height >= 7 && bounds.width * 3 >= bounds.height && bounds.width <= bounds.height * 4 / 3;
+        is_glyph_sized && hole.pixels.len() as i32 * 100 >= bounds.area() * 95 && inner.intersection(bounds) == bounds
     });
     holes.iter().map(|hole| hole.bounds).collect()
 }

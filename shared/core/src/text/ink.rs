@@ -3,6 +3,7 @@
 use crate::picture::rect::Rect;
 use crate::picture::regions::{Region, regions};
 use crate::picture::yuv::Yuv;
+use crate::share::{MOST, SOME, ratio, share};
 use crate::statistics::{median, percentile};
 
 /// Levels by which a stroke stands out from both its sides.
@@ -11,7 +12,7 @@ const RIDGE: i32 = 24;
 pub(super) struct Ink {
     /// Where the mask lies in the frame.
     pub area: Rect,
-    /// Each shape that is of a letter's size, in the mask's own pixels.
+    /// Each shape that is of a letter's size, in the mask's bounds pixels.
     pub shapes: Vec<Region>,
     mask: Vec<bool>,
 }
@@ -25,13 +26,13 @@ impl Ink {
             (light, dark) => light.or(dark)?,
         };
         // Letters fill most of a line's columns.
-        (chosen.inked_columns() * 5 >= (area.width - area.height / 2) as usize * 2).then_some(chosen)
+        (share(chosen.inked_columns() as i32, area.width) >= SOME).then_some(chosen)
     }
 
     /// One of the two is the letters. The other is their holes, which are few, or their outline, which is taller.
     fn letters_of(light: Ink, dark: Ink) -> Ink {
         let (lights, darks) = (light.inked_columns(), dark.inked_columns());
-        let is_light = match lights.min(darks) * 3 >= lights.max(darks) * 2 {
+        let is_light = match ratio(lights, darks) >= MOST {
             true => light.usual_height() <= dark.usual_height(),
             false => lights > darks,
         };
@@ -66,13 +67,13 @@ impl Ink {
         let area = line.grown(line.height / 4, line.height / 8).intersection(frame.bounds());
         let places = (area.y..area.bottom()).flat_map(|y| (area.x..area.right()).map(move |x| (x, y)));
         let mut shapes = regions(places.map(|(x, y)| level(x, y) >= least).collect(), area.width as usize);
-        // What runs out of the box is the ground, which may have the letters' own level. The frame's edge may cut either.
+        // What runs out of the box is the ground, which may have the letters' bounds level. The frame's edge may cut either.
         let inside = area.grown(-1, -1);
         let is_letter = |shape: &Region| {
-            let own = shape.bounds.moved(area.x, area.y);
-            let runs_out = (own.y < inside.y && area.y > 0)
-                || (own.bottom() > inside.bottom() && own.bottom() < frame.bounds().bottom());
-            !runs_out && own.height * 6 >= line.height && own.width <= line.height * 4
+            let bounds = shape.bounds.moved(area.x, area.y);
+            let runs_out = (bounds.y < inside.y && area.y > 0)
+                || (bounds.bottom() > inside.bottom() && bounds.bottom() < frame.bounds().bottom());
+            !runs_out && bounds.height * 6 >= line.height && bounds.width <= line.height * 4
         };
         shapes.retain(is_letter);
         let mut mask = vec![false; area.area() as usize];
@@ -80,7 +81,7 @@ impl Ink {
         (!shapes.is_empty()).then_some(Ink { area, shapes, mask })
     }
 
-    /// `x` and `y` are in the mask's own pixels.
+    /// `x` and `y` are in the mask's bounds pixels.
     pub fn at(&self, x: i32, y: i32) -> bool {
         (0..self.area.height).contains(&y) && self.mask[(y * self.area.width + x) as usize]
     }
@@ -93,14 +94,14 @@ impl Ink {
         (0..self.area.width).filter(|&x| self.has_column(x)).count()
     }
 
-    /// From the top of the tall letters to the line that most stand on, in the mask's own pixels.
+    /// From the top of the tall letters to the line that most stand on, in the mask's bounds pixels.
     pub fn body(&self) -> Rect {
         let edges = |edge: fn(Rect) -> i32, percent: usize| {
             percentile(self.shapes.iter().map(|shape| edge(shape.bounds)), percent).unwrap_or(0)
         };
         Rect::from_edges(
-            edges(|own| own.x, 0),
-            edges(|own| own.y, 15),
+            edges(|bounds| bounds.x, 0),
+            edges(|bounds| bounds.y, 15),
             edges(Rect::right, 100),
             edges(Rect::bottom, 50),
         )

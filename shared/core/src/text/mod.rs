@@ -1,30 +1,35 @@
 //! The text track: each line of text on screen, for as long as it stays.
 
+mod active_line;
+pub mod agreement;
+pub mod appearance;
 mod boxes;
 pub mod differences;
 pub mod figures;
-mod follow;
+pub mod forced;
 mod ink;
-mod live;
-pub mod looks;
-mod seams;
+mod merging;
+mod samples;
 mod strokes;
-pub mod wording;
+mod tracker;
 
-pub use follow::{Follower, Glimpse};
+pub use tracker::{TickFrame, Tracker};
 
 use crate::picture::rect::Rect;
 use crate::picture::yuv::{Colour, Yuv};
+use crate::share::{NEARLY_ALL, ratio};
 use crate::time::{Span, Time, merged};
-use crate::words::{is_latin, is_unspaced, letters, weight};
-use looks::Looks;
+use crate::words::{is_latin, is_unspaced, letter_count, letters};
+use appearance::Appearance;
 use serde::{Deserialize, Serialize};
 
-/// Real words are read with more confidence than this. Texture, and letters that the reader lacks, get less.
-const SURE_READING: f32 = 0.85;
+/// Real words are read with more confidence than this. Texture, and letters that the OCR lacks, get less.
+const LEGIBLE: f32 = 0.85;
+/// A reading this sure is not a slip, so another that differs is of another line.
+const CERTAIN: f32 = 0.97;
 
 /// Finds and reads lines of text. Areas are in the frame's pixels.
-pub trait Eyes {
+pub trait Ocr {
     /// The boxes of the lines in `area`, looked for at `scale` times the frame's size.
     fn find(&self, frame: &Yuv, area: Rect, scale: f32) -> Result<Vec<Rect>, String>;
     fn read(&self, frame: &Yuv, area: Rect) -> Result<Reading, String>;
@@ -35,32 +40,38 @@ pub struct Reading {
     pub text: String,
     /// From 0 to 1.
     pub confidence: f32,
-    /// The places, among the characters of `text`, of those that might be others.
+    /// The recogniser's output, against which other words can be scored. It is stored only for disputed lines.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
-    pub doubts: Vec<usize>,
-    /// Pixels from the left of the line's box to the middle of each character, where the reader gives them.
+    pub steps: Vec<forced::Step>,
+    /// Pixels from the left of the line's box to the middle of each character, where the OCR gives them.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub columns: Vec<i32>,
+    /// What older tracks have in place of steps, kept as it was stored.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub doubts: Vec<usize>,
 }
 
 impl Reading {
     /// Texture is sometimes read as one character with confidence, and most often as a Chinese one.
     pub fn is_legible(&self) -> bool {
-        self.confidence >= SURE_READING && !matches!(letters(&self.text)[..], [] | ['\u{80}'..=char::MAX])
+        self.confidence >= LEGIBLE && !matches!(self.letters()[..], [] | ['\u{80}'..=char::MAX])
     }
 
     pub fn is_certain(&self) -> bool {
-        self.confidence >= live::CERTAIN
+        self.confidence >= CERTAIN
     }
 
-    /// In Latin letters.
-    pub fn weight(&self) -> usize {
-        weight(&letters(&self.text))
+    pub fn letters(&self) -> Vec<char> {
+        letters(&self.text)
+    }
+
+    pub fn letter_count(&self) -> usize {
+        letter_count(&self.letters())
     }
 }
 
-/// Whether the reader has the letters of `text`. What it cannot read is not therefore missing or wrong.
-pub fn is_in_readers_alphabet(text: &str) -> bool {
+/// Whether the OCR has the letters of `text`. What it cannot read is not therefore missing or wrong.
+pub fn is_in_ocr_alphabet(text: &str) -> bool {
     let is_thai = |letter: char| ('\u{0e00}'..='\u{0e7f}').contains(&letter);
     let is_vietnamese = |letter: char| matches!(letter, '\u{1ea0}'..='\u{1ef9}' | 'ơ' | 'ư' | 'Ơ' | 'Ư');
     let is_known = |letter: char| is_latin(letter) || (is_unspaced(letter) && !is_thai(letter));
@@ -71,53 +82,68 @@ pub fn is_in_readers_alphabet(text: &str) -> bool {
 pub struct TextTrack {
     /// In order of start.
     pub lines: Vec<Line>,
-    /// The reader misses and misreads so much that only what it does read is evidence.
+    /// The OCR misses and misreads so much that only what it does read is evidence.
     pub is_weak: bool,
     /// When reading stopped, in a film that there was no time to read to its end.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub unread_from: Option<Time>,
 }
 
+impl TextTrack {
+    /// Steps are some ten times the size of the rest, and only a line that was read again is ever scored.
+    pub fn drop_undisputed_steps(&mut self) {
+        for line in self.lines.iter_mut().filter(|line| line.second_reading.is_none()) {
+            line.reading.steps = Vec::new();
+        }
+    }
+}
+
 /// One line, from when it comes until it leaves.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Line {
     pub span: Span,
-    /// The reader's box, which has a margin.
+    /// The OCR's box, which has a margin.
     pub area: Rect,
     /// Empty for a line that was found but not read.
     pub reading: Reading,
-    /// The instant of the frame that it was read in.
+    /// The instant of the frame that it was found in.
     pub read_at: Time,
-    pub looks: Looks,
+    #[serde(rename = "looks")]
+    pub appearance: Appearance,
     /// When it came, and whenever it grew much sharper or fainter. Empty for a line that was not read.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub contrasts: Vec<Contrast>,
-    /// From another frame or another cut of the box, where the first reading disagreed with the script.
+    /// From another frame and another cut of the box, where the first reading disagreed with the script.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub second_reading: Option<Reading>,
     /// It slides, or moves with the footage.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub moves: bool,
     /// The colours of its words when it came, and whenever they changed. Empty if they never did.
-    #[serde(default, skip_serializing_if = "Vec::is_empty")]
-    pub tints: Vec<Tints>,
+    #[serde(rename = "tints", default, skip_serializing_if = "Vec::is_empty")]
+    pub word_colours: Vec<WordColours>,
 }
 
 impl Line {
     /// A line that was found in a second look at the `frame` of `time`, and is taken to stand for `span`.
     pub fn seen_once(frame: &Yuv, time: Time, area: Rect, mut reading: Reading, span: Span) -> Line {
-        let looks = Looks::of(frame, area, &reading);
+        let appearance = Appearance::of(frame, area, &reading);
         reading.columns.clear();
-        let contrasts = vec![Contrast { from: span.start, levels: looks::contrast(frame, area) }];
-        Line { span, area, reading, read_at: time, looks, contrasts, ..Line::default() }
+        let contrasts = vec![Contrast { from: span.start, levels: appearance::contrast(frame, area) }];
+        Line { span, area, reading, read_at: time, appearance, contrasts, ..Line::default() }
     }
 
-    /// Reads it in `frame` with another cut of its box, which makes a reader slip in other places. The box is
+    /// Reads it in `frame` with another cut of its box, which makes OCR slip in other places. The box is
     /// a letter wider at each end, since the detector may have left one out.
-    pub fn read_again(&mut self, eyes: &dyn Eyes, frame: &Yuv) -> Result<(), String> {
-        let reading = eyes.read(frame, self.area.grown(self.area.height * 3 / 4, self.area.height / 10))?;
+    pub fn read_again(&mut self, ocr: &dyn Ocr, frame: &Yuv) -> Result<(), String> {
+        let reading = ocr.read(frame, self.area.grown(self.area.height * 3 / 4, self.area.height / 10))?;
         self.second_reading = Some(Reading { columns: Vec::new(), ..reading });
         Ok(())
+    }
+
+    /// Small print is found, so that it can be masked, and left unread.
+    pub fn was_read(&self) -> bool {
+        !self.contrasts.is_empty()
     }
 
     /// The stretches for which its contrast is under `levels`.
@@ -129,20 +155,24 @@ impl Line {
 
     /// Whether the two have the same words in the same place.
     pub fn is_like(&self, other: &Line) -> bool {
-        let is_in_place = self.area.share_in(other.area).min(other.area.share_in(self.area)) >= 0.6;
-        is_in_place && letters(&self.reading.text) == letters(&other.reading.text)
+        self.area.coincides_with(other.area) && self.reading.letters() == other.reading.letters()
     }
 
-    /// Whether the two are in type of one size. Their heights depend on which letters they have.
+    /// Whether the two are surely in type of one size: their letters are as tall, or as wide.
+    pub fn has_type_of(&self, other: &Line) -> bool {
+        let is_as_tall = ratio(self.letters_area().height, other.letters_area().height) >= NEARLY_ALL;
+        is_as_tall || self.has_letters_as_wide_as(other)
+    }
+
     pub fn has_letters_as_wide_as(&self, other: &Line) -> bool {
-        let letter_width = |line: &Line| line.area.width as f32 / line.reading.weight().max(1) as f32;
-        (0.85..1.18).contains(&(letter_width(self) / letter_width(other)))
+        let width_for = |line: &Line, letters_of: &Line| line.area.width as usize * letters_of.reading.letter_count();
+        ratio(width_for(self, other), width_for(other, self)) >= NEARLY_ALL
     }
 
     /// The bounds of its letters.
     pub fn letters_area(&self) -> Rect {
-        // A reader's box is taller than the letters by about a sixth on each side.
-        self.looks.ink.unwrap_or(self.area.grown(-self.area.height / 6, -self.area.height / 6))
+        // The OCR's box is taller than the letters by about a sixth on each side.
+        self.appearance.ink.unwrap_or(self.area.grown(-self.area.height / 6, -self.area.height / 6))
     }
 }
 
@@ -154,8 +184,17 @@ pub struct Contrast {
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub struct Tints {
+pub struct WordColours {
     pub from: Time,
     /// For each word, the colour on the light side of its strokes' edges, and on the dark side.
     pub words: Vec<[Colour; 2]>,
+}
+
+impl WordColours {
+    /// How many of the words have another colour than they had `before`.
+    fn changed_since(&self, before: &WordColours) -> usize {
+        let is_same = crate::picture::yuv::is_same_colour;
+        let pairs = before.words.iter().zip(&self.words);
+        pairs.filter(|(was, is)| !is_same(was[0], is[0]) || !is_same(was[1], is[1])).count()
+    }
 }

@@ -2,7 +2,8 @@
 
 use crate::picture::rect::Rect;
 use crate::picture::yuv::{Colour, Yuv, median_colour};
-use crate::statistics::{median, percentile, share};
+use crate::share::{HALF, LITTLE, MOST, SOME, share, share_of};
+use crate::statistics::{median, percentile};
 use std::ops::Range;
 
 /// Levels across an edge. Compression leaves less on a flat ground.
@@ -36,14 +37,12 @@ pub(super) struct Hold {
     pub whole: f32,
     /// The same for the cell that has lost most. One changed digit shows here.
     pub weakest: f32,
-    /// The sharpness of those, against when they were taken: over 1 while a line fades in.
-    pub sharpness: f32,
 }
 
 impl Hold {
     /// A karaoke highlight dims some edges, but leaves their places and their directions.
     pub fn is_firm(self) -> bool {
-        self.whole >= 0.75 && self.weakest >= 0.5
+        self.whole >= MOST && self.weakest >= HALF
     }
 }
 
@@ -86,22 +85,14 @@ impl Strokes {
                 weakest = weakest.min(share(kept_in_cell, cell.len()));
             }
         }
-        let remaining = || self.edges.iter().filter(|edge| self.is_kept(edge, frame));
-        let then: i32 = remaining().map(|edge| edge.step.abs()).sum();
-        let now: i32 = remaining().map(|edge| self.step(frame, edge.x, edge.y).abs()).sum();
-        Hold { whole: share(kept, self.edges.len()), weakest, sharpness: now as f32 / then.max(1) as f32 }
-    }
-
-    /// Forgets the edges that `frame`, which shows the same line, lacks: they were the footage's.
-    pub fn keep_those_in(&mut self, frame: &Yuv) {
-        self.edges = self.edges.iter().filter(|edge| self.is_kept(edge, frame)).copied().collect();
+        Hold { whole: share(kept, self.edges.len()), weakest }
     }
 
     /// Forgets the edges that were there, just as they are, before the line came: they are the picture's.
     pub fn drop_those_in(&mut self, before: &Yuv) {
-        let own: Vec<Edge> = self.edges.iter().filter(|edge| !self.is_intact(edge, before)).copied().collect();
-        if own.len() * 3 >= self.edges.len() {
-            self.edges = own;
+        let new: Vec<Edge> = self.edges.iter().filter(|edge| !self.is_intact(edge, before)).copied().collect();
+        if share(new.len(), self.edges.len()) >= SOME {
+            self.edges = new;
         }
     }
 
@@ -120,13 +111,13 @@ impl Strokes {
             return false;
         }
         let is_enough =
-            |edges: &[&Edge]| edges.len() >= 2 * LEAST_EDGES_IN_CELL && edges.len() * 12 >= self.edges.len();
+            |edges: &[&Edge]| edges.len() >= 2 * LEAST_EDGES_IN_CELL && share(edges.len(), self.edges.len()) >= LITTLE;
         if is_enough(&beside) {
-            // The cover's own box may be a little larger than the reader's, so the far half counts.
+            // The cover's own box may be a little larger than the OCR's, so the far half counts.
             let distance = |edge: &Edge| covers.iter().map(|cover| cover.distance_to(edge)).min().unwrap_or(0);
             let halfway = median(beside.iter().map(|edge| distance(edge))).unwrap_or(0);
-            let far: Vec<&&Edge> = beside.iter().filter(|edge| distance(edge) >= halfway).collect();
-            return share(far.iter().filter(|edge| self.is_intact(edge, frame)).count(), far.len()) >= 0.65;
+            let far = beside.iter().filter(|edge| distance(edge) >= halfway);
+            return share_of(far, |edge| self.is_intact(edge, frame)) >= MOST;
         }
         let free: Vec<&Edge> =
             under.into_iter().filter(|edge| !covers.iter().any(|cover| cover.is_near(edge))).collect();
@@ -136,7 +127,7 @@ impl Strokes {
             step if step.abs() * 8 >= edge.step.abs() => (step * edge.step).signum(),
             _ => 0,
         };
-        is_enough(&free) && free.iter().map(direction).sum::<i32>() as f32 >= free.len() as f32 * 0.65
+        is_enough(&free) && share(free.iter().map(direction).sum(), free.len() as i32) >= MOST
     }
 
     fn distance_to(&self, edge: &Edge) -> i32 {
@@ -157,12 +148,7 @@ impl Strokes {
 
     /// The share of the edges within `area`'s columns that `frame` has.
     pub fn share_kept_in(&self, frame: &Yuv, area: Rect) -> f32 {
-        let edges = self.between(area.x..area.right());
-        share(edges.iter().filter(|edge| self.is_kept_however_faint(edge, frame)).count(), edges.len())
-    }
-
-    fn is_kept_however_faint(&self, edge: &Edge, frame: &Yuv) -> bool {
-        self.step(frame, edge.x, edge.y) * edge.step.signum() >= WEAKEST_EDGE / 2
+        share_of(self.between(area.x..area.right()), |edge| self.is_kept(edge, frame))
     }
 
     /// The colour on the light side of the edges in `columns`, and on their dark side.

@@ -2,9 +2,9 @@
 
 pub mod acceptance;
 pub mod changes;
+mod reasons;
 mod sameness;
 pub mod scoring;
-mod wording;
 
 pub use crate::judging::observation::{Basis, Provenance};
 

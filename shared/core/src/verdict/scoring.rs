@@ -205,10 +205,10 @@ fn coverage(film: &Alignment, not_checked: &[NotChecked], marred: &[(Span, bool)
     if !film.tracks.cues().is_empty() {
         is_checked = vec![false; film.tracks.cues().len()];
         let is_missed = !is_skipped(&Rule::SubtitleMissing);
-        for showing in
-            film.showings.iter().filter(|own| own.caption().map_or(own.seen == Seen::Absent && is_missed, is_read))
+        for cue_match in
+            film.cue_matches.iter().filter(|own| own.caption().map_or(own.seen == Seen::Absent && is_missed, is_read))
         {
-            film.script_words[showing.words.clone()].iter().for_each(|word| is_checked[word.line] = true);
+            film.script_words[cue_match.words.clone()].iter().for_each(|word| is_checked[word.line] = true);
         }
     }
     Coverage {

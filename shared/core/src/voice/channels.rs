@@ -1,5 +1,6 @@
 //! A film's channels, and the one that is made of them to be listened to.
 
+use crate::share::MOST;
 use ebur128::Channel;
 
 /// In ffmpeg's order of channels.
@@ -69,7 +70,7 @@ impl Layout {
         let mix: Vec<f32> = interleaved.chunks_exact(self.count()).map(mixed).collect();
         let powers = self.powers(interleaved);
         let if_unrelated: f32 = powers.iter().zip(shares).map(|(power, share)| power * share * share).sum();
-        if power_of(mix.iter().copied()) >= if_unrelated * 0.7 {
+        if power_of(mix.iter().copied()) >= if_unrelated * MOST {
             return mix;
         }
         let loudest = (0..self.count()).max_by(|&a, &b| powers[a].total_cmp(&powers[b])).unwrap_or_default();

@@ -1,8 +1,9 @@
 //! How loud a film is. It needs no model.
 
 use super::{Layout, SAMPLE_RATE};
+use crate::share::HALF;
 use crate::statistics::percentile;
-use crate::time::{Span, Time, covered, merged};
+use crate::time::{Span, Time, merged, share_covered};
 use ebur128::{EbuR128, Mode};
 use serde::{Deserialize, Serialize};
 
@@ -95,7 +96,7 @@ impl SoundTrack {
     /// `speech`, with the rest of each phrase that stands between two silences and is mostly speech. The detector may
     /// lose a synthetic voice in mid-phrase.
     pub fn whole_phrases(&self, speech: &[Span]) -> Vec<Span> {
-        let is_phrase = |span: &&Span| span.length() <= LONGEST_PHRASE && covered(speech, **span) * 2 >= span.length();
+        let is_phrase = |span: &&Span| span.length() <= LONGEST_PHRASE && share_covered(speech, **span) >= HALF;
         merged(self.audible.iter().filter(is_phrase).chain(speech).copied(), Time::ZERO)
     }
 }

@@ -1,6 +1,7 @@
 //! A recording that plays again.
 
 use super::VoiceTrack;
+use crate::share::MOST;
 use crate::time::{Span, Time};
 use crate::words::{letters, share_within};
 
@@ -32,20 +33,20 @@ impl VoiceTrack {
             let pairs: Vec<(&Span, &Span)> = self.speech.iter().zip(&self.speech[apart..]).collect();
             let lags = |(earlier, later): &(&Span, &Span)| [later.start - earlier.start, later.end - earlier.end];
             let keep_one_lag = |a: &(&Span, &Span), b: &(&Span, &Span)| {
-                lags(a).iter().all(|own| lags(b).iter().all(|other| own.distance(*other) <= SLACK))
+                lags(a).iter().all(|lag| lags(b).iter().all(|other| lag.distance(*other) <= SLACK))
             };
             for run in pairs.chunk_by(keep_one_lag).filter(|run| run.len() >= LEAST_PHRASES) {
                 loops.push(Loop { span: run[0].1.union(*run[run.len() - 1].1), period: lags(&run[0])[0] });
             }
         }
         // Evenly timed words, as in a count, have the rhythm alone.
-        loops.retain(|own| self.has_same_words(own));
-        loops.into_iter().max_by_key(|own| own.span.length())
+        loops.retain(|found| self.has_same_words(found));
+        loops.into_iter().max_by_key(|found| found.span.length())
     }
 
-    fn has_same_words(&self, own: &Loop) -> bool {
-        let once = Span::new(own.span.start, own.span.end.min(own.span.start + own.period));
-        let [first, again] = [own.before(once), once].map(|span| letters(&self.text_in(span)));
-        !again.is_empty() && share_within(&again, &first).max(share_within(&first, &again)) >= 0.7
+    fn has_same_words(&self, found: &Loop) -> bool {
+        let once = Span::new(found.span.start, found.span.end.min(found.span.start + found.period));
+        let [first, again] = [found.before(once), once].map(|span| letters(&self.text_in(span)));
+        !again.is_empty() && share_within(&again, &first).max(share_within(&first, &again)) >= MOST
     }
 }

@@ -10,13 +10,19 @@ pub use levels::{Gauge, SoundTrack};
 pub use loops::Loop;
 
 use crate::time::{Span, Time};
-use crate::words::{joined, letters, weight};
+use crate::words::{joined, letter_count, letters};
 use serde::{Deserialize, Serialize};
 
 /// At which the sound is measured and listened to.
 pub const SAMPLE_RATE: usize = 16_000;
-/// Samples for which the listener gives one chance of speech.
+/// Samples for which the speech model gives one probability of speech.
 pub const SPEECH_STEP_SAMPLES: usize = 512;
+
+/// Of [`sureness`], and of the language. Under it, a transcript is mostly the model's guess.
+const UNDERSTOOD: f32 = 0.55;
+/// The time that a Latin letter takes in the fastest speech, and in an unhurried narration.
+pub const FASTEST_LETTER: Time = Time::from_millis(40);
+pub const USUAL_LETTER: Time = Time::from_millis(80);
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct VoiceTrack {
@@ -24,9 +30,9 @@ pub struct VoiceTrack {
     pub speech: Vec<Span>,
     /// What was heard with no text to go by, in order.
     pub passages: Vec<Passage>,
-    /// Written words that were not heard so, tried against the sound where they belong.
-    #[serde(default, skip_serializing_if = "Vec::is_empty")]
-    pub trials: Vec<Passage>,
+    /// Written words that were not heard so, force-aligned with the sound where they belong.
+    #[serde(rename = "trials", default, skip_serializing_if = "Vec::is_empty")]
+    pub forced: Vec<Passage>,
 }
 
 /// Up to 30 s of speech.
@@ -35,7 +41,8 @@ pub struct Passage {
     pub span: Span,
     /// Such as `en`.
     pub language: String,
-    pub language_chance: f32,
+    #[serde(rename = "language_chance")]
+    pub language_probability: f32,
     pub words: Vec<HeardWord>,
 }
 
@@ -43,31 +50,30 @@ pub struct Passage {
 pub struct HeardWord {
     pub text: String,
     pub span: Span,
-    /// How likely the listener found it, from 0 to 1.
-    pub chance: f32,
+    /// How likely the speech model found it, from 0 to 1.
+    #[serde(rename = "chance")]
+    pub probability: f32,
 }
 
-/// The geometric mean of the chances of `words`, each counting by its length.
+/// The geometric mean of the probabilities of `words`, each counting by its length.
 pub fn sureness<'a>(words: impl IntoIterator<Item = &'a HeardWord>) -> f32 {
     let (mut sum, mut total) = (0.0, 0.0);
     for word in words {
-        let length = weight(&letters(&word.text)).clamp(1, 6) as f32;
-        sum += word.chance.max(1e-6).ln() * length;
+        let length = letter_count(&letters(&word.text)).clamp(1, 6) as f32;
+        sum += word.probability.max(1e-6).ln() * length;
         total += length;
     }
     if total > 0.0 { (sum / total).exp() } else { 0.0 }
 }
 
 impl Passage {
-    const UNDERSTOOD: f32 = 0.55;
-
     /// Whether its words can be quoted, and held against a film.
     pub fn is_understood(&self) -> bool {
-        // A listener is sure of whatever it has written once already, so only what is new counts.
+        // A speech model is sure of whatever it has written once already, so only what is new counts.
         let mut pairs = std::collections::BTreeSet::new();
         let new = self.words.windows(2).filter(|pair| pairs.insert((letters(&pair[0].text), letters(&pair[1].text))));
-        sureness(self.words.first().into_iter().chain(new.map(|pair| &pair[1]))) >= Passage::UNDERSTOOD
-            && self.language_chance >= 0.6
+        sureness(self.words.first().into_iter().chain(new.map(|pair| &pair[1]))) >= UNDERSTOOD
+            && self.language_probability >= UNDERSTOOD
             && self.words.len() >= 3
     }
 
@@ -80,6 +86,11 @@ impl Passage {
         spans.for_each(|span| *span = Span::new(span.start + by, span.end + by));
         self
     }
+}
+
+/// The most letters that this much speech can hold.
+pub fn room_in(speech: Time) -> usize {
+    (speech.millis().max(0) / FASTEST_LETTER.millis()) as usize
 }
 
 impl VoiceTrack {

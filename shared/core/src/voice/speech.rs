@@ -1,26 +1,26 @@
-//! From chances of speech to spans of it, and from those to the windows that are listened to.
+//! From probabilities of speech to spans of it, and from those to the windows that are listened to.
 
 use super::{Passage, SAMPLE_RATE, SPEECH_STEP_SAMPLES};
-use crate::time::{Span, Time, meeting, merged};
+use crate::time::{MOMENT, SECOND, Span, Time, meeting, merged, total_length};
 
 const STEP: Time = Time::from_millis((SPEECH_STEP_SAMPLES * 1000 / SAMPLE_RATE) as i64);
-/// Silero's published settings: speech begins above the first chance, and ends below the second.
+/// Silero's published settings: speech begins above the first probability, and ends below the second.
 const BEGINS: f32 = 0.5;
 const ENDS: f32 = 0.35;
 const SHORTEST_PAUSE: Time = Time::from_millis(100);
 const SHORTEST_SPEECH: Time = Time::from_millis(150);
 /// Whisper takes 30 s at a time.
-const LONGEST_WINDOW: Time = Time::from_millis(29_000);
+pub const LONGEST_WINDOW: Time = Time::from_millis(29_000);
 /// Whisper invents words for a longer stretch of music, so a window ends at one.
 const LONGEST_PAUSE: Time = Time::from_millis(5000);
 /// Sound before and after the speech, which its detector is late for.
 const MARGIN: Time = Time::from_millis(200);
 
-pub fn spans(chances: &[f32]) -> Vec<Span> {
+pub fn spans(probabilities: &[f32]) -> Vec<Span> {
     let mut steps = Vec::new();
     let mut is_speaking = false;
-    for (&chance, at) in chances.iter().zip(0..) {
-        is_speaking = chance >= if is_speaking { ENDS } else { BEGINS };
+    for (&probability, at) in probabilities.iter().zip(0..) {
+        is_speaking = probability >= if is_speaking { ENDS } else { BEGINS };
         if is_speaking {
             steps.push(Span::new(STEP * at, STEP * (at + 1)));
         }
@@ -55,13 +55,13 @@ pub fn next_window(speech: &[Span], from: Time) -> Option<Span> {
 /// Where to go on after `passage`. Whisper sometimes stops at the end of a sentence, long before its window does.
 pub fn resumption(passage: &Passage, speech: &[Span]) -> Time {
     let Some(last) = passage.words.last().filter(|_| passage.is_understood()) else { return passage.span.end };
-    let rest = Span::new(last.span.start + Time::from_millis(300), passage.span.end);
+    let rest = Span::new(last.span.start + MOMENT, passage.span.end);
     let unheard: Vec<Span> = meeting(speech, rest).iter().filter(|span| span.start >= rest.start).copied().collect();
-    let is_much = unheard.iter().map(|span| span.length()).sum::<Time>() >= Time::from_millis(1500);
+    let is_much = total_length(&unheard) > SECOND;
     if is_much { (unheard[0].start - MARGIN).max(rest.start) } else { passage.span.end }
 }
 
-/// Keeps each word out of the pauses. The listener gives a pause to the word before it or after it.
+/// Keeps each word out of the pauses. The speech model gives a pause to the word before it or after it.
 pub fn fit_words_to(speech: &[Span], passage: &mut Passage) {
     for word in &mut passage.words {
         let spoken = meeting(speech, word.span).iter().map(|span| span.intersection(word.span));
@@ -84,8 +84,9 @@ mod tests {
 
     #[test]
     fn a_click_is_no_speech_and_a_breath_is_no_pause() {
-        let chances = [[0.9; 2].as_slice(), &[0.1; 8], &[0.9; 10], &[0.2; 2], &[0.6, 0.4, 0.4], &[0.1; 5]].concat();
-        assert_eq!(spans(&chances), [span(320, 800)]);
+        let probabilities =
+            [[0.9; 2].as_slice(), &[0.1; 8], &[0.9; 10], &[0.2; 2], &[0.6, 0.4, 0.4], &[0.1; 5]].concat();
+        assert_eq!(spans(&probabilities), [span(320, 800)]);
     }
 
     #[test]

@@ -9,7 +9,7 @@ use frameaudit_core::policy::Policy;
 use frameaudit_core::rule::Rule;
 use frameaudit_core::rules::{Doubt, Evidence};
 use frameaudit_core::script::Cue;
-use frameaudit_core::text::looks::Looks;
+use frameaudit_core::text::appearance::Appearance;
 use frameaudit_core::text::{Contrast, Line, Reading, TextTrack};
 use frameaudit_core::time::{Span, Time};
 use frameaudit_core::verdict::{Verdict, scoring};
@@ -38,7 +38,14 @@ pub fn turn(scene: usize) -> Span {
 }
 
 pub fn reading(text: &str) -> Reading {
-    Reading { text: text.into(), confidence: 0.99, ..Reading::default() }
+    let steps = text.chars().flat_map(|character| [vec![(character, 1.0)], Vec::new()]).collect();
+    Reading { text: text.into(), confidence: 0.99, steps, ..Reading::default() }
+}
+
+/// The recogniser gave `other` one chance in five, where it read `character`.
+pub fn doubt(reading: &mut Reading, character: char, other: char) {
+    let step = reading.steps.iter_mut().find(|step| step[..] == [(character, 1.0)]).unwrap();
+    *step = vec![(character, 0.8), (other, 0.2)];
 }
 
 /// A centred line that reads well, and the same again on a second look.
@@ -46,15 +53,20 @@ pub fn line(text: &str, span: Span, row: i32) -> Line {
     let width = text.chars().count() as i32 * 22 + 16;
     let area = Rect { x: 640 - width / 2, y: row, width, height: 50 };
     let gaps = text.matches(' ').count();
-    let looks =
-        Looks { ink: Some(area.grown(-8, -10)), colour: Some(WHITE), gaps, closed_rounds: 3, ..Looks::default() };
+    let appearance = Appearance {
+        ink: Some(area.grown(-8, -10)),
+        colour: Some(WHITE),
+        gaps,
+        closed_rounds: 3,
+        ..Appearance::default()
+    };
     let contrasts = vec![Contrast { from: span.start, levels: 200 }];
     Line {
         span,
         area,
         reading: reading(text),
         second_reading: Some(reading(text)),
-        looks,
+        appearance,
         contrasts,
         ..Line::default()
     }
@@ -64,8 +76,11 @@ pub fn line(text: &str, span: Span, row: i32) -> Line {
 pub fn spoken(text: &str, span: Span) -> Vec<HeardWord> {
     let words: Vec<&str> = text.split(' ').collect();
     let edge = |word: usize| span.start + span.length() * word as i64 / words.len() as i64;
-    let heard =
-        |word: usize| HeardWord { text: words[word].into(), span: Span::new(edge(word), edge(word + 1)), chance: 0.9 };
+    let heard = |word: usize| HeardWord {
+        text: words[word].into(),
+        span: Span::new(edge(word), edge(word + 1)),
+        probability: 0.9,
+    };
     (0..words.len()).map(heard).collect()
 }
 
@@ -74,7 +89,7 @@ pub struct Fixture {
     pub picture: PictureTrack,
     pub text: TextTrack,
     pub sound: Option<SoundTrack>,
-    /// What is said, and when. `None` for an audit with no listener.
+    /// What is said, and when. `None` for an audit with no speech model.
     pub said: Option<Vec<(String, Span)>>,
     pub script: Option<ScriptTrack>,
     pub policy: Policy,
@@ -129,11 +144,12 @@ impl Fixture {
     pub fn tracks(&self) -> Tracks {
         let voice = self.said.as_ref().map(|said| {
             let words: Vec<HeardWord> = said.iter().flat_map(|(text, span)| spoken(text, *span)).collect();
-            let passage = Passage { span: self.picture.span(), language: "en".into(), language_chance: 0.99, words };
+            let passage =
+                Passage { span: self.picture.span(), language: "en".into(), language_probability: 0.99, words };
             VoiceTrack {
                 speech: said.iter().map(|(_, span)| *span).collect(),
                 passages: vec![passage],
-                trials: Vec::new(),
+                forced: Vec::new(),
             }
         });
         let mut text = self.text.clone();

@@ -3,7 +3,7 @@ use frameaudit_core::picture::rect::Rect;
 use frameaudit_core::rule::Rule;
 use frameaudit_core::rules::Doubt;
 use frameaudit_core::text::Line;
-use frameaudit_core::text::looks::Side;
+use frameaudit_core::text::appearance::Side;
 
 fn card(text: &str) -> Fixture {
     Fixture::new().with_line(line(text, span(4.5, 7.0), 100))
@@ -52,8 +52,8 @@ fn ordinary_words_and_code_on_purpose_are_not() {
 fn heading(start: f64, end: f64) -> Line {
     let mut own = line("Everything about baking bread at ho", span(start, end), 100);
     own.area = Rect::from_edges(120, 100, 1280, 150);
-    own.looks.ink = Some(Rect::from_edges(128, 110, 1280, 140));
-    own.looks.touches = vec![Side::Right];
+    own.appearance.ink = Some(Rect::from_edges(128, 110, 1280, 140));
+    own.appearance.touches = vec![Side::Right];
     own
 }
 
@@ -69,7 +69,7 @@ fn a_heading_that_runs_off_the_frame_is_cut_off() {
 fn a_bar_at_the_edge_beside_a_logo_does_not_cut_it_off() {
     let mut logo = heading(4.5, 7.0);
     logo.area = Rect::from_edges(900, 100, 1268, 150);
-    logo.looks.ink = Some(Rect::from_edges(908, 110, 1280, 140));
+    logo.appearance.ink = Some(Rect::from_edges(908, 110, 1280, 140));
     assert_eq!(Fixture::new().with_line(logo).found(), NOTHING);
 }
 

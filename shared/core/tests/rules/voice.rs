@@ -62,11 +62,11 @@ fn a_mishearing_a_poor_voice_and_a_translation_are_no_mismatch() {
         change(tracks.voice.as_mut().unwrap());
         verdict_on(tracks, &other.policy)
     };
-    let robotic = with_voice(&|voice| voice.passages[0].words.iter_mut().for_each(|word| word.chance = 0.3));
+    let robotic = with_voice(&|voice| voice.passages[0].words.iter_mut().for_each(|word| word.probability = 0.3));
     assert!(robotic.findings.is_empty() && !robotic.coverage.unwrap().heard);
     let tried = Passage { span: turn(1), words: spoken(SENTENCES[1], turn(1)), ..Passage::default() };
     assert!(
-        with_voice(&|voice| voice.trials = vec![tried.clone()]).findings.is_empty(),
+        with_voice(&|voice| voice.forced = vec![tried.clone()]).findings.is_empty(),
         "a second listen found the words"
     );
 
@@ -196,8 +196,8 @@ fn plain_text_gets_the_times_of_the_voice() {
 #[test]
 fn a_listener_that_repeats_its_own_guess_has_not_understood() {
     let mut words = spoken(&"some wrong guess ".repeat(6), span(0.0, 9.0));
-    words.iter_mut().enumerate().for_each(|(at, word)| word.chance = if at < 4 { 0.3 } else { 0.99 });
-    let passage = frameaudit_core::voice::Passage { words, language_chance: 0.99, ..Default::default() };
+    words.iter_mut().enumerate().for_each(|(at, word)| word.probability = if at < 4 { 0.3 } else { 0.99 });
+    let passage = frameaudit_core::voice::Passage { words, language_probability: 0.99, ..Default::default() };
     assert!(!passage.is_understood());
 }
 
@@ -221,11 +221,11 @@ fn a_caption_in_silence_is_early_though_its_first_syllable_begins_under_it() {
 #[test]
 fn the_time_of_a_word_that_the_listener_guessed_is_not_held_against_a_caption() {
     let film = Fixture::new();
-    let with_early_first_word = |chance: f32| {
+    let with_early_first_word = |probability: f32| {
         let mut tracks = film.tracks();
         let words = &mut tracks.voice.as_mut().unwrap().passages[0].words;
         let first = words.iter_mut().find(|word| word.span.start == turn(1).start).unwrap();
-        (first.span, first.chance) = (span(3.3, 3.5), chance);
+        (first.span, first.probability) = (span(3.3, 3.5), probability);
         verdict_on(tracks, &film.policy).findings.len()
     };
     assert_eq!([0.9, 0.05].map(with_early_first_word), [1, 0]);
@@ -238,7 +238,7 @@ fn a_second_listen_that_reaches_into_the_sentence_before_makes_no_caption_late()
     let mut tried = Passage { span: span(3.2, 8.5), words: spoken(SENTENCES[1], turn(1)), ..Passage::default() };
     tried.words[0].span = span(3.2, 3.5);
     let mut tracks = film.tracks();
-    tracks.voice.as_mut().unwrap().trials = vec![tried];
+    tracks.voice.as_mut().unwrap().forced = vec![tried];
     assert!(verdict_on(tracks, &film.policy).findings.is_empty());
 }
 

@@ -8,14 +8,14 @@ use crate::convnet::{Features, Network};
 use crate::weights::{DETECTOR, Models, RECOGNISER, Weights, WeightsError};
 use frameaudit_core::picture::rect::Rect;
 use frameaudit_core::picture::yuv::Yuv;
-use frameaudit_core::text::{Eyes, Reading};
+use frameaudit_core::text::{Ocr, Reading};
 use frameaudit_engine::colour::Colour;
 use frameaudit_engine::picture::Picture;
-use frameaudit_engine::senses::Reader;
+use frameaudit_engine::track_models::OcrModel;
 use rten_tensor::Tensor;
 use std::collections::BTreeMap;
 
-pub(crate) struct Ocr {
+pub(crate) struct PaddleOcr {
     detector: Network,
     recogniser: Network,
     alphabet: Vec<String>,
@@ -25,15 +25,15 @@ pub(crate) struct Ocr {
     identity: String,
 }
 
-impl Ocr {
-    pub fn load(models: &Models, memo: &Memo) -> Result<Ocr, WeightsError> {
+impl PaddleOcr {
+    pub fn load(models: &Models, memo: &Memo) -> Result<PaddleOcr, WeightsError> {
         let load =
             |weights: &Weights| Network::load(&models.path(weights)).map_err(|error| models.unusable(weights, error));
         let (detector, recogniser) = (load(&DETECTOR)?, load(&RECOGNISER)?);
         let hashed = |weights: &Weights| Ok((weights.name(), models.sha256(weights, memo)?));
         let hashes = BTreeMap::from([hashed(&DETECTOR)?, hashed(&RECOGNISER)?]);
         let identity = hashes.values().cloned().collect();
-        Ok(Ocr {
+        Ok(PaddleOcr {
             alphabet: recognise::alphabet(&recogniser, models)?,
             detector,
             recogniser,
@@ -44,7 +44,7 @@ impl Ocr {
     }
 }
 
-impl Eyes for Ocr {
+impl Ocr for PaddleOcr {
     fn find(&self, frame: &Yuv, area: Rect, scale: f32) -> Result<Vec<Rect>, String> {
         // Averaging by a whole factor is far cheaper than scaling, so it does as much of the work as it can.
         let (area, factor) = (area.intersection(frame.bounds()), (scale.recip() + 0.01).max(1.0) as usize);
@@ -65,7 +65,7 @@ impl Eyes for Ocr {
         if part.planes.is_empty() {
             return Ok(Reading::default());
         }
-        let key: [&[u8]; 4] = [b"read line", self.identity.as_bytes(), &part.width.to_le_bytes(), &part.planes];
+        let key: [&[u8]; 4] = [b"read", self.identity.as_bytes(), &part.width.to_le_bytes(), &part.planes];
         let work = || recognise::line(&self.recogniser, &self.alphabet, &Colour::BT601.picture(&part));
         let mut reading: Reading = self.memo.remember(&key, work)?;
         reading.columns.iter_mut().for_each(|column| *column *= factor as i32);
@@ -73,7 +73,7 @@ impl Eyes for Ocr {
     }
 }
 
-impl Reader for Ocr {
+impl OcrModel for PaddleOcr {
     fn is_weak(&self) -> bool {
         false
     }

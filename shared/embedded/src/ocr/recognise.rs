@@ -3,6 +3,7 @@
 use crate::convnet::Network;
 use crate::weights::{ALPHABET, Models, WeightsError};
 use frameaudit_core::text::Reading;
+use frameaudit_core::text::forced::{LEAST_LIKELY, Step};
 use frameaudit_engine::picture::{self, Picture};
 use rten_tensor::prelude::*;
 use serde::Deserialize;
@@ -12,8 +13,6 @@ pub(super) const HEIGHT: u32 = 48;
 const WIDEST: u32 = 2400;
 /// A narrow space spreads its likelihood over several steps, and wins none. Inside a word they sum to under 0.05.
 const LIKELY_SPACE: f32 = 0.2;
-/// A character that is less likely than this may be another.
-const SURE_CHARACTER: f32 = 0.85;
 
 /// What each class of the model stands for: the blank first, and the space last.
 pub(super) fn alphabet(model: &Network, models: &Models) -> Result<Vec<String>, WeightsError> {
@@ -55,14 +54,15 @@ pub(super) fn line(model: &Network, alphabet: &[String], picture: &Picture) -> R
     if steps.shape().last() != Some(&alphabet.len()) {
         return Err("the text recogniser and its alphabet do not belong together".into());
     }
-    let (mut text, mut chances, mut previous) = (String::new(), Vec::new(), 0);
+    let (mut text, mut probabilities, mut previous) = (String::new(), Vec::new(), 0);
     let (steps, mut columns) = (steps.into_data(), Vec::new());
     let step_width = width.next_multiple_of(8) as f32 * picture.width() as f32
         / width as f32
         / (steps.len() / alphabet.len()) as f32;
-    let (mut space, mut doubts) = (0.0, Vec::new());
+    let (mut space, mut listed) = (0.0, Vec::new());
     for (at, step) in steps.chunks_exact(alphabet.len()).enumerate() {
-        let (class, chance) = likeliest(step);
+        let (class, probability) = likeliest(step);
+        listed.push(likely_characters(step, alphabet, (class, probability)));
         space += step[alphabet.len() - 1];
         if class != 0 && class != previous && !(text.is_empty() && alphabet[class].trim().is_empty()) {
             let parts_words =
@@ -71,28 +71,36 @@ pub(super) fn line(model: &Network, alphabet: &[String], picture: &Picture) -> R
                 columns.push((at as f32 * step_width) as i32);
                 text.push(' ');
             }
-            if chance < SURE_CHARACTER {
-                doubts.push(columns.len());
-            }
             columns.extend(alphabet[class].chars().map(|_| ((at as f32 + 0.5) * step_width) as i32));
             text.push_str(&alphabet[class]);
-            chances.push(chance);
+            probabilities.push(probability);
         }
         previous = class;
     }
-    let confidence = chances.iter().sum::<f32>() / chances.len().max(1) as f32;
+    let confidence = probabilities.iter().sum::<f32>() / probabilities.len().max(1) as f32;
     text.truncate(text.trim_end().len());
     columns.truncate(text.chars().count());
-    Ok(Reading { text, confidence, doubts, columns })
+    // One blank between two characters says as much as many.
+    listed.dedup_by(|next, last| next.is_empty() && last.is_empty());
+    Ok(Reading { text, confidence, steps: listed, columns, ..Reading::default() })
 }
 
-/// Over half of all steps are blank, and a class with most of the chance ends the search among the 18,000.
-fn likeliest(chances: &[f32]) -> (usize, f32) {
+/// `likeliest` is the step's likeliest class, and its probability.
+fn likely_characters(probabilities: &[f32], alphabet: &[String], likeliest: (usize, f32)) -> Step {
+    let is_alone = likeliest.1 > 1.0 - LEAST_LIKELY;
+    let classes = if is_alone { likeliest.0..likeliest.0 + 1 } else { 0..alphabet.len() };
+    let likely = classes.filter(|&class| probabilities[class] >= LEAST_LIKELY);
+    let rounded = |class: usize| (probabilities[class] / LEAST_LIKELY).round() * LEAST_LIKELY;
+    likely.filter_map(|class| Some((alphabet[class].chars().next()?, rounded(class)))).collect()
+}
+
+/// Over half of all steps are blank, and a class with most of the probability ends the search among the 18,000.
+fn likeliest(probabilities: &[f32]) -> (usize, f32) {
     let mut best = (0, 0.0);
-    for (class, &chance) in chances.iter().enumerate() {
-        if chance > best.1 {
-            best = (class, chance);
-            if chance > 0.5 {
+    for (class, &probability) in probabilities.iter().enumerate() {
+        if probability > best.1 {
+            best = (class, probability);
+            if probability > 0.5 {
                 break;
             }
         }

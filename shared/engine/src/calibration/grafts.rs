@@ -6,8 +6,8 @@ use crate::extraction::{self, Extraction, Request, Words};
 use crate::judge::NoJudge;
 use crate::local::Judging;
 use crate::media::Tools;
-use crate::senses::Senses;
 use crate::stages::StageError;
+use crate::track_models::TrackModels;
 use frameaudit_core::judging::manifest::Manifest;
 use frameaudit_core::rule::Rule;
 use frameaudit_core::script::{Cue, ReadScript, Script};
@@ -22,7 +22,7 @@ pub(super) const RULES: [Rule; 4] =
 pub struct WholeFilm<'a> {
     pub path: &'a Path,
     pub words: &'a Words,
-    pub senses: &'a Senses,
+    pub track_models: &'a TrackModels,
     pub tools: &'a Tools,
 }
 
@@ -108,10 +108,10 @@ async fn graft(rule: Rule, film: &WholeFilm<'_>, manifest: &Manifest) -> Result<
         name: manifest.film.name.clone(),
         words: if rule == Rule::VoiceMismatch { foreign_words(manifest) } else { film.words.clone() },
         warnings: Vec::new(),
-        senses: if matches!(rule, Rule::SoundLevel | Rule::PictureFlashes) {
-            Senses::default()
+        track_models: if matches!(rule, Rule::SoundLevel | Rule::PictureFlashes) {
+            TrackModels::default()
         } else {
-            film.senses.clone()
+            film.track_models.clone()
         },
     };
     extraction::extract(request, film.tools, |_, _| {}).await.map_err(unavailable)

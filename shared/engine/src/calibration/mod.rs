@@ -11,10 +11,10 @@ use crate::first_calls::FirstCalls;
 use crate::judge::{Judge, blocking};
 use crate::meter::Account;
 use crate::picture::{self, Picture};
-use crate::senses::Reader;
 use crate::stages::{Run, StageError};
 use crate::stills::Stills;
 use crate::store::{MemoryStore, Store, StoreError};
+use crate::track_models::OcrModel;
 use bytes::Bytes;
 use frameaudit_core::cost::budget::{Funds, Purse};
 use frameaudit_core::cost::money::Money;
@@ -95,7 +95,7 @@ impl Tally {
 
 pub struct Calibration<'a> {
     judge: &'a dyn Judge,
-    reader: Option<Arc<dyn Reader>>,
+    ocr: Option<Arc<dyn OcrModel>>,
     policy: &'a Policy,
     concurrency: usize,
     account: Account,
@@ -108,7 +108,7 @@ pub struct Calibration<'a> {
 impl<'a> Calibration<'a> {
     pub async fn new(
         judge: &'a dyn Judge,
-        reader: Option<Arc<dyn Reader>>,
+        ocr: Option<Arc<dyn OcrModel>>,
         policy: &'a Policy,
         concurrency: usize,
         cap: Money,
@@ -123,7 +123,7 @@ impl<'a> Calibration<'a> {
             rules.map(|rule| Tally { rule, planted: 0, found: 0, untouched: 0, accused: 0, retracted: 0 }).collect();
         Ok(Calibration {
             judge,
-            reader,
+            ocr,
             policy,
             concurrency,
             account,
@@ -223,15 +223,15 @@ impl<'a> Calibration<'a> {
     }
 
     async fn read(&self, frame: &Frame, picture: &Picture, bare: Option<Picture>) -> Result<Vec<Line>, StageError> {
-        let Some(reader) = self.reader.clone() else { return Ok(Vec::new()) };
+        let Some(ocr) = self.ocr.clone() else { return Ok(Vec::new()) };
         let (frame, picture) = (frame.clone(), picture.clone());
-        let read = blocking(move || reel::read(reader.as_ref(), &frame, &picture, bare.as_ref())).await;
+        let read = blocking(move || reel::read(ocr.as_ref(), &frame, &picture, bare.as_ref())).await;
         read.map_err(|error| StageError::Unavailable(error.to_string()))
     }
 
     fn with_tracks(&self, manifest: Manifest, lines: &[Vec<Line>]) -> Manifest {
-        let reader = self.reader.as_ref();
-        reel::with_tracks(manifest, reader.and(Some(lines)), reader.is_some_and(|reader| reader.is_weak()))
+        let ocr = self.ocr.as_ref();
+        reel::with_tracks(manifest, ocr.and(Some(lines)), ocr.is_some_and(|ocr| ocr.is_weak()))
     }
 
     fn run<'r>(&'r self, store: &'r dyn Store, manifest: &'r Manifest, folder: &str) -> Run<'r> {

@@ -2,13 +2,13 @@
 
 use crate::colour::yuv_of;
 use crate::picture::Picture;
-use crate::senses::Reader;
+use crate::track_models::OcrModel;
 use frameaudit_core::align::tracks::{ScriptTrack, Tracks};
 use frameaudit_core::film::PictureTrack;
 use frameaudit_core::judging::manifest::{Frame, Manifest};
 use frameaudit_core::picture::grey::Grey;
 use frameaudit_core::script::Cue;
-use frameaudit_core::text::{Follower, Glimpse, Line, TextTrack};
+use frameaudit_core::text::{Line, TextTrack, TickFrame, Tracker};
 use frameaudit_core::time::{Span, Time};
 use std::sync::Arc;
 
@@ -31,27 +31,27 @@ pub(super) fn lay_out(frames: impl Iterator<Item = Frame>) -> Vec<Frame> {
 
 /// The text of a laid-out frame. `bare` is what it shows before its subtitle comes. It blocks.
 pub(super) fn read(
-    reader: &dyn Reader,
+    ocr: &dyn OcrModel,
     frame: &Frame,
     picture: &Picture,
     bare: Option<&Picture>,
 ) -> Result<Vec<Line>, String> {
     let shown = frame.piece.widened(LEAD * -1);
     let still = Arc::new(yuv_of(picture));
-    let mut follower = Follower::new(reader);
+    let mut tracker = Tracker::new(ocr);
     let before = bare.map(|bare| (frame.piece.start, Arc::new(yuv_of(bare))));
     for (time, frame) in before.into_iter().chain([(shown.start, still.clone())]) {
         let sketch = Arc::new(Grey::sketch(frame.luma(), frame.width, frame.height));
-        follower.see(Glimpse { time, frame, sketch, appeared: None, jumped: true })?;
+        tracker.see(TickFrame { time, frame, sketch, appeared: None, jumped: true })?;
     }
-    let mut lines = follower.finish(shown.end).lines;
+    let mut lines = tracker.finish(shown.end)?.lines;
     for line in lines.iter_mut().filter(|line| frame.caption_area.is_some_and(|area| area.touches(line.area))) {
-        line.read_again(reader, &still)?;
+        line.read_again(ocr, &still)?;
     }
     Ok(lines)
 }
 
-/// `lines` has what was read in each of the manifest's frames, if there is a reader.
+/// `lines` has what was read in each of the manifest's frames, if there is OCR.
 pub(super) fn with_tracks(mut manifest: Manifest, lines: Option<&[Vec<Line>]>, is_weak: bool) -> Manifest {
     let frames = &manifest.frames;
     let cue = |frame: &Frame| {

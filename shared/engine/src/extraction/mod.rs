@@ -1,16 +1,16 @@
 //! The first stage: one decode of a film gives its measurements and its frames, each bound to its words.
 
 mod frames;
-mod listening;
 mod pass;
 mod second_look;
 mod tracks;
+mod transcription;
 
 use crate::media::{MediaError, Probe, Tools, UnnamedFile};
-use crate::senses::Senses;
 use crate::service::{Order, Unextracted};
 use crate::stills::Stills;
 use crate::store::file_sha256;
+use crate::track_models::TrackModels;
 use crate::unnamed_store::UnnamedStore;
 use frameaudit_core::align::Alignment;
 use frameaudit_core::document::{Document, digest};
@@ -40,7 +40,7 @@ pub struct Request {
     pub words: Words,
     /// About the choice of `words`.
     pub warnings: Vec<String>,
-    pub senses: Senses,
+    pub track_models: TrackModels,
 }
 
 /// A manifest and its images, under the names that they will be stored with.
@@ -103,10 +103,10 @@ fn extract_blocking(
     let (probe, mut warnings) = (request.film, request.warnings);
     let (script, source) = choose_script(request.words, &probe, tools, &mut warnings)?.unzip();
     warnings.extend(probe.unused_sound.clone());
-    let senses = &request.senses;
-    let eyes = senses.reader.as_deref().map(|reader| reader as _);
+    let track_models = &request.track_models;
+    let ocr = track_models.ocr.as_deref().map(|ocr| ocr as _);
     let pass =
-        pass::Plan { probe: &probe, script: script.as_ref(), eyes, deadline: senses.deadline(), tools, progress }
+        pass::Plan { probe: &probe, script: script.as_ref(), ocr, deadline: track_models.deadline(), tools, progress }
             .run()?;
     let pass::Pass { scan, mut kept, complaint, damage, recording, flashes, text } = pass;
     warnings.extend(complaint.map(|cause| format!("the film is damaged in places (ffmpeg: {cause})")));
@@ -124,7 +124,7 @@ fn extract_blocking(
         recording: recording.as_ref(),
         script: script.as_ref(),
         is_track: source.as_ref().is_some_and(|source| source.is_track),
-        senses,
+        track_models,
         tools,
     };
     let mut tracks = sources.tracks(text, &mut kept, &mut warnings)?;
@@ -141,8 +141,8 @@ fn extract_blocking(
         perception: PERCEPTION,
         film: Film { name: request.name, sha256, duration: scan.end, width, height },
         script: source,
-        weights: senses.weights(),
-        missing_models: senses.missing_models.clone(),
+        weights: track_models.weights(),
+        missing_models: track_models.missing_models.clone(),
         replays: scan.replays(),
         ..Manifest::default()
     };
@@ -151,7 +151,7 @@ fn extract_blocking(
     warnings.extend(remark_on_silence(&film).map(str::to_owned));
     let framing = frames::Framing { probe: &probe, scan: &scan, masks: &masks, strays: &strays, tools };
     manifest.frames = framing.frames(&manifest, &film, &mut kept, &images, &mut warnings)?;
-    warnings.extend(senses.warnings.iter().cloned());
+    warnings.extend(track_models.warnings.iter().cloned());
     Ok(Extraction { manifest: Manifest { tracks: Some(Box::new(tracks)), warnings, ..manifest }, images })
 }
 
@@ -200,7 +200,12 @@ impl From<Extraction> for Stills {
 }
 
 /// Extracts the film at `path` for the service.
-pub async fn fulfil(order: Order<'_>, path: &Path, senses: Senses, tools: &Tools) -> Result<Stills, Unextracted> {
+pub async fn fulfil(
+    order: Order<'_>,
+    path: &Path,
+    track_models: TrackModels,
+    tools: &Tools,
+) -> Result<Stills, Unextracted> {
     let blame = |error: MediaError| match error.is_about_the_film() {
         true => Unextracted::Unusable(error.to_string()),
         false => Unextracted::Unavailable(format!("{}: {error}", order.film.key)),
@@ -212,6 +217,6 @@ pub async fn fulfil(order: Order<'_>, path: &Path, senses: Senses, tools: &Tools
         return Err(Unextracted::OtherRender);
     }
     let words = order.script.map_or(Words::Track, |(name, read)| Words::File { name, read });
-    let request = Request { film, name: order.film.key.clone(), words, warnings: Vec::new(), senses };
+    let request = Request { film, name: order.film.key.clone(), words, warnings: Vec::new(), track_models };
     Ok(extract(request, tools, |_, _| {}).await.map_err(blame)?.into())
 }

@@ -1,4 +1,4 @@
-//! Streams a decode through the scan and the text follower, and keeps the frames that may be wanted afterwards.
+//! Streams a decode through the scan and the text tracker, and keeps the frames that may be wanted afterwards.
 
 use crate::media::{Decoder, Ending, MediaError, Probe, Recording, Spool, Tools, Wanted};
 use frameaudit_core::film::candidates::{Candidate, Keeper};
@@ -8,7 +8,7 @@ use frameaudit_core::film::scan::{Scan, Scanner, TICK, Tick};
 use frameaudit_core::picture::grey::Grey;
 use frameaudit_core::picture::yuv::Yuv;
 use frameaudit_core::script::Script;
-use frameaudit_core::text::{Eyes, Follower, Glimpse, TextTrack};
+use frameaudit_core::text::{Ocr, TextTrack, TickFrame, Tracker};
 use frameaudit_core::time::{Span, Time};
 use std::cell::OnceCell;
 use std::rc::Rc;
@@ -33,17 +33,17 @@ pub(crate) struct Kept {
 }
 
 impl Kept {
-    /// Of the frames during `span`, the one whose time has the greatest `worth`.
+    /// Of the frames during `span`, the one whose time has the greatest `score`.
     pub fn best_during<T: Ord>(
         &mut self,
         span: Span,
         scan: &Scan,
-        worth: impl Fn(Time) -> T,
+        score: impl Fn(Time) -> T,
     ) -> Result<Option<(Time, Yuv)>, MediaError> {
         let time = |candidate: &Candidate| scan.ticks[candidate.tick].time;
         let from = &self.candidates[self.candidates.partition_point(|candidate| time(candidate) < span.start)..];
         let during = from.iter().take_while(|candidate| time(candidate) < span.end);
-        let Some(best) = during.max_by_key(|candidate| worth(time(candidate))) else { return Ok(None) };
+        let Some(best) = during.max_by_key(|candidate| score(time(candidate))) else { return Ok(None) };
         Ok(Some((time(best), self.spool.frame(best.tick).map_err(MediaError::Scratch)?)))
     }
 }
@@ -64,7 +64,7 @@ impl Decoded {
 pub(super) struct Plan<'a> {
     pub probe: &'a Probe,
     pub script: Option<&'a Script>,
-    pub eyes: Option<&'a dyn Eyes>,
+    pub ocr: Option<&'a dyn Ocr>,
     /// When reading must stop.
     pub deadline: Option<Instant>,
     pub tools: &'a Tools,
@@ -118,7 +118,7 @@ impl Plan<'_> {
 /// Turns frames at any rate into exactly one picture a tick: the tick's first frame, or else the one still on screen.
 struct Ticker<'a> {
     scanner: Scanner,
-    follower: Option<Follower<'a>>,
+    tracker: Option<Tracker<'a>>,
     deadline: Option<Instant>,
     /// The first tick that there was no time to read.
     unread_from: Option<Time>,
@@ -134,7 +134,7 @@ impl<'a> Ticker<'a> {
     fn new(first: Rc<Decoded>, plan: &Plan<'a>) -> Result<Ticker<'a>, MediaError> {
         Ok(Ticker {
             scanner: Scanner::new(first.frame.width, first.frame.height),
-            follower: plan.eyes.map(Follower::new),
+            tracker: plan.ocr.map(Tracker::new),
             deadline: plan.deadline,
             unread_from: None,
             keeper: Keeper::new(plan.script, plan.probe.expected_length.unwrap_or_default()),
@@ -165,10 +165,10 @@ impl<'a> Ticker<'a> {
         let mut has_new_text = false;
         if self.deadline.is_some_and(|deadline| Instant::now() >= deadline) {
             self.unread_from.get_or_insert(tick.time);
-        } else if let Some(follower) = &mut self.follower {
+        } else if let Some(tracker) = &mut self.tracker {
             let (frame, sketch) = (decoded.frame.clone(), decoded.sketch());
-            let glimpse = Glimpse { time: tick.time, frame, sketch, appeared: tick.appeared, jumped: tick.jumped };
-            has_new_text = follower.see(glimpse).map_err(MediaError::Model)?;
+            let shown = TickFrame { time: tick.time, frame, sketch, appeared: tick.appeared, jumped: tick.jumped };
+            has_new_text = tracker.see(shown).map_err(MediaError::Model)?;
         }
         let kept = self.keeper.push(tick, has_new_text, decoded);
         self.keep(kept)
@@ -192,10 +192,9 @@ impl<'a> Ticker<'a> {
         }
         let last = self.keeper.close(end);
         self.keep(last)?;
-        let text = self.follower.map(|follower| TextTrack {
-            unread_from: self.unread_from,
-            ..follower.finish(self.unread_from.unwrap_or(end))
-        });
+        let text = self.tracker.map(|tracker| tracker.finish(self.unread_from.unwrap_or(end)));
+        let text = text.transpose().map_err(MediaError::Model)?;
+        let text = text.map(|text| TextTrack { unread_from: self.unread_from, ..text });
         let has_lost_sound = complaint.is_some() && recording.as_ref().is_some_and(Recording::is_empty);
         let damage = Damage { picture: lost, has_lost_sound, missing_decoder: None };
         Ok(Pass { scan: self.scanner.finish(end), kept: self.kept, complaint, damage, recording, flashes, text })

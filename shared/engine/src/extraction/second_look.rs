@@ -8,9 +8,10 @@ use frameaudit_core::align::tracks::Tracks;
 use frameaudit_core::film::scan::Scan;
 use frameaudit_core::picture::rect::Rect;
 use frameaudit_core::picture::yuv::Yuv;
-use frameaudit_core::text::{Eyes, Line, Reading};
-use frameaudit_core::time::{Span, Time};
-use frameaudit_core::words::{letters, share_within};
+use frameaudit_core::share::{HALF, MOST, SOME, share};
+use frameaudit_core::text::{Line, Ocr, Reading};
+use frameaudit_core::time::{MOMENT, Time};
+use frameaudit_core::words::{SENTENCE, letters, share_within};
 
 /// Cues in a row that are searched for in vain before the rest are taken to be undrawn too.
 const MOST_VAIN_SEARCHES: usize = 12;
@@ -18,7 +19,7 @@ const MOST_VAIN_SEARCHES: usize = 12;
 const CLOSE_SIDE: f32 = 1920.0;
 
 pub(crate) struct SecondLook<'a> {
-    pub eyes: &'a dyn Eyes,
+    pub ocr: &'a dyn Ocr,
     pub kept: &'a mut Kept,
     pub scan: &'a Scan,
     pub tools: &'a Tools,
@@ -51,9 +52,9 @@ impl SecondLook<'_> {
     /// From another frame if one was kept.
     fn read_again(&mut self, line: &mut Line) -> Result<(), MediaError> {
         self.tools.check_cancelled()?;
-        let worth = |time: Time| (time != line.read_at, line.span.depth(time));
-        if let Some((_, frame)) = self.kept.best_during(line.span, self.scan, worth)? {
-            line.read_again(self.eyes, &frame).map_err(MediaError::Model)?;
+        let score = |time: Time| (time != line.read_at, line.span.depth(time));
+        if let Some((_, frame)) = self.kept.best_during(line.span, self.scan, score)? {
+            line.read_again(self.ocr, &frame).map_err(MediaError::Model)?;
         }
         Ok(())
     }
@@ -69,12 +70,12 @@ impl SecondLook<'_> {
         let is_known = |area: Rect| {
             let mut lines = tracks.text.iter().flat_map(|text| &text.lines);
             lines.any(|line| {
-                line.span.share_in(span.widened(Time::from_millis(400))) >= 0.8
+                line.span.share_in(span.widened(MOMENT)) >= MOST
                     && line.span.contains(time)
-                    && area.share_in(line.area) >= 0.5
+                    && area.share_in(line.area) >= HALF
             })
         };
-        let lettering = self.scan.lettering_of(span).filter(|&area| !is_known(area));
+        let lettering = self.scan.lettering_of(span).filter(|&area| !is_known(area) && !search.is_partial);
         let bounds = frame.bounds();
         let mut places = search.places(lettering);
         if places.is_empty() {
@@ -91,7 +92,7 @@ impl SecondLook<'_> {
         }
         if let Some(area) = lettering.filter(|_| lines.is_empty()) {
             let area = area.grown(area.height / 4, area.height / 5).intersection(bounds);
-            let reading = self.eyes.read(&frame, area).map_err(MediaError::Model)?;
+            let reading = self.ocr.read(&frame, area).map_err(MediaError::Model)?;
             lines.push(Line::seen_once(&frame, time, area, reading, span));
         }
         lines.retain(|line| !is_read_already(line, tracks));
@@ -101,14 +102,14 @@ impl SecondLook<'_> {
     /// The lines in the rows of `place` that have the words of `written`.
     fn read_cue_around(&self, place: Rect, written: &str, frame: &Yuv) -> Result<Vec<(Rect, Reading)>, MediaError> {
         let (bounds, written) = (frame.bounds(), letters(written));
-        let rows = place.grown(bounds.width, bounds.height / 16).intersection(bounds);
-        let mut areas = self.eyes.find(frame, rows, close_scale(bounds)).map_err(MediaError::Model)?;
+        let rows = place.grown(bounds.width, place.height.max(bounds.height / 16)).intersection(bounds);
+        let mut areas = self.ocr.find(frame, rows, close_scale(bounds)).map_err(MediaError::Model)?;
         areas.sort_by_key(|area| std::cmp::Reverse(area.width));
         let mut readings = Vec::new();
         for area in areas.into_iter().take(4) {
-            let reading = self.eyes.read(frame, area).map_err(MediaError::Model)?;
+            let reading = self.ocr.read(frame, area).map_err(MediaError::Model)?;
             let read = letters(&reading.text);
-            if read.len() * 4 >= written.len().min(40) && share_within(&read, &written) >= 0.6 {
+            if share(read.len(), written.len().min(SENTENCE)) >= SOME && share_within(&read, &written) >= MOST {
                 readings.push((area, reading));
             }
         }
@@ -118,11 +119,7 @@ impl SecondLook<'_> {
     /// A heading that echoes the cue was read the first time, and is not the caption.
     fn was_seen(&self, area: Rect, time: Time, tracks: &Tracks) -> bool {
         let mut lines = tracks.text.iter().flat_map(|text| &text.lines);
-        lines.any(|line| {
-            line.span.meets(Span::new(time, time + Time::from_millis(1)))
-                && line.area.is_as_tall_as(area, 1.6)
-                && area.share_in(line.area) >= 0.7
-        })
+        lines.any(|line| line.span.contains(time) && line.area.is_as_tall_as(area) && area.share_in(line.area) >= MOST)
     }
 }
 

@@ -1,10 +1,10 @@
 //! Completes a film's tracks after its decode: its sound and its voice, its script, and a second look at any doubt.
 
-use super::listening::Hearing;
 use super::pass::Kept;
 use super::second_look::SecondLook;
+use super::transcription::Transcriber;
 use crate::media::{MediaError, Recording, Tools};
-use crate::senses::Senses;
+use crate::track_models::TrackModels;
 use frameaudit_core::align::tracks::{ScriptKind, ScriptTrack, Tracks};
 use frameaudit_core::align::{Alignment, place_untimed};
 use frameaudit_core::film::scan::Scan;
@@ -18,7 +18,7 @@ pub(super) struct Sources<'a> {
     pub script: Option<&'a Script>,
     /// The script is a track, which the player draws.
     pub is_track: bool,
-    pub senses: &'a Senses,
+    pub track_models: &'a TrackModels,
     pub tools: &'a Tools,
 }
 
@@ -34,34 +34,35 @@ impl Sources<'_> {
         let drawn: Vec<Span> = drawn.map(Cue::span).collect();
         let sound = self.recording.map(Recording::track).transpose();
         let sound = sound.map_err(MediaError::Scratch)?.flatten();
-        let hearing = match (&self.senses.listener, self.recording, &sound) {
-            (Some(listener), Some(recording), Some(sound)) => Some(Hearing {
-                listener: listener.as_ref(),
+        let transcriber = match (&self.track_models.recogniser, self.recording, &sound) {
+            (Some(recogniser), Some(recording), Some(sound)) => Some(Transcriber {
+                recogniser: recogniser.as_ref(),
                 recording,
                 sound,
-                deadline: self.senses.deadline(),
+                deadline: self.track_models.deadline(),
                 tools: self.tools,
             }),
             _ => None,
         };
-        let is_weak = self.senses.reader.as_ref().is_some_and(|reader| reader.is_weak());
+        let is_weak = self.track_models.ocr.as_ref().is_some_and(|ocr| ocr.is_weak());
         let mut tracks = Tracks {
             picture: self.scan.track(&drawn),
             text: text.map(|text| TextTrack { is_weak, ..text }),
-            voice: hearing.as_ref().map(Hearing::track).transpose()?,
+            voice: transcriber.as_ref().map(Transcriber::track).transpose()?,
             sound: sound.clone(),
             ..Tracks::default()
         };
         tracks.script = self.placed(script, &tracks, warnings);
-        if let Some(reader) = self.senses.reader.as_deref().filter(|_| !is_weak && !self.is_track) {
-            SecondLook { eyes: reader, kept, scan: self.scan, tools: self.tools }.settle(&mut tracks)?;
+        if let Some(ocr) = self.track_models.ocr.as_deref().filter(|_| !is_weak && !self.is_track) {
+            SecondLook { ocr: ocr, kept, scan: self.scan, tools: self.tools }.settle(&mut tracks)?;
         }
-        let trials = Alignment::of(&tracks).trials();
-        if let Some((hearing, voice)) = hearing.zip(tracks.voice.as_mut()) {
-            voice.trials = trials
+        tracks.text.iter_mut().for_each(TextTrack::drop_undisputed_steps);
+        let unheard = Alignment::of(&tracks).unheard();
+        if let Some((transcriber, voice)) = transcriber.zip(tracks.voice.as_mut()) {
+            voice.forced = unheard
                 .iter()
-                .take_while(|_| !hearing.is_out_of_time())
-                .map(|trial| hearing.try_out(trial, &voice.speech))
+                .take_while(|_| !transcriber.is_out_of_time())
+                .map(|unheard| transcriber.force(unheard, &voice.speech))
                 .collect::<Result<_, _>>()?;
         }
         Ok(tracks)

@@ -28,7 +28,7 @@ use frameaudit_core::judging::observation::Provenance;
 use frameaudit_core::judging::observation::{Claim, Observation, Opinion, PictureFit, Sighting};
 use frameaudit_core::judging::repeats::PairAnswer;
 use frameaudit_core::rule::Rule;
-use frameaudit_core::text::wording::{self, Wording};
+use frameaudit_core::text::agreement::{self, Agreement};
 use questions::SECOND_LOOKS;
 use std::sync::{Arc, OnceLock};
 use wire::Format;
@@ -81,8 +81,8 @@ impl Judge for HostedJudge {
             }
         }
         let mut sightings = vec![Sighting::from(first.transcription)];
-        let differs = wording::compare(&sightings[0].text, &frame.subtitle) != Wording::Same;
-        if has_subtitle && (differs || wording::is_highlight_off(&sightings[0].highlighted, &frame.spoken)) {
+        let differs = agreement::compare(&sightings[0].text, &frame.subtitle) != Agreement::Same;
+        if has_subtitle && (differs || agreement::is_highlight_off(&sightings[0].highlighted, &frame.spoken)) {
             let second: Transcription =
                 self.ask(&questions::transcription(prompts, &frame).await?, meter).await.map_err(again)?;
             sightings.push(second.into());

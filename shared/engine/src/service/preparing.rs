@@ -81,7 +81,7 @@ impl<E: Into<StageError>> From<E> for Halt {
 fn lacks_models(manifest: &Manifest) -> bool {
     let Some(tracks) = &manifest.tracks else { return false };
     let was_not_heard = tracks.sound.is_some() && tracks.voice.is_none();
-    tracks.text.is_none() || tracks.has_weak_reader() || was_not_heard
+    tracks.text.is_none() || tracks.has_weak_ocr() || was_not_heard
 }
 
 pub(super) const REPLACED: &str = "the film or its script was replaced during the audit";

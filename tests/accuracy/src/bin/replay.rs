@@ -9,7 +9,12 @@ use std::path::Path;
 
 fn grade(folder: &String) -> anyhow::Result<()> {
     let audits = audits::in_folder(Path::new(folder))?;
-    let films: Vec<_> = audits.iter().map(|audit| (&audit.label, Grade::of(&audit.verdict(), &audit.label))).collect();
+    let mut films = Vec::new();
+    for audit in &audits {
+        let verdict = audit.verdict();
+        audit.rewrite(&verdict, Path::new(folder))?;
+        films.push((&audit.label, Grade::of(&verdict, &audit.label)));
+    }
     println!("{}\n{}\n{folder}: {}", table::entries(&films), table::by_rule(&films), table::summary(&films));
     Ok(())
 }

@@ -2,49 +2,108 @@
 
 use super::Guess;
 use super::blocks::Block;
-use crate::align::matching::{Index, Token, matches, total_weight};
+use super::support::Candidate;
+use crate::align::matching::{Index, Token, matches, total_letters};
 use crate::align::tracks::Tracks;
-use crate::film::PictureTrack;
-use crate::statistics::{median, share};
+use crate::share::{HALF, MOST, SOME, share, share_of};
+use crate::text::is_in_ocr_alphabet;
 use crate::time::Time;
+use crate::words::WORD;
 
-/// Of what [`share_followed`] gives. On slides, captions measured 0.9 or more, and titles that echo the voice under 0.4.
-const WORD_FOR_WORD: f32 = 0.7;
-/// The same. Text that has so little to do with what is said is no caption at all.
-const UNRELATED: f32 = 0.25;
+pub(super) struct Layer<'a> {
+    members: Vec<&'a Candidate<'a>>,
+    /// The legible text that is in no layer.
+    other_text: Vec<&'a Block<'a>>,
+    tracks: &'a Tracks,
+}
 
-/// Subtitles stand over a picture, or at the foot of a slide. Anywhere else on a slide, text is the slide's own unless
-/// it follows the script or the voice word for word.
-pub(super) fn is_captions(layer: &[&Block], tracks: &Tracks, tellings: [&Index; 2]) -> Guess<bool> {
-    let picture = &tracks.picture;
-    let is_placed = |block: &&&Block| block.is_at_foot(picture.bounds) || !picture.is_slide_during(block.span);
-    let placed: Time = layer.iter().filter(is_placed).map(|block| block.span.length()).sum();
-    if placed * 2 > layer.iter().map(|block| block.span.length()).sum() {
-        return Guess { answer: true, is_sure: true };
+impl<'a> Layer<'a> {
+    /// `main` and `second` are places among `candidates`, in order.
+    pub fn of(candidates: &'a [Candidate<'a>], main: &[usize], second: &[usize], tracks: &'a Tracks) -> Layer<'a> {
+        let is_other = |at: &usize| main.binary_search(at).is_err() && second.binary_search(at).is_err();
+        let others = (0..candidates.len()).filter(is_other).map(|at| &candidates[at].block);
+        Layer {
+            members: main.iter().map(|&at| &candidates[at]).collect(),
+            other_text: others.filter(|block| block.is_legible() && block.letter_count() >= WORD).collect(),
+            tracks,
+        }
     }
-    let said = tellings.into_iter().filter(|telling| !telling.tokens.is_empty());
-    match said.map(|telling| share_followed(layer, telling)).reduce(f32::max) {
-        Some(followed) if followed < UNRELATED => Guess { answer: false, is_sure: true },
-        followed => Guess { answer: true, is_sure: followed >= Some(WORD_FOR_WORD) },
+
+    /// Subtitles stand over a picture, or by themselves at the foot of a slide. Anywhere else on a slide, text is the
+    /// slide's own unless it follows the script or the voice word for word.
+    pub fn is_captions(&self, sources: [&Index; 2]) -> Guess<bool> {
+        let picture = &self.tracks.picture;
+        let said = sources.into_iter().filter(|source| !source.tokens.is_empty());
+        let followed = said.map(|source| self.share_followed(source)).reduce(f32::max);
+        let is_word_for_word = followed >= Some(MOST);
+        let is_placed = self.mostly(|block| block.is_at_foot(picture.bounds) || !picture.is_slide_during(block.span));
+        // A script's subtitles are captions wherever they stand.
+        let is_scripted = self.tracks.script_kind().is_some_and(|kind| !kind.is_speech());
+        let is_on_pages = !is_scripted && self.mostly(|block| self.is_among_a_slides_text(block));
+        let is_unrelated = followed.is_some_and(|followed| followed < SOME);
+        match is_placed {
+            _ if self.members.is_empty() => Guess { answer: false, is_sure: true },
+            true => Guess { answer: true, is_sure: !is_on_pages && !(is_unrelated && self.should_have_been_read()) },
+            false => Guess { answer: !is_on_pages && !is_unrelated, is_sure: is_word_for_word },
+        }
+    }
+
+    /// For each caption, whether it may be a slide's own. A heading gets into the layer by saying what is said, and a
+    /// footer by standing where the captions do.
+    pub fn out_of_place(&self) -> Vec<bool> {
+        let picture = &self.tracks.picture;
+        let is_at_foot = self.mostly(|block| block.is_at_foot(picture.bounds));
+        let is_said = share_of(&self.members, |member| member.said > 0) > HALF;
+        let may_be_the_slides = |&&Candidate { ref block, said, .. }: &&Candidate| {
+            let fills_shots = picture.is_at_cut(block.span.start) || picture.is_at_cut(block.span.end);
+            let is_heading = is_at_foot && !block.is_at_foot(picture.bounds);
+            let is_footer = is_said && said == 0 && fills_shots;
+            picture.is_slide_during(block.span) && (is_heading || is_footer)
+        };
+        self.members.iter().map(may_be_the_slides).collect()
+    }
+
+    /// By time.
+    fn mostly(&self, holds: impl Fn(&Block) -> bool) -> bool {
+        let blocks = || self.members.iter().map(|member| &member.block);
+        let held: Time = blocks().filter(|block| holds(block)).map(|block| block.span.length()).sum();
+        share(held, blocks().map(|block| block.span.length()).sum()) > HALF
+    }
+
+    /// Captions keep a margin to other text. The parts of a page are set a line or two apart.
+    fn is_among_a_slides_text(&self, block: &Block) -> bool {
+        let picture = &self.tracks.picture;
+        let stands_beside = |other: &&Block| {
+            let is_near = match block.is_at_foot(picture.bounds) {
+                // A subtitle comes near whatever a slide has at its foot, but does not go on from it.
+                true => block.area.grown(0, block.line_height() / 2).touches(other.area) && is_flush_with(block, other),
+                false => block.area.grown(block.line_height() * 2, block.line_height() * 2).touches(other.area),
+            };
+            is_near && block.span.share_in(other.span) >= HALF
+        };
+        picture.is_slide_during(block.span) && self.other_text.iter().any(stands_beside)
+    }
+
+    /// Whether it is illegible, in a film whose voice is in a language that the OCR reads. Then it may be any texture.
+    fn should_have_been_read(&self) -> bool {
+        let mut heard = self.tracks.voice.iter().flat_map(|voice| voice.understood()).peekable();
+        let is_readable = heard.peek().is_some() && heard.all(|word| is_in_ocr_alphabet(&word.text));
+        is_readable && self.tracks.script.is_none() && !self.mostly(|block| block.is_legible())
+    }
+
+    /// The letters that it shares with what is said, over its own or those said meanwhile, whichever are more. It
+    /// takes no account of time, since captions that are out of step are captions still.
+    fn share_followed(&self, source: &Index) -> f32 {
+        let blocks = self.members.iter().map(|member| &member.block).enumerate();
+        let drawn: Vec<Token> = blocks.flat_map(|(at, block)| Token::spread(&block.text, block.span, at)).collect();
+        let mut found = matches(&drawn, source);
+        found.retain(|found| found.is_firm);
+        let Some((first, last)) = found.first().zip(found.last()) else { return 0.0 };
+        let said_meanwhile = total_letters(&source.tokens[first.other..=last.other]);
+        share(total_letters(found.iter().map(|found| &drawn[found.written])), total_letters(&drawn).max(said_meanwhile))
     }
 }
 
-/// The letters that the layer shares with what is said, over those of the layer or of what is said meanwhile, whichever
-/// has more. It takes no account of time, since captions that are out of step are captions still.
-fn share_followed(layer: &[&Block], telling: &Index) -> f32 {
-    let drawn: Vec<Token> =
-        layer.iter().enumerate().flat_map(|(at, block)| Token::spread(&block.text, block.span, at)).collect();
-    let mut found = matches(&drawn, telling);
-    found.retain(|found| found.is_firm);
-    let Some((first, last)) = found.first().zip(found.last()) else { return 0.0 };
-    let said_meanwhile = total_weight(&telling.tokens[first.other..=last.other]);
-    share(total_weight(found.iter().map(|found| &drawn[found.own])), total_weight(&drawn).max(said_meanwhile))
-}
-
-/// For each block of a layer, whether it is up among a slide's own text while most of the layer is at the foot. Such a
-/// heading gets into the layer by saying what is said.
-pub(super) fn out_of_place(layer: &[&Block], picture: &PictureTrack) -> Vec<bool> {
-    let is_layer_at_foot = median(layer.iter().map(|block| block.is_at_foot(picture.bounds))) == Some(true);
-    let is_up_a_slide = |block: &Block| picture.is_slide_during(block.span) && !block.is_at_foot(picture.bounds);
-    layer.iter().map(|block| is_layer_at_foot && is_up_a_slide(block)).collect()
+fn is_flush_with(a: &Block, b: &Block) -> bool {
+    share((a.area.x - b.area.x).abs(), a.line_height()) < HALF
 }

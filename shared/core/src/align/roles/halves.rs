@@ -1,8 +1,8 @@
-//! Lines whose middle something hides, so that the reader finds their two ends.
+//! Lines whose middle something hides, so that the OCR finds their two ends.
 
 use super::blocks::Block;
 use crate::picture::rect::Rect;
-use crate::time::Time;
+use crate::time::MOMENT;
 
 /// Lines that must share a gap. Two labels stand side by side in many a picture.
 const LEAST_LINES: usize = 3;
@@ -10,7 +10,6 @@ const LEAST_LINES: usize = 3;
 const REACH: usize = 8;
 /// Pairs on each side of one that are held against it.
 const NEAREST_PAIRS: usize = 20;
-const AT_ONCE: Time = Time::from_millis(300);
 
 /// Two blocks, by their places, that come and go together in one row.
 struct Pair {
@@ -27,7 +26,7 @@ impl Pair {
     /// Centred lines behind one obstacle share its edges and their middle. The columns of a table share only edges.
     fn is_behind_same_thing(&self, other: &Pair) -> bool {
         let edges = |pair: &Pair| [pair.left.right(), pair.right.x, pair.whole().centre().0];
-        let is_near = |(own, others): (i32, i32)| (own - others).abs() * 2 <= self.left.height;
+        let is_near = |(a, b): (i32, i32)| (a - b).abs() * 2 <= self.left.height;
         self.left.is_level_with(other.left) && edges(self).into_iter().zip(edges(other)).all(is_near)
     }
 }
@@ -54,12 +53,13 @@ pub(super) fn with_halves_joined(blocks: Vec<Block>) -> Vec<Block> {
 fn pairs(blocks: &[Block]) -> Vec<Pair> {
     let is_end_of_line = |block: &Block| block.lines.len() == 1 && block.is_legible() && !block.moves();
     let mut pairs = Vec::new();
-    for (first, own) in blocks.iter().enumerate().filter(|(_, block)| is_end_of_line(block)) {
+    for (first, block) in blocks.iter().enumerate().filter(|(_, block)| is_end_of_line(block)) {
         for (second, other) in blocks.iter().enumerate().skip(first + 1).take(REACH) {
-            let [left, right] = if own.area.x < other.area.x { [own.area, other.area] } else { [other.area, own.area] };
+            let [left, right] =
+                if block.area.x < other.area.x { [block.area, other.area] } else { [other.area, block.area] };
             let are_together =
-                own.span.start.distance(other.span.start).max(own.span.end.distance(other.span.end)) <= AT_ONCE;
-            let are_in_line = left.is_level_with(right) && left.is_as_tall_as(right, 1.5) && left.right() < right.x;
+                block.span.start.distance(other.span.start).max(block.span.end.distance(other.span.end)) <= MOMENT;
+            let are_in_line = left.is_in_row_with(right) && left.right() < right.x;
             if is_end_of_line(other) && are_together && are_in_line {
                 pairs.push(Pair { places: [first, second], left, right });
             }

@@ -2,15 +2,16 @@
 //! and keep no excuses of their own.
 
 mod blocks;
+mod by_form;
 mod certainty;
 mod halves;
 mod layers;
-mod pages;
 mod pictures;
+mod support;
 mod titles;
 
-pub use blocks::{Block, LONGEST_CROSS_FADE};
-pub use layers::Captions;
+pub use blocks::Block;
+pub use layers::{Captions, LEAST_CAPTIONS};
 pub use pictures::PictureKind;
 pub use titles::Role;
 

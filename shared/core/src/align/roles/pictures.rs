@@ -4,6 +4,7 @@ use super::Guess;
 use crate::align::tracks::Tracks;
 use crate::text::Line;
 use crate::time::Span;
+use crate::words::WORD;
 
 /// A slide has up to about ten lines of text, and a window or a terminal dozens.
 const LINES_OF_A_SCREEN: usize = 12;
@@ -30,7 +31,7 @@ impl Tracks {
     }
 }
 
-/// Small print is left unread. What was read as a letter or two is a texture.
+/// Small print is left unread. What was read as a few letters is a texture.
 fn is_print(line: &Line) -> bool {
-    line.contrasts.is_empty() || line.reading.weight() >= 3
+    !line.was_read() || line.reading.letter_count() >= WORD
 }

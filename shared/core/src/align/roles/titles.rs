@@ -2,14 +2,13 @@
 
 use super::{Guess, PictureKind};
 use crate::align::Alignment;
+use crate::share::MOST;
 use crate::text::Line;
-use crate::time::{Span, Time};
-use crate::words::{letters, share_within};
+use crate::time::{SECOND, Span, Time};
+use crate::words::{PHRASE, letters, share_within};
 
 /// How long before or after a line its words may be said.
 const SAID_NEAR: Time = Time::from_millis(2000);
-/// Latin letters. A shorter line is found in any speech.
-const LEAST_QUOTED: usize = 16;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Role {
@@ -35,11 +34,11 @@ impl Alignment<'_> {
     fn is_laid_over(&self, line: &Line) -> bool {
         let picture = &self.tracks.picture;
         let fills_shots = |span: Span| picture.is_at_cut(span.start) && picture.is_at_cut(span.end);
-        let outlasts_a_cut = picture.cuts.iter().any(|&cut| line.span.depth(cut) >= SAID_NEAR / 2);
+        let outlasts_a_cut = picture.cuts.iter().any(|&cut| line.span.depth(cut) >= SECOND);
         let is_read_out_with_it = |other: &Line| {
             other.span.contains(line.span.middle())
                 && fills_shots(other.span)
-                && other.reading.weight() >= LEAST_QUOTED
+                && other.reading.letter_count() >= PHRASE
                 && self.is_said(other)
         };
         let mut lines = self.tracks.text.iter().flat_map(|text| &text.lines);
@@ -56,6 +55,6 @@ impl Alignment<'_> {
 
     pub fn is_said(&self, line: &Line) -> bool {
         let read = letters(&line.reading.text);
-        self.said_near(line.span).iter().any(|said| share_within(&read, said) >= 0.6)
+        self.said_near(line.span).iter().any(|said| share_within(&read, said) >= MOST)
     }
 }

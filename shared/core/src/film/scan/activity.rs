@@ -5,7 +5,7 @@ use crate::picture::grey::Grey;
 use crate::picture::rect::Rect;
 
 /// Levels from the ground that make a mark. Compression leaves a flat picture within 3, and a dark photo has more.
-const INK: u8 = 7;
+pub(crate) const INK: u8 = 7;
 /// Levels by which a pixel must change to have moved; a new key frame changes a still by less.
 const MOVED: u8 = 10;
 

@@ -2,13 +2,14 @@
 
 use crate::picture::grey::Grey;
 use crate::picture::rect::Rect;
+use crate::share::{MOST, share};
 
 /// Every so many pixels are looked at, across and down.
 const STEP: usize = 5;
 /// Levels over which compression spreads one flat colour.
 const SPREAD: usize = 3;
 
-/// Whether two flat colours, such as those of a page and of the cards on it, fill two thirds of `area`.
+/// Whether two flat colours, such as those of a page and of the cards on it, fill most of `area`.
 pub(super) fn fill_most(sketch: &Grey, area: Rect) -> bool {
     let mut counts = [0usize; 256];
     for y in area.rows().step_by(STEP) {
@@ -22,7 +23,7 @@ pub(super) fn fill_most(sketch: &Grey, area: Rect) -> bool {
         counts[level..level + SPREAD].fill(0);
         count
     };
-    (take_commonest() + take_commonest()) * 3 > all * 2
+    share(take_commonest() + take_commonest(), all) >= MOST
 }
 
 #[test]

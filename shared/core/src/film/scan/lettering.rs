@@ -2,14 +2,13 @@
 
 use super::{Scan, TICK, Tick};
 use crate::picture::rect::Rect;
-use crate::time::{Span, Time};
+use crate::share::{MOST, share};
+use crate::time::{MOMENT, Span, Time};
 
 /// The most that subtitles are taken to be drawn early or late, in ticks.
 const LARGEST_DELAY: i64 = 20;
 /// Without cues, this many changes in the same rows make a place for captions.
 const LEAST_CHANGES: usize = 4;
-/// A renderer rounds a cue's times to its own frames, and may fade the cue in and out.
-const EDGE: Time = Time::from_millis(350);
 
 impl Scan {
     /// The ticks of `span` that no transition touches.
@@ -19,12 +18,16 @@ impl Scan {
             .filter(|tick| self.shots[self.shot_at(tick.time)].clear.depth(tick.time) > Time::ZERO)
     }
 
+    /// A zoom that moves in steps looks like lettering, but over far more rows than a subtitle has.
+    fn could_be_caption(&self, area: Rect) -> bool {
+        area.height * 5 <= self.bounds.height && area.width >= area.height * 2
+    }
+
     /// Lettering that came or left, at the pace of speech at most. A zoom that moves in steps looks like lettering at
     /// nearly every tick, and would outvote the captions.
     fn changes_in(&self, shot: Span) -> Vec<Rect> {
         let changes = self.at_rest(shot).flat_map(|tick| [tick.appeared, tick.vanished]).flatten();
-        let mut lines: Vec<Rect> =
-            changes.filter(|area| area.width >= area.height && area.height * 5 <= self.bounds.height).collect();
+        let mut lines: Vec<Rect> = changes.filter(|area| self.could_be_caption(*area)).collect();
         // Captions are wider than high, and far more so than a patch of texture.
         lines.sort_by_key(|area| std::cmp::Reverse(area.width * 10 / area.height.max(1)));
         lines.truncate(4 + (shot.length().seconds() * 1.5) as usize);
@@ -79,24 +82,24 @@ impl Scan {
         let tried: Vec<(usize, Time)> = tried.collect();
         let most = tried.iter().map(|(found, _)| *found).max().unwrap_or(0);
         let best: Vec<Time> = tried.iter().filter(|(found, _)| *found == most).map(|(_, delay)| *delay).collect();
-        let is_plain = most >= 4 && most * 10 >= cues.len() * 14 && matches(Time::ZERO) * 10 < most * 7;
+        let edges = cues.len() * 2;
+        let is_plain = most >= LEAST_CHANGES && share(most, edges) >= MOST && share(matches(Time::ZERO), most) < MOST;
         if is_plain { best[best.len() / 2] } else { Time::ZERO }
     }
 
     /// Where lettering came as `cue` began or left as it ended.
     pub fn lettering_of(&self, cue: Span) -> Option<Rect> {
         // The neighbouring cues' own lettering leaves at this one's start, and comes at its end.
-        let margin = EDGE.min(cue.length() / 2);
+        let margin = MOMENT.min(cue.length() / 2);
         let arrivals = self
             .at_rest(Span::new(cue.start - TICK, cue.end - margin))
             .filter_map(|tick| Some((tick.time.distance(cue.start), tick.appeared?)));
         let departures = self
-            .at_rest(Span::new(cue.start + margin, cue.end + EDGE))
+            .at_rest(Span::new(cue.start + margin, cue.end + MOMENT))
             .filter_map(|tick| Some((tick.time.distance(cue.end), tick.vanished?)));
-        // A zoom that moves in steps looks like lettering, but over far more rows than a subtitle has.
-        let is_line = |area: &Rect| area.height * 5 <= self.bounds.height && area.width >= area.height * 2;
-        let changes: Vec<(Time, Rect)> = arrivals.chain(departures).filter(|(_, area)| is_line(area)).collect();
-        changes.iter().filter(|(distance, _)| *distance <= EDGE).map(|(_, area)| *area).max_by_key(|area| area.width)
+        let changes: Vec<(Time, Rect)> =
+            arrivals.chain(departures).filter(|(_, area)| self.could_be_caption(*area)).collect();
+        changes.iter().filter(|(distance, _)| *distance <= MOMENT).map(|(_, area)| *area).max_by_key(|area| area.width)
     }
 
     /// Whether lettering came or left, or the picture moved, between two instants.

@@ -3,8 +3,8 @@
 mod activity;
 mod bars;
 mod cells;
+mod flats_and_stalls;
 mod grounds;
-mod lapses;
 mod lettering;
 mod motion;
 mod overlay;
@@ -12,7 +12,8 @@ mod shots;
 mod thumbnail;
 mod watermark;
 
-pub use lapses::Masks;
+pub(crate) use activity::INK;
+pub use flats_and_stalls::Masks;
 pub use motion::Replay;
 pub use shots::Shot;
 

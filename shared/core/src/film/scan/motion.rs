@@ -1,6 +1,7 @@
 //! How shots move: whether the camera is fixed, and whether one shot plays another's footage again.
 
 use super::{Masks, Scan, Tick};
+use crate::share::{HALF, SOME, share_of};
 use crate::time::{Span, Time};
 use serde::{Deserialize, Serialize};
 
@@ -21,10 +22,10 @@ pub struct Replay {
 }
 
 impl Scan {
-    /// Whether anything but the captions moves for a third of `span` or more.
+    /// Whether anything but the captions moves for some of `span`.
     pub fn moves(&self, span: Span, masks: &Masks) -> bool {
         let places = self.places_in(self.shots[self.shot_at(span.middle())].clear.intersection(span));
-        places.clone().skip(1).filter(|&at| self.stirred(at, masks) != 0).count() * 3 >= places.len().max(1)
+        share_of(places.skip(1), |at| self.stirred(at, masks) != 0) >= SOME
     }
 
     /// Whether something moves in `span` before a camera that does not: a speaker, or a pointer on a screen.
@@ -32,7 +33,7 @@ impl Scan {
         let places = self.places_in(self.shots[self.shot_at(span.middle())].clear.intersection(span));
         let [first, .., last] = &self.ticks[places.clone()] else { return false };
         let stirring = places.skip(1).filter(|&at| self.stirred(at, masks) != 0).count();
-        stirring >= 3 && first.thumbnail.steady_share(&last.thumbnail) >= 0.5
+        stirring >= 3 && first.thumbnail.steady_share(&last.thumbnail) >= HALF
     }
 
     /// For each shot that has one, an instant at which it shows what an earlier shot showed, and moves as that did.
@@ -47,7 +48,7 @@ impl Scan {
                 let change = probe[0].thumbnail.step(&probe[RUN - 1].thumbnail);
                 // Two showings may be most of a tick apart, and are encoded apart.
                 let agrees = |(a, b): (&Tick, &Tick)| {
-                    a.thumbnail.could_be(&b.thumbnail) && a.thumbnail.step(&b.thumbnail) <= change / 3.0
+                    a.thumbnail.could_be(&b.thumbnail) && a.thumbnail.step(&b.thumbnail) <= change * SOME
                 };
                 let earlier =
                     shots[later.saturating_sub(FARTHEST_SHOTS)..later].iter().flat_map(|shot| shot.windows(RUN));

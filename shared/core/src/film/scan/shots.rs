@@ -2,21 +2,20 @@
 
 use super::thumbnail::Thumbnail;
 use super::{TICK, Tick};
+use crate::share::{MOST, SOME};
 use crate::time::{Span, Time};
 use std::ops::Range;
 
 /// Levels per tick. Compression noise on a still stays under 0.3; a 2 s cross-fade between photos gives about 2.
 const LEAST_STEP: f32 = 0.8;
 /// A transition changes the picture this many times faster than the motion around it.
-const OVER_MOTION: f32 = 2.5;
+pub(super) const OVER_MOTION: f32 = 2.5;
 /// Ticks on each side from which the usual motion is taken: more than the longest transition.
 const CONTEXT: usize = 25;
 /// A change that lasts longer is the camera or the subject moving.
 const LONGEST_TRANSITION: usize = 22;
 /// A dip to black holds still for a moment at its darkest.
 const LONGEST_PAUSE: usize = 2;
-/// Unrelated pictures score under 0.4; one picture across a bump or a flash, over 0.8.
-const SAME_SHAPES: f32 = 0.65;
 /// Levels. Flat pictures have no shapes to compare, so their difference decides.
 const LEAST_DIFFERENCE: f32 = 1.5;
 
@@ -32,7 +31,7 @@ pub struct Shot {
 pub(super) fn is_jump(step_before: f32, step: f32, before: &Thumbnail, now: &Thumbnail) -> bool {
     let (slower, faster) = (step.min(step_before), step.max(step_before));
     (faster > LEAST_STEP && faster > slower * OVER_MOTION)
-        || (step > LEAST_DIFFERENCE && before.shape_likeness(now) < 0.2)
+        || (step > LEAST_DIFFERENCE && before.shape_likeness(now) < SOME)
 }
 
 pub(super) fn find(ticks: &[Tick], end: Time) -> Vec<Shot> {
@@ -41,8 +40,9 @@ pub(super) fn find(ticks: &[Tick], end: Time) -> Vec<Shot> {
     let mut current = Shot { span: whole, clear: whole };
     for run in fast_runs(ticks).into_iter().filter(|run| run.len() <= LONGEST_TRANSITION) {
         let (before, after) = (&ticks[run.start - 1], &ticks[run.end - 1]);
+        // Unrelated pictures have under 0.4 of their shapes alike; one picture across a bump or a flash, over 0.8.
         let different = before.thumbnail.step(&after.thumbnail) > LEAST_DIFFERENCE
-            && before.thumbnail.shape_likeness(&after.thumbnail) < SAME_SHAPES;
+            && before.thumbnail.shape_likeness(&after.thumbnail) < MOST;
         if !different {
             continue;
         }

@@ -2,6 +2,7 @@
 
 use crate::picture::grey::{Correlation, Grey};
 use crate::picture::rect::Rect;
+use crate::share::{HALF, share, share_of};
 
 const SIDE: usize = 24;
 /// A subtitle covers at most this many rows, wherever it is; comparisons leave the worst ones out.
@@ -37,7 +38,7 @@ impl Thumbnail {
         self.0.as_flattened().iter().for_each(|&level| counts[usize::from(level)] += 1);
         let level = (0..256).max_by_key(|&level| counts[level])?;
         let near: u16 = counts[level.saturating_sub(2)..(level + 3).min(256)].iter().sum();
-        (usize::from(near) * 2 > SIDE * SIDE).then_some(level as u8)
+        (share(near.into(), SIDE * SIDE) > HALF).then_some(level as u8)
     }
 
     /// Whether nearly half of the picture is flat, in however many colours. A photo's sky has more of a slope.
@@ -82,11 +83,8 @@ impl Thumbnail {
     /// Of the cells at an edge in this picture, the share that `other` has unchanged.
     pub(crate) fn steady_share(&self, other: &Thumbnail) -> f32 {
         let cells = self.0.iter().zip(&other.0).flat_map(|(own, others)| own.windows(2).zip(others));
-        let at_edges: Vec<bool> = cells
-            .filter(|(own, _)| own[0].abs_diff(own[1]) >= 6)
-            .map(|(own, other)| own[0].abs_diff(*other) <= 1)
-            .collect();
-        at_edges.iter().filter(|&&steady| steady).count() as f32 / at_edges.len().max(1) as f32
+        let at_edges = cells.filter(|(pair, _)| pair[0].abs_diff(pair[1]) >= 6);
+        share_of(at_edges, |(pair, other)| pair[0].abs_diff(*other) <= 1)
     }
 
     /// Each row's number and summed difference, but for the rows that differ most.

@@ -2,6 +2,7 @@
 
 use super::cells::{Cells, SIDE};
 use crate::picture::grey::Grey;
+use crate::share::{MOST, share};
 
 /// Levels between neighbours at the edge of a watermark's strokes.
 const SHARP: i16 = 24;
@@ -37,7 +38,7 @@ impl Watermark {
         if self.photos < 3 {
             return Cells::default();
         }
-        let steady = Cells::marked(sketch, |_, at| i32::from(self.votes[at]).abs() * 10 >= i32::from(self.photos) * 7);
+        let steady = Cells::marked(sketch, |_, at| share(i32::from(self.votes[at]).abs(), self.photos.into()) >= MOST);
         // Outlined letters are darker than a light picture and lighter than a dark one, so their edges turn round.
         let is_always_edged = |row: usize, column: &usize| {
             self.edged.iter().filter(|cells| cells.0[row] >> column & 1 == 1).count() * 20 >= self.edged.len() * 19

@@ -3,15 +3,16 @@
 use super::alignment::{self, Alignment};
 use super::{Framing, Likeness, Signature};
 use crate::picture::grey::{Correlation, Grey};
+use crate::share::{HALF, LITTLE, MOST, NEARLY_ALL, SOME, share, share_of};
 
 /// Side of a block in a sketch's pixels: about one word of a slide.
 const BLOCK: usize = 10;
 /// Spread of fine detail, in levels, under which a block is sky, wall or blur, and proves nothing.
 const LEAST_DETAIL: f32 = 1.5;
-/// Correlation of detail. Unrelated blocks stay under 0.5, and two encodings of one block are over 0.8.
-const AGREES: f32 = 0.7;
 /// Fewer agreeing blocks are a shared logo or border.
 const LEAST_AGREEING: usize = 14;
+/// Fewer are a line of text, or a strip along the edge.
+const AN_AREA: usize = 3 * LEAST_AGREEING;
 /// One block in this many: any cross of five blocks then holds one.
 const SAMPLED: usize = 5;
 /// Levels. Two encodings of one slide never differ this much at a pixel of the sketch; another letter does.
@@ -46,7 +47,8 @@ struct Strip {
 impl Strip {
     fn count(&mut self, detail: &Correlation) {
         let spreads = detail.spreads();
-        if detail.coefficient() >= AGREES {
+        // The detail of unrelated blocks correlates under 0.5, and that of two encodings of one block over 0.8.
+        if detail.coefficient() >= MOST {
             self.agreeing += 1;
             return;
         }
@@ -68,15 +70,16 @@ impl Strip {
     }
 }
 
-/// Whether a band of a fifth of the `strips` or more mostly agrees, and meets two thirds of the strips `crossing` them.
+/// Whether a band of a fifth of the `strips` or more mostly agrees, and meets most of the strips `crossing` them.
 fn band_agrees(strips: &[Strip], crossing: &[Strip]) -> bool {
     let mostly_agrees = |band: &[Strip]| {
-        let (agreeing, differing) = band.iter().fold((0, 0), |sum, own| (sum.0 + own.agreeing, sum.1 + own.differing));
-        agreeing >= 3 * LEAST_AGREEING
-            && agreeing >= 2 * differing
-            && band.iter().filter(|own| own.agreeing > 2).count() >= 4
+        let (agreeing, differing) =
+            band.iter().fold((0, 0), |sum, strip| (sum.0 + strip.agreeing, sum.1 + strip.differing));
+        agreeing >= AN_AREA
+            && share(agreeing, agreeing + differing) >= MOST
+            && band.iter().filter(|strip| strip.agreeing > 2).count() >= 4
     };
-    crossing.iter().filter(|strip| strip.agreeing > 0).count() * 3 >= crossing.len() * 2
+    share_of(crossing, |strip| strip.agreeing > 0) >= MOST
         && (strips.len().div_ceil(5)..=strips.len()).any(|width| strips.windows(width).any(mostly_agrees))
 }
 
@@ -97,11 +100,11 @@ pub(super) fn compare(earlier: &Signature, later: &Signature) -> Option<(Likenes
         };
         // Most pairs agree nowhere, which a sample of their blocks shows.
         let mut tally = Some(tally([earlier, later], &details, alignment, SAMPLED))
-            .filter(|sample| sample.all.agreeing * 10 > sample.all.differing)
+            .filter(|sample| share(sample.all.agreeing, sample.all.differing) > LITTLE)
             .map(|_| tally([earlier, later], &details, alignment, 1))?;
         // A symmetrical banner or the edge of a border agrees when moved, but no better than it does unmoved.
         agreeing_unmoved = agreeing_unmoved.max(if framing == Framing::Same { tally.all.agreeing } else { 0 });
-        tally.agrees_across &= tally.all.agreeing > 2 * agreeing_unmoved;
+        tally.agrees_across &= share(agreeing_unmoved, tally.all.agreeing) < HALF;
         Some((
             likeness(&tally, framing, graphic, earlier.moves && later.moves)?,
             std::cmp::Reverse(tally.all.agreeing),
@@ -114,32 +117,32 @@ pub(super) fn compare(earlier: &Signature, later: &Signature) -> Option<(Likenes
 }
 
 fn likeness(tally: &Tally, framing: Framing, graphic: bool, both_move: bool) -> Option<Likeness> {
-    let share = tally.all.agreeing as f32 / (tally.all.agreeing + tally.all.differing).max(1) as f32;
-    if tally.all.agreeing < LEAST_AGREEING {
+    let Strip { agreeing, differing, differing_sharply, lettered } = tally.all;
+    let agreed = share(agreeing, agreeing + differing);
+    if agreeing < LEAST_AGREEING {
         return None;
     }
-    if framing == Framing::Same && tally.other_ink <= 2 && share >= 0.8 {
+    let is_alike_throughout = agreed >= 0.8;
+    if framing == Framing::Same && tally.other_ink <= 2 && is_alike_throughout {
         return Some(Likeness::Identical);
     }
     // A line of text or a border agrees along a strip; a picture agrees over an area.
-    let fills_an_area = tally.extent.iter().all(|&blocks| blocks >= 6) && tally.all.agreeing >= 3 * LEAST_AGREEING;
-    let is_solid =
-        tally.all.agreeing * 2 >= tally.extent[0] * tally.extent[1] && tally.all.agreeing >= 5 * LEAST_AGREEING;
-    let each_has_own_words = tally.all.lettered.iter().all(|&blocks| blocks >= 3);
+    let fills_an_area = tally.extent.iter().all(|&blocks| blocks >= 6) && agreeing >= AN_AREA;
+    let is_solid = share(agreeing, tally.extent[0] * tally.extent[1]) >= HALF && agreeing >= 5 * LEAST_AGREEING;
+    let each_has_own_words = lettered.iter().all(|&blocks| blocks >= 3);
     // One still agrees wherever it is sharp. A room agrees too, and the people who have moved in it do not.
-    let sharp_share = tally.all.agreeing as f32 / (tally.all.agreeing + tally.all.differing_sharply) as f32;
-    let has_moved_subject = sharp_share < if both_move { 0.85 } else { 0.6 };
+    let has_moved_subject = share(agreeing, agreeing + differing_sharply) < if both_move { NEARLY_ALL } else { 0.6 };
     match framing {
         _ if !fills_an_area => None,
-        _ if has_moved_subject && !graphic => (share >= 0.3).then_some(Likeness::Alike),
+        _ if has_moved_subject && !graphic => (agreed >= SOME).then_some(Likeness::Alike),
         // Slides on one template.
-        Framing::Same if graphic || each_has_own_words => (!graphic && share >= 0.5).then_some(Likeness::Alike),
+        Framing::Same if graphic || each_has_own_words => (!graphic && agreed >= HALF).then_some(Likeness::Alike),
         // A photo set on a plain ground is as flat as a slide, but its detail is solid where a slide's is scattered.
-        _ if graphic => (share >= 0.5 && is_solid).then_some(Likeness::Same),
+        _ if graphic => (agreed >= HALF && is_solid).then_some(Likeness::Same),
         // Unmoved, a shared frame or backdrop agrees as well. Moved, nothing agrees by chance.
-        Framing::Same if share >= 0.8 => Some(Likeness::Same),
-        Framing::Reframed | Framing::Mirrored if share >= 0.5 || tally.agrees_across => Some(Likeness::Same),
-        _ => (share >= 0.3).then_some(Likeness::Alike),
+        Framing::Same if is_alike_throughout => Some(Likeness::Same),
+        Framing::Reframed | Framing::Mirrored if agreed >= HALF || tally.agrees_across => Some(Likeness::Same),
+        _ => (agreed >= SOME).then_some(Likeness::Alike),
     }
 }
 
@@ -154,7 +157,7 @@ fn along(lines: &[Correlation]) -> Correlation {
 
 /// Whether a block differs only from one row of pixels to the next, as at the edge of a caption's translucent band.
 fn is_band_edge(block: &Correlation, rows: &[Correlation]) -> bool {
-    block.coefficient() < AGREES && along(rows).coefficient() >= AGREES
+    block.coefficient() < MOST && along(rows).coefficient() >= MOST
 }
 
 /// `details` holds each picture lightly and heavily blurred; their difference is its detail. One block in `stride` is looked at.
@@ -192,7 +195,7 @@ fn tally([earlier, later]: [&Signature; 2], details: &[(Grey, Grey); 2], alignme
         let detail = lines.iter().fold(Correlation::default(), Correlation::plus);
         // The straight edge of a bar, a band or a border agrees with that of any other picture in the same layout.
         let is_telling = has_detail(&along(&lines)) && has_detail(&along(&posts));
-        if detail.count() * 3 < BLOCK * BLOCK || !is_telling || (is_photo && is_band_edge(&detail, &lines)) {
+        if share(detail.count(), BLOCK * BLOCK) < SOME || !is_telling || (is_photo && is_band_edge(&detail, &lines)) {
             continue;
         }
         rows[row].count(&detail);

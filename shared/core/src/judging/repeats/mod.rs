@@ -12,14 +12,13 @@ use crate::film::scan::Replay;
 use crate::judging::manifest::Frame;
 use crate::picture::grey::Grey;
 use crate::picture::rect::Rect;
+use crate::share::HALF;
 use crate::time::Time;
 use serde::{Deserialize, Serialize};
 use std::cell::OnceCell;
 
 /// Each frame is compared in detail with at most this many earlier ones, which keeps the pass linear.
 const NEAREST: usize = 12;
-/// Share of two colour histograms that must overlap. A 1.5 times zoom of one photo keeps more than 0.6.
-const SHARED_COLOURS: f32 = 0.5;
 
 /// What the pass found.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -134,7 +133,8 @@ pub fn shortlist(frames: &[Frame], replays: &[Replay], signatures: &[Option<Sign
             .iter()
             .filter(|(at, _)| frames[*at].shot != shot && frames[*at].scene != frames[later].scene);
         let mut nearest: Vec<_> = elsewhere.map(|&(at, other)| (signature.shared_colours(other), at, other)).collect();
-        nearest.retain(|(shared, ..)| *shared >= SHARED_COLOURS);
+        // A 1.5 times zoom of one photo keeps more than 0.6 of its colours.
+        nearest.retain(|(shared, ..)| *shared >= HALF);
         nearest.sort_by(|a, b| b.0.total_cmp(&a.0));
         pairs.extend(nearest.into_iter().take(NEAREST).filter_map(|(_, earlier, other)| {
             let (likeness, framing) = comparison::compare(other, signature)?;

@@ -2,17 +2,11 @@
 
 use crate::align::{Alignment, Utterance};
 use crate::rules::{Caption, Facts, Witness};
-use crate::text::looks::Side;
-use crate::text::{Line, is_in_readers_alphabet};
+use crate::share::{HALF, MOST, share};
+use crate::text::appearance::Side;
+use crate::text::{Line, is_in_ocr_alphabet};
 use crate::time::Span;
-use crate::words::{letters, weight};
-
-/// Letters. Fewer may be the reader's slip, unless ink reaches the edge as well.
-const LEAST_LOST: usize = 2;
-/// Letters that must be lost for a whole line to be taken to lie outside the frame.
-const LEAST_LOST_LINE: usize = 3;
-/// Letters. The listener mishears a word or two at either end, and the caption has those.
-const MISHEARD: usize = 6;
+use crate::words::{WORD, letter_count, letters};
 
 pub(super) struct Cut {
     pub side: Side,
@@ -28,8 +22,8 @@ struct Lost {
 }
 
 pub(super) fn cut(facts: &Facts, caption: Caption) -> Option<Cut> {
-    let ((start, end), witness) = match caption.showing {
-        Some(showing) => (facts.film.lost_letters(caption.block, showing), Witness::Script),
+    let ((start, end), witness) = match caption.cue_match {
+        Some(cue_match) => (facts.film.lost_letters(caption.block, cue_match), Witness::Script),
         None => (lost_spoken_letters(facts.film, caption.at).unwrap_or_default(), Witness::Voice),
     };
     let lost = Lost { start, end, witness };
@@ -45,19 +39,20 @@ fn sign(side: Side, holds: bool, witness: Option<Witness>) -> Option<Cut> {
 
 fn at_sides(facts: &Facts, line: &Line, lost: Lost) -> [Option<Cut>; 2] {
     let (frame, area) = (facts.film.tracks.picture.bounds, line.letters_area());
-    let is_near = |margin: i32| margin <= area.height * 2 / 3;
+    let is_near = |margin: i32| share(margin, area.height) <= MOST;
     let (at_left, at_right) = (is_near(area.x), is_near(frame.right() - area.right()));
-    let fills_row = at_left && at_right && line.looks.ink.is_some();
+    // Short lines may be set flush with an edge.
+    let is_long = share(line.area.width, frame.width) >= HALF;
+    let fills_row = at_left && at_right && line.appearance.ink.is_some();
     let runs_off = |side: Side, is_near_edge: bool, letters_lost: usize| {
-        let touches = line.looks.touches.contains(&side);
-        let least_lost = if touches { 1 } else { LEAST_LOST };
-        sign(side, is_near_edge && letters_lost >= least_lost, Some(lost.witness)).or(sign(
-            side,
-            touches && fills_row,
-            Some(Witness::Measurement),
-        ))
+        let touches = line.appearance.touches.contains(&side);
+        // One letter may be the OCR's slip, unless ink reaches the edge as well.
+        let is_short = letters_lost > usize::from(!touches);
+        sign(side, is_near_edge && is_short && is_long, Some(lost.witness))
+            .or(sign(side, touches && fills_row, Some(Witness::Measurement)))
+            .or_else(|| sign(side, touches && facts.film.breaks_a_word(line, side), Some(Witness::Voice)))
     };
-    // The ink's bounds leave out a word of another colour, such as a highlight. The reader's box does not.
+    // The ink's bounds leave out a word of another colour, such as a highlight. The OCR's box does not.
     [
         runs_off(Side::Left, at_left || line.area.x <= 0, lost.start),
         runs_off(Side::Right, at_right || line.area.right() >= frame.right(), lost.end),
@@ -66,24 +61,24 @@ fn at_sides(facts: &Facts, line: &Line, lost: Lost) -> [Option<Cut>; 2] {
 
 fn at_top_and_foot(facts: &Facts, caption: Caption, line: &Line, lost: Lost) -> [Option<Cut>; 6] {
     let (frame, area) = (facts.film.tracks.picture.bounds, line.letters_area());
-    let touches = |side: Side| line.looks.touches.contains(&side);
-    let is_near = |margin: i32| margin <= line.area.height / 2;
-    let has_line_above = caption.block.lines.len() >= 3 && is_near(line.area.y);
+    let touches = |side: Side| line.appearance.touches.contains(&side);
+    let is_near = |margin: i32| share(margin, line.area.height) <= HALF;
+    let has_line_above = caption.block.lines.len() > 1 && is_near(line.area.y);
     // Only a script breaks a line that is far from full.
-    let is_broken = caption.showing.is_some() || area.width * 2 >= frame.width;
+    let is_broken = caption.cue_match.is_some() || share(area.width, frame.width) >= HALF;
     let has_line_below = is_broken && is_near(frame.bottom() - line.area.bottom());
     let is_garbled = !line.reading.is_legible()
-        && !facts.film.tracks.has_weak_reader()
-        && caption.showing.is_some_and(|showing| is_in_readers_alphabet(&showing.written));
+        && !facts.film.tracks.has_weak_ocr()
+        && caption.cue_match.is_some_and(|cue_match| is_in_ocr_alphabet(&cue_match.written));
     // Failing to read a line is no evidence against it. Its ink at the edge is.
     let ink_at = |side: Side| touches(side).then_some(Witness::Measurement);
-    let lacks_heads = touches(Side::Top) && area.height * 2 < line.area.height;
-    let lacks_feet = touches(Side::Bottom) && line.looks.open_rounds > line.looks.closed_rounds;
+    let lacks_heads = touches(Side::Top) && share(area.height, line.area.height) < HALF;
+    let lacks_feet = touches(Side::Bottom) && line.appearance.open_rounds > line.appearance.closed_rounds;
     [
-        sign(Side::Top, has_line_above && lost.start >= LEAST_LOST_LINE, Some(lost.witness)),
+        sign(Side::Top, has_line_above && lost.start >= WORD, Some(lost.witness)),
         sign(Side::Top, lacks_heads, ink_at(Side::Top)),
         sign(Side::Top, is_garbled && (touches(Side::Top) || line.area.y <= 1), ink_at(Side::Top)),
-        sign(Side::Bottom, has_line_below && lost.end >= LEAST_LOST_LINE, Some(lost.witness)),
+        sign(Side::Bottom, has_line_below && lost.end >= WORD, Some(lost.witness)),
         sign(Side::Bottom, lacks_feet, ink_at(Side::Bottom)),
         sign(Side::Bottom, is_garbled && line.area.bottom() >= frame.bottom() - 1, ink_at(Side::Bottom)),
     ]
@@ -93,7 +88,7 @@ fn at_top_and_foot(facts: &Facts, caption: Caption, line: &Line, lost: Lost) -> 
 fn lost_spoken_letters(film: &Alignment, caption: usize) -> Option<(usize, usize)> {
     let utterance = film.shown.iter().find(|utterance| utterance.caption == Some(caption))?;
     let (voice, heard) = (film.tracks.voice.as_ref()?, utterance.heard_span()?);
-    if utterance.share_heard() < 0.5 || film.tracks.has_weak_reader() {
+    if !utterance.is_heard() || film.tracks.has_weak_ocr() {
         return None;
     }
     let is_shown = |span: Span| {
@@ -101,13 +96,14 @@ fn lost_spoken_letters(film: &Alignment, caption: usize) -> Option<(usize, usize
     };
     let unshown = |span: Span| {
         let words = voice.words_in(span).filter(|word| !is_shown(word.span));
-        let said: usize = words.map(|word| weight(&letters(&word.text))).sum();
-        said.saturating_sub(total_unheard(utterance) + MISHEARD)
+        let said: usize = words.map(|word| letter_count(&letters(&word.text))).sum();
+        // The speech model mishears a word or two at either end, and the caption has those.
+        said.saturating_sub(total_unheard(utterance) + WORD)
     };
     Some((unshown(Span::new(utterance.span.start, heard.start)), unshown(Span::new(heard.end, utterance.span.end))))
 }
 
 fn total_unheard(utterance: &Utterance) -> usize {
     let words = utterance.words.iter().zip(&utterance.heard);
-    words.filter(|(_, heard)| heard.is_none()).map(|(word, _)| word.weight()).sum()
+    words.filter(|(_, heard)| heard.is_none()).map(|(word, _)| word.letter_count()).sum()
 }

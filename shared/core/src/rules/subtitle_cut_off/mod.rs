@@ -6,7 +6,7 @@ use crate::align::Seen;
 use crate::language::Phrase;
 use crate::picture::rect::Rect;
 use crate::rule::Rule;
-use crate::text::looks::Side;
+use crate::text::appearance::Side;
 use crate::words::{letters, words};
 
 pub(super) const RULE: Definition = Definition {
@@ -52,14 +52,14 @@ fn phrase_for(side: Side) -> Phrase {
 
 /// Captions that are typed out end in mid-word, but none begins there.
 fn has_lost_both_ends(facts: &Facts, caption: Caption) -> bool {
-    let Some(showing) = caption.showing else { return false };
-    let (start, end) = facts.film.lost_letters(caption.block, showing);
-    let mut word_ends = words(&showing.written).into_iter().scan(0, |at, word| {
+    let Some(cue_match) = caption.cue_match else { return false };
+    let (start, end) = facts.film.lost_letters(caption.block, cue_match);
+    let mut word_ends = words(&cue_match.written).into_iter().scan(0, |at, word| {
         *at += letters(word).len();
         Some(*at)
     });
-    let starts_in_a_word = start >= 2 && !word_ends.any(|word_end| word_end == start);
-    starts_in_a_word && end >= 2 && matches!(showing.seen, Seen::Drawn(_))
+    let starts_in_a_word = start > 1 && !word_ends.any(|word_end| word_end == start);
+    starts_in_a_word && end > 1 && matches!(cue_match.seen, Seen::Drawn(_))
 }
 
 fn leaves_safe_zone(facts: &Facts, caption: Caption) -> bool {

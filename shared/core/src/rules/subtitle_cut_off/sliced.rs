@@ -4,15 +4,15 @@
 //! a renderer does it to caption after caption, so those around it bear witness.
 
 use crate::align::Block;
+use crate::align::roles::LEAST_CAPTIONS;
+use crate::share::{NEARLY_ALL, SOME, share};
 use crate::text::Line;
 use crate::words::{is_latin, letters};
 
 /// Captions on each side of one that are its witnesses.
 const REACH: usize = 8;
-const LEAST_WITNESSES: usize = 3;
 /// The height of a line's letters over that of the line above. Whole lines are within a tenth of each other.
 const SLICED_HEIGHT: f32 = 0.78;
-const WHOLE_HEIGHT: std::ops::Range<f32> = 0.9..1.1;
 
 /// For each caption, whether it is sliced.
 pub(super) fn by_own_box(captions: &[Block]) -> Vec<bool> {
@@ -21,7 +21,7 @@ pub(super) fn by_own_box(captions: &[Block]) -> Vec<bool> {
         let near = &signs[at.saturating_sub(REACH)..(at + REACH + 1).min(signs.len())];
         let sliced = near.iter().filter(|&&signs| signs > 0).count();
         let whole = near.iter().filter(|&&signs| signs < 0).count();
-        let is_borne_out = sliced >= LEAST_WITNESSES && sliced > whole;
+        let is_borne_out = sliced >= LEAST_CAPTIONS && sliced > whole;
         // One sign either way may be a slip.
         (is_borne_out && signs[at] >= -1) || has_only_open_rounds(&captions[at])
     };
@@ -33,15 +33,15 @@ fn signs_of_slicing(caption: &Block) -> i32 {
     let Some(last) = caption.lines.last() else { return 0 };
     let by_height = match caption.lines.first().and_then(|first| height_against(last, first)) {
         Some(height) if height <= SLICED_HEIGHT => 1,
-        Some(height) if WHOLE_HEIGHT.contains(&height) => -1,
+        Some(height) if height >= NEARLY_ALL => -1,
         _ => 0,
     };
-    last.looks.open_rounds as i32 - last.looks.closed_rounds as i32 + by_height
+    last.appearance.open_rounds as i32 - last.appearance.closed_rounds as i32 + by_height
 }
 
 fn has_only_open_rounds(caption: &Block) -> bool {
     let Some(last) = caption.lines.last() else { return false };
-    last.looks.open_rounds >= 4 && last.looks.open_rounds >= 4 * last.looks.closed_rounds
+    last.appearance.open_rounds >= 4 && last.appearance.open_rounds >= 4 * last.appearance.closed_rounds
 }
 
 /// `None` unless the two lines should be equally tall: both have tall letters, and in type of one size.
@@ -50,13 +50,13 @@ fn height_against(line: &Line, above: &Line) -> Option<f32> {
     if !are_alike || line.area.is_level_with(above.area) {
         return None;
     }
-    Some(line.looks.ink?.height as f32 / above.looks.ink?.height.max(1) as f32)
+    Some(line.appearance.ink?.height as f32 / above.appearance.ink?.height.max(1) as f32)
 }
 
-/// Whether its letters are Latin, and a third or more of them are tall.
+/// Whether its letters are Latin, and some of them are tall.
 fn has_tall_letters(line: &Line) -> bool {
     let read = letters(&line.reading.text);
     let is_tall = |letter: &char| letter.is_uppercase() || "bdfhkl".contains(*letter);
     let tall = line.reading.text.chars().filter(is_tall).count();
-    line.reading.is_legible() && read.iter().copied().all(is_latin) && tall * 3 >= read.len()
+    line.reading.is_legible() && read.iter().copied().all(is_latin) && share(tall, read.len()) >= SOME
 }

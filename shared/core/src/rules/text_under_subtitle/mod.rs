@@ -5,6 +5,7 @@ use super::{Check, Definition, Facts, Proof, Suspicion, Witness, quoted};
 use crate::language::Phrase;
 use crate::picture::rect::Rect;
 use crate::rule::Rule;
+use crate::share::MOST;
 use crate::time::{Span, Time, merged};
 use crate::words::{letters, share_within};
 
@@ -26,8 +27,6 @@ struct Collision {
     text: String,
     span: Span,
     area: Rect,
-    /// Some frame shows the two together, or the one going behind the other.
-    is_borne_out: bool,
 }
 
 fn check(facts: &Facts) -> Vec<Check> {
@@ -36,19 +35,19 @@ fn check(facts: &Facts) -> Vec<Check> {
         _ => facts.say(Phrase::DrawnOverQuotedText, &[&quoted(covered)]),
     };
     let watermark = letters(facts.evidence.policy.renderer.watermark.as_deref().unwrap_or_default());
-    let is_watermark = |covered: &str| share_within(&letters(covered), &watermark) >= 0.6;
+    let is_watermark = |covered: &str| share_within(&letters(covered), &watermark) >= MOST;
     let fixtures = fixtures::among(&facts.film.captions, facts.film.tracks.picture.span());
     let measured = facts.each_caption(|caption| {
         let mut collisions = collisions::with(facts, caption);
         collisions.extend(fixtures::beneath(caption.block, &fixtures));
         collisions.retain(|collision| !is_watermark(&collision.text));
-        let plainest = collisions.iter().max_by_key(|collision| (collision.is_borne_out, collision.span.length()));
+        let plainest = collisions.iter().max_by_key(|collision| collision.span.length());
         let Some(plainest) = plainest else { return Check::Clean };
         let spans = merged(collisions.iter().map(|collision| collision.span), Time::ZERO);
         let suspicion = Suspicion::new(spans.iter().copied().fold(plainest.span, Span::union), message(&plainest.text));
         let proof = Proof::During { plainest: plainest.span, spans };
         let suspicion = Suspicion { proof, area: Some(plainest.area), ..suspicion };
-        Check::Suspected(suspicion.seen_by_if(Witness::OtherFrames, plainest.is_borne_out))
+        Check::Suspected(suspicion.seen_by(Witness::OtherFrames))
     });
     facts.with_opinions(measured, |judged| {
         let covered = &judged.observation.opinion.as_ref()?.covered_text;

@@ -85,7 +85,7 @@ fn words_that_a_weak_reader_dropped_are_neither_hidden_nor_cut_off() {
             let mut film = Fixture::new().redrawn("loaves before noon.");
             let rest = &mut film.text.lines[1];
             rest.area = place(rest.area);
-            rest.looks.ink = Some(rest.area.grown(-8, -10));
+            rest.appearance.ink = Some(rest.area.grown(-8, -10));
             film.text.is_weak = is_weak;
             film.found()
         })

@@ -23,7 +23,7 @@ fn with_credit_during(spans: &[Span]) -> Fixture {
     let mut film = Fixture::new().redrawn("All gone.").rewritten("All gone.");
     for &span in spans {
         let own = line("Town archive", span, SUBTITLE_ROW);
-        film.text.lines.push(Line { area: Rect { x: 900, ..own.area }, looks: Default::default(), ..own });
+        film.text.lines.push(Line { area: Rect { x: 900, ..own.area }, appearance: Default::default(), ..own });
     }
     film
 }
@@ -52,7 +52,7 @@ fn a_credit_that_sticks_out_from_under_a_caption_collides() {
     let mut film = Fixture::unscripted().redrawn("The baker sells 49 loaves before noon.LANE");
     let mut credit = line("READ BY ANN LANE", span(3.5, 4.5), SUBTITLE_ROW - 10);
     credit.area.x = film.text.lines[1].area.right() - credit.area.width;
-    (credit.looks.ink, credit.looks.colour) = (None, Some([120, 128, 128]));
+    (credit.appearance.ink, credit.appearance.colour) = (None, Some([120, 128, 128]));
     film.text.lines.push(credit);
     assert_eq!(film.found(), ["text_under_subtitle 5-8"]);
 }
@@ -75,16 +75,16 @@ fn two_layers_that_are_read_as_one_line_collide() {
     let yellow = Some([210, 16, 146]);
     let translation = |scene: usize| {
         let mut own = line("面包在黎明时分出炉", turn(scene), SUBTITLE_ROW - 20);
-        own.looks.colour = yellow;
-        own.looks.ink = Some(Rect { y: SUBTITLE_ROW - 30, height: 30, ..own.area });
+        own.appearance.colour = yellow;
+        own.appearance.ink = Some(Rect { y: SUBTITLE_ROW - 30, height: 30, ..own.area });
         own
     };
     let mut film = Fixture::new().with_line(translation(0)).with_line(translation(2));
     assert_eq!(film.found(), NOTHING);
-    film.text.lines[1].looks.mingled_colour = yellow;
+    film.text.lines[1].appearance.mingled_colour = yellow;
     assert_eq!(film.found(), ["text_under_subtitle 5-8"]);
 
-    film.text.lines[0].looks.colour = yellow;
+    film.text.lines[0].appearance.colour = yellow;
     assert_eq!(film.found(), NOTHING, "it is the colour of the captions' own highlight");
 }
 
@@ -93,7 +93,7 @@ fn a_label_that_is_lost_under_a_caption_collides_if_its_neighbour_stays() {
     let at_left = |text: &str, span: Span, row: i32| {
         let own = line(text, span, row);
         let area = Rect { x: 150, ..own.area };
-        Line { area, looks: Default::default(), ..own }
+        Line { area, appearance: Default::default(), ..own }
     };
     let with_neighbour_until = |end: f64| {
         let lost = at_left("Opening hours", span(3.6, 4.5), SUBTITLE_ROW);
@@ -108,7 +108,7 @@ fn a_lattice_under_a_caption_is_no_text() {
     let found = |read: &str| {
         let mut beneath = line(read, span(4.0, 8.0), SUBTITLE_ROW + 20);
         beneath.area.height = 24;
-        beneath.looks.ink = Some(beneath.area.grown(-2, -2));
+        beneath.appearance.ink = Some(beneath.area.grown(-2, -2));
         Fixture::new().with_line(beneath).found().concat()
     };
     assert!(found("Jo Smith").contains("text_under_subtitle"));

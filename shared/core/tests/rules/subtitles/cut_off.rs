@@ -1,7 +1,7 @@
 use crate::fixture::*;
 use frameaudit_core::picture::rect::Rect;
 use frameaudit_core::text::Line;
-use frameaudit_core::text::looks::Side;
+use frameaudit_core::text::appearance::Side;
 
 #[test]
 fn a_short_caption_at_the_foot_has_no_line_below_the_frame() {
@@ -18,7 +18,7 @@ fn a_short_caption_at_the_foot_has_no_line_below_the_frame() {
 
 #[test]
 fn letters_sliced_by_their_box_are_cut_off_and_one_odd_line_is_not() {
-    let slice = |line: &mut Line| (line.looks.open_rounds, line.looks.closed_rounds) = (2, 0);
+    let slice = |line: &mut Line| (line.appearance.open_rounds, line.appearance.closed_rounds) = (2, 0);
     let mut film = Fixture::unscripted();
     slice(&mut film.text.lines[1]);
     assert_eq!(film.found(), NOTHING);
@@ -34,13 +34,13 @@ fn last_lines_that_are_lower_than_the_lines_above_are_sliced_unless_their_type_i
         for (scene, sentence) in SENTENCES.map(str::to_uppercase).iter().enumerate() {
             let (first, rest) = sentence.split_at(sentence[..20].rfind(' ').unwrap());
             let mut last = line(rest.trim(), turn(scene), SUBTITLE_ROW);
-            last.looks.closed_rounds = 0;
+            last.appearance.closed_rounds = 0;
             change(&mut last);
             film.text.lines.extend([line(first, turn(scene), SUBTITLE_ROW - 56), last]);
         }
         film.found()
     };
-    let lower = |line: &mut Line| line.looks.ink.as_mut().unwrap().height = 21;
+    let lower = |line: &mut Line| line.appearance.ink.as_mut().unwrap().height = 21;
     let smaller = |line: &mut Line| {
         lower(line);
         line.area = line.area.grown(-line.area.width * 3 / 20, 0);
@@ -55,9 +55,9 @@ fn a_line_wider_than_the_frame_is_cut_off_and_one_with_no_margin_is_not() {
     let mut film = Fixture::unscripted().redrawn("ker sells 49 loaves befo");
     let wide = &mut film.text.lines[1];
     wide.area = Rect { x: 0, width: 1280, ..wide.area };
-    wide.looks.ink = Some(wide.area.grown(-3, -10));
+    wide.appearance.ink = Some(wide.area.grown(-3, -10));
     assert_eq!(film.found(), NOTHING);
-    film.text.lines[1].looks.touches = vec![Side::Left];
+    film.text.lines[1].appearance.touches = vec![Side::Left];
     assert_eq!(film.found(), ["subtitle_cut_off 5-8"]);
 }
 
@@ -66,7 +66,7 @@ fn a_line_is_cut_off_when_the_word_at_the_edge_is_highlighted() {
     let mut film = Fixture::new().redrawn("ker sells 49 loaves before noon.");
     let rest = &mut film.text.lines[1];
     rest.area.x = 0;
-    rest.looks.ink = Some(Rect { x: 90, width: rest.area.width - 98, ..rest.area.grown(0, -10) });
+    rest.appearance.ink = Some(Rect { x: 90, width: rest.area.width - 98, ..rest.area.grown(0, -10) });
     assert_eq!(film.found(), ["subtitle_cut_off 5-8"]);
 }
 

@@ -2,7 +2,7 @@ use crate::fixture::*;
 use frameaudit_core::rule::Rule;
 use frameaudit_core::rules::Doubt;
 use frameaudit_core::script::Word;
-use frameaudit_core::text::Tints;
+use frameaudit_core::text::WordColours;
 use frameaudit_core::time::Time;
 
 /// Every caption has a box of another colour behind the word that is `ahead` of the one being spoken.
@@ -12,9 +12,12 @@ fn karaoke(mut film: Fixture, ahead: usize) -> Fixture {
         let tints = |now: usize| {
             let lit = (now + ahead).min(words.len() - 1);
             let ground = |word: usize| if word == lit { [100, 200, 140] } else { [16, 128, 128] };
-            Tints { from: words[now].span.start, words: (0..words.len()).map(|word| [WHITE, ground(word)]).collect() }
+            WordColours {
+                from: words[now].span.start,
+                words: (0..words.len()).map(|word| [WHITE, ground(word)]).collect(),
+            }
         };
-        caption.tints = (0..words.len()).map(tints).collect();
+        caption.word_colours = (0..words.len()).map(tints).collect();
         if let Some(script) = &mut film.script {
             let timed =
                 words.iter().map(|word| Word { text: word.text.clone(), start: word.span.start, end: word.span.end });
@@ -41,7 +44,7 @@ fn a_sweep_through_long_words_is_in_step_and_a_highlight_that_lags_as_much_is_no
         for (cue, caption) in film.script.as_mut().unwrap().cues.iter_mut().zip(&mut film.text.lines) {
             cue.words.truncate(7);
             let edges = [0.0, 0.6, 0.7, 1.4, 1.5, 2.2, 2.3, 3.0].map(|seconds| cue.start + at(seconds));
-            for ((word, tints), edges) in cue.words.iter_mut().zip(&mut caption.tints).zip(edges.windows(2)) {
+            for ((word, tints), edges) in cue.words.iter_mut().zip(&mut caption.word_colours).zip(edges.windows(2)) {
                 (word.start, word.end) = (edges[0], edges[1]);
                 tints.from = word.start + delay(word.span().length()) + at(0.05);
             }

@@ -38,7 +38,7 @@ fn captions_that_stop_are_missing_though_the_voice_is_not_understood() {
         film.text.lines.truncate(captions);
         film.script.as_mut().unwrap().cues.truncate(captions);
         let mut tracks = film.tracks();
-        tracks.voice.as_mut().unwrap().passages[0].words.iter_mut().for_each(|word| word.chance = 0.2);
+        tracks.voice.as_mut().unwrap().passages[0].words.iter_mut().for_each(|word| word.probability = 0.2);
         verdict_on(tracks, &film.policy).defects().count()
     };
     assert_eq!([1, 2].map(found_if_shown), [1, 0], "a few seconds may be a sung line");

@@ -30,7 +30,7 @@ fn a_caption_that_is_faint_tiny_hidden_or_gone_too_fast_is_unreadable() {
     let mut hidden = Fixture::new().redrawn("loaves before noon.");
     let rest = &mut hidden.text.lines[1];
     rest.area = rest.area.moved(210, 0);
-    rest.looks.ink = Some(rest.area.grown(-8, -10));
+    rest.appearance.ink = Some(rest.area.grown(-8, -10));
     assert_eq!(hidden.found(), ["subtitle_unreadable 5-8"]);
 }
 
@@ -42,7 +42,7 @@ fn centred_captions_behind_one_obstacle_are_hidden_and_the_columns_of_a_table_ar
         for (scene, [start, end]) in ends.into_iter().enumerate() {
             let [mut left, mut right] = [start, end].map(|text| line(text, turn(scene), SUBTITLE_ROW));
             (left.area.x, right.area.x) = (540 - left.area.width, 740);
-            film.text.lines.extend([left, right].map(|own| Line { looks: Default::default(), ..own }));
+            film.text.lines.extend([left, right].map(|own| Line { appearance: Default::default(), ..own }));
         }
         film.found()
     };

@@ -36,7 +36,7 @@ fn a_readers_slip_is_no_finding() {
     assert_eq!((slipped.found(), slipped.unknown(Rule::SubtitleWrong)), (vec![], vec![]));
 
     let mut doubted = Fixture::new().redrawn("The baker sells 48 loaves before noon.");
-    doubted.text.lines[1].reading.doubts = vec![17];
+    doubt(&mut doubted.text.lines[1].reading, '8', '9');
     assert_eq!(doubted.found(), NOTHING);
     assert_eq!(doubted.unknown(Rule::SubtitleWrong)[0].1, Some(turn(1)));
     assert_eq!(doubted.verdict().coverage.map(|coverage| (coverage.cues, coverage.cues_checked)), Some((3, 2)));
@@ -45,9 +45,9 @@ fn a_readers_slip_is_no_finding() {
 #[test]
 fn one_ideograph_for_another_is_wrong_only_if_it_was_read_with_no_doubt() {
     let mut film = Fixture::new().rewritten("人生没有白走的路").redrawn("人生没有自走的路");
-    assert_eq!(film.found(), NOTHING);
-    film.text.lines[1].reading.confidence = 0.999;
     assert_eq!(film.found(), ["subtitle_wrong 5-8"]);
+    doubt(&mut film.text.lines[1].reading, '自', '白');
+    assert_eq!(film.found(), NOTHING);
 }
 
 #[test]
@@ -80,7 +80,7 @@ fn an_alphabet_that_the_reader_lacks_is_unknown_but_boxes_are_found() {
     film.text.lines.iter_mut().for_each(|line| line.reading = Reading::default());
     assert_eq!(film.found(), NOTHING);
     assert_eq!(film.unknown(Rule::SubtitleWrong), [("the OCR model cannot read this alphabet".to_owned(), None)]);
-    film.text.lines[1].looks.has_boxes = true;
+    film.text.lines[1].appearance.has_boxes = true;
     assert_eq!(film.found(), ["subtitle_wrong 5-8"]);
 }
 
@@ -120,7 +120,7 @@ fn a_word_of_one_letter_that_the_box_leaves_out_is_not_lost() {
 #[test]
 fn a_doubt_in_either_reading_clears_a_letter() {
     let mut film = Fixture::new().redrawn("The báker sells 49 loaves before noon.");
-    film.text.lines[1].second_reading.as_mut().unwrap().doubts = vec![5];
+    doubt(film.text.lines[1].second_reading.as_mut().unwrap(), 'á', 'a');
     assert_eq!(film.found(), NOTHING);
 }
 

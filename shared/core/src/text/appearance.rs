@@ -4,13 +4,14 @@ use super::Reading;
 use super::boxes::has_boxes;
 use super::ink::Ink;
 use crate::picture::rect::Rect;
-use crate::picture::yuv::{Colour, Yuv, distance, median_colour};
+use crate::picture::yuv::{Colour, Yuv, distance, is_other_colour, median_colour};
+use crate::share::{LITTLE, MOST, SOME, share, share_of};
 use crate::statistics::percentile;
 use serde::{Deserialize, Serialize};
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
-pub struct Looks {
+pub struct Appearance {
     /// From the top of the tall letters to the line that they stand on. `None` if they could not be made out.
     pub ink: Option<Rect>,
     pub colour: Option<Colour>,
@@ -39,14 +40,14 @@ pub enum Side {
     Bottom,
 }
 
-impl Looks {
-    pub fn of(frame: &Yuv, area: Rect, reading: &Reading) -> Looks {
-        let plain = Looks { has_boxes: has_boxes(frame, area), ..Looks::default() };
+impl Appearance {
+    pub fn of(frame: &Yuv, area: Rect, reading: &Reading) -> Appearance {
+        let plain = Appearance { has_boxes: has_boxes(frame, area), ..Appearance::default() };
         let Some(ink) = Ink::of(frame, area) else { return plain };
         let pixels = inked_pixels(frame, &ink);
         let colour = median_colour(pixels.iter().map(|(_, colour)| *colour));
         let rounds = rounds(&ink, area, reading);
-        Looks {
+        Appearance {
             ink: Some(ink.body().moved(ink.area.x, ink.area.y)),
             colour,
             mingled_colour: colour.and_then(|usual| mingled_colour(&pixels, usual, ink.area.width as usize)),
@@ -81,20 +82,20 @@ fn inked_pixels(frame: &Yuv, ink: &Ink) -> Vec<(usize, Colour)> {
 
 /// A highlighted word has columns of its own.
 fn mingled_colour(pixels: &[(usize, Colour)], usual: Colour, width: usize) -> Option<Colour> {
-    let is_other = |colour: Colour| colour[1].abs_diff(usual[1]).max(colour[2].abs_diff(usual[2])) >= 40;
+    let is_other = |colour: Colour| is_other_colour([usual[0], colour[1], colour[2]], usual);
     let mut counts = vec![[0; 2]; width];
     pixels.iter().for_each(|&(column, colour)| counts[column][usize::from(is_other(colour))] += 1);
     let shared = counts.iter().filter(|[own, others]| *own >= 2 && *others >= 2).count();
     let inked = counts.iter().filter(|counts| **counts != [0; 2]).count();
-    median_colour(pixels.iter().map(|(_, colour)| *colour).filter(|&colour| is_other(colour)))
-        .filter(|_| shared * 12 >= inked)
+    let others = pixels.iter().map(|(_, colour)| *colour).filter(|&colour| is_other(colour));
+    if share(shared, inked) >= LITTLE { median_colour(others) } else { None }
 }
 
 /// Letters stand up to a fifth of their height apart, and words over a third.
 fn gaps(ink: &Ink) -> usize {
     let body = ink.body();
     let inked: Vec<bool> = (body.x..body.right()).map(|x| ink.has_column(x)).collect();
-    inked.chunk_by(|a, b| a == b).filter(|run| !run[0] && run.len() as i32 * 10 >= body.height * 3).count()
+    inked.chunk_by(|a, b| a == b).filter(|run| !run[0] && share(run.len() as i32, body.height) >= SOME).count()
 }
 
 /// For each round letter that stands apart from its neighbours, whether it has ink in the middle of its foot.
@@ -102,27 +103,27 @@ fn rounds(ink: &Ink, line: Rect, reading: &Reading) -> Vec<bool> {
     let is_closed = |column: i32| {
         let x = line.x + column - ink.area.x;
         let shape = ink.shapes.iter().map(|shape| shape.bounds).find(|shape| (shape.x..shape.right()).contains(&x))?;
-        let is_one_letter = shape.width * 3 >= shape.height && shape.width <= line.height * 3 / 4 && shape.height >= 5;
+        let is_one_letter =
+            share(shape.width, shape.height) >= SOME && share(shape.width, line.height) <= MOST && shape.height >= 5;
         // A font with hairline arcs is open at the head as well, and tells nothing.
-        let has_arc = ink.has_column(shape.centre().0);
-        let mut foot = shape.bottom() - (shape.height / 5).max(2)..shape.bottom();
-        (is_one_letter && has_arc).then(|| foot.any(|y| ink.at(shape.centre().0, y)))
+        let rows = (shape.height / 5).max(2);
+        let has_arc_from = |top: i32| (top..top + rows).any(|y| ink.at(shape.centre().0, y));
+        (is_one_letter && has_arc_from(shape.y)).then(|| has_arc_from(shape.bottom() - rows))
     };
     let letters = reading.text.chars().zip(&reading.columns);
-    letters.filter(|(letter, _)| "OoDdbCcG0".contains(*letter)).filter_map(|(_, &column)| is_closed(column)).collect()
+    letters.filter(|(letter, _)| "OoDCcG0".contains(*letter)).filter_map(|(_, &column)| is_closed(column)).collect()
 }
 
 fn touches(ink: &Ink, bounds: Rect) -> Vec<Side> {
-    let count = |is_at_edge: &dyn Fn(Rect) -> bool| {
-        ink.shapes.iter().filter(|shape| is_at_edge(shape.bounds.moved(ink.area.x, ink.area.y))).count()
+    let share_at = |is_at_edge: &dyn Fn(Rect) -> bool| {
+        share_of(&ink.shapes, |shape| is_at_edge(shape.bounds.moved(ink.area.x, ink.area.y)))
     };
     // Descenders, and the tops of tall letters, may reach an edge while the line is whole.
-    let most = (ink.shapes.len() * 2).div_ceil(3);
     let sides = [
-        (Side::Left, count(&|shape| shape.x == 0) > 0),
-        (Side::Right, count(&|shape| shape.right() == bounds.right()) > 0),
-        (Side::Top, count(&|shape| shape.y == 0) >= most),
-        (Side::Bottom, count(&|shape| shape.bottom() == bounds.bottom()) >= most),
+        (Side::Left, share_at(&|shape| shape.x == 0) > 0.0),
+        (Side::Right, share_at(&|shape| shape.right() == bounds.right()) > 0.0),
+        (Side::Top, share_at(&|shape| shape.y == 0) >= MOST),
+        (Side::Bottom, share_at(&|shape| shape.bottom() == bounds.bottom()) >= MOST),
     ];
     sides.into_iter().filter(|(_, is_touched)| *is_touched).map(|(side, _)| side).collect()
 }

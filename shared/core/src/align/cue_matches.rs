@@ -1,19 +1,18 @@
 //! What became of each of the script's cues in the picture.
 
 use super::Block;
-use super::matching::{Index, Token, matches, total_weight};
+use super::matching::{Index, Token, matches, total_letters};
 use super::tracks::{ScriptKind, Tracks};
-use crate::text::is_in_readers_alphabet;
-use crate::time::{Span, Time, covered, merged};
-use crate::words::{joined, letters, share_within};
+use crate::film::scan::TICK;
+use crate::share::{HALF, MOST, NEARLY_ALL, SOME, share};
+use crate::text::is_in_ocr_alphabet;
+use crate::time::{SECOND, Span, Time, merged, share_covered};
+use crate::words::{joined, letter_count, letters, share_within};
 use std::ops::Range;
-
-/// Speech with no caption counts if it lasts this long. Less is a caption's fade, or a word too brief to be seen.
-const LEAST_UNCAPTIONED: Time = Time::from_millis(1200);
 
 /// Some of the script's words, and where they are drawn.
 #[derive(Clone, Debug)]
-pub struct Showing {
+pub struct CueMatch {
     pub written: String,
     /// When the script has them. The voice's and the picture's times are kept elsewhere.
     pub due: Span,
@@ -37,7 +36,7 @@ pub enum Seen {
     Unclear,
 }
 
-impl Showing {
+impl CueMatch {
     pub fn caption(&self) -> Option<usize> {
         match self.seen {
             Seen::Drawn(caption) | Seen::Replaced(caption) => Some(caption),
@@ -82,15 +81,15 @@ impl Ledger<'_> {
     fn claim_by_words(&mut self, captions: &[Block]) {
         let drawn: Vec<Token> =
             captions.iter().enumerate().flat_map(|(at, block)| Token::spread(&block.text, block.span, at)).collect();
-        for own in matches(&drawn, self.script).chunk_by(|a, b| drawn[a.own].line == drawn[b.own].line) {
-            let caption = drawn[own[0].own].line;
+        for matched in matches(&drawn, self.script).chunk_by(|a, b| drawn[a.written].line == drawn[b.written].line) {
+            let caption = drawn[matched[0].written].line;
             // A word that is matched far from the rest is there by chance.
-            let runs = own.chunk_by(|a, b| b.other - a.other <= b.own - a.own + 4);
-            let Some(run) = runs.max_by_key(|run| total_weight(run.iter().map(|found| &drawn[found.own]))) else {
+            let runs = matched.chunk_by(|a, b| b.other - a.other <= b.written - a.written + 4);
+            let Some(run) = runs.max_by_key(|run| total_letters(run.iter().map(|found| &drawn[found.written]))) else {
                 continue;
             };
-            let found = total_weight(run.iter().map(|found| &drawn[found.own]));
-            if found * 2 >= captions[caption].weight().min(crate::words::weight(&letters(&captions[caption].text))) {
+            let found = total_letters(run.iter().map(|found| &drawn[found.written]));
+            if share(found, letter_count(&letters(&captions[caption].text))) >= HALF {
                 self.claim(caption, run[0].other..run[run.len() - 1].other + 1, true);
             }
         }
@@ -101,11 +100,11 @@ impl Ledger<'_> {
         let span = Span::new(block.span.start - delay, block.span.end - delay);
         let runs = self.free_runs(self.script.near(span));
         let Some(run) = runs.into_iter().max_by_key(|run| self.span(run.clone()).overlap(span)) else { return };
-        let is_due = |&at: &usize| span.widened(Time::from_millis(100)).contains(self.script.tokens[at].span.middle());
+        let is_due = |&at: &usize| span.widened(TICK).contains(self.script.tokens[at].span.middle());
         let (Some(first), Some(last)) = (run.clone().find(is_due), run.clone().rfind(is_due)) else { return };
-        let words = if self.span(run.clone()).share_in(span) >= 0.7 { run } else { first..last + 1 };
+        let words = if self.span(run.clone()).share_in(span) >= MOST { run } else { first..last + 1 };
         let (read, meant) = (letters(&block.text), letters(&self.text(words.clone())));
-        self.claim(caption, words, share_within(&read, &meant).max(share_within(&meant, &read)) >= 0.6);
+        self.claim(caption, words, share_within(&read, &meant).max(share_within(&meant, &read)) >= HALF);
     }
 
     /// Gives a caption the rest of its cues, if no other caption has any of it and it stands for about as long.
@@ -119,7 +118,7 @@ impl Ledger<'_> {
             end += 1;
         }
         let is_alone = self.opens_cue(start) && self.opens_cue(end);
-        let stands_for_it = block.span.length() * 10 >= self.span(start..end).length() * 7;
+        let stands_for_it = share(block.span.length(), self.span(start..end).length()) >= MOST;
         let has_as_many = crate::words::words(&block.text).len() >= end - start;
         if (is_alone && stands_for_it) || has_as_many {
             self.claim(caption, start..end, says_them);
@@ -128,17 +127,17 @@ impl Ledger<'_> {
 }
 
 /// The caption that is stuck on another cue's words for as long as `cue` is due.
-fn outstaying(cue: &Showing, captions: &[Block], ledger: &Ledger, delay: Time) -> Option<usize> {
+fn outstaying(cue: &CueMatch, captions: &[Block], ledger: &Ledger, delay: Time) -> Option<usize> {
     let due = Span::new(cue.due.start + delay, cue.due.end + delay);
     let at = captions.partition_point(|block| block.span.start <= due.middle()).checked_sub(1)?;
     let is_anothers = matches!(ledger.claims[at], Some((_, true))) && captions[at].is_legible();
-    let has_other_words = share_within(&letters(&cue.written), &letters(&captions[at].text)) < 0.5;
-    let is_plain = cue.is_whole && is_in_readers_alphabet(&cue.written) && due.length() >= LEAST_UNCAPTIONED;
-    (is_plain && is_anothers && has_other_words && due.share_in(captions[at].span) >= 0.9).then_some(at)
+    let has_other_words = share_within(&letters(&cue.written), &letters(&captions[at].text)) < HALF;
+    let is_plain = cue.is_whole && is_in_ocr_alphabet(&cue.written) && due.length() > SECOND;
+    (is_plain && is_anothers && has_other_words && due.share_in(captions[at].span) >= NEARLY_ALL).then_some(at)
 }
 
 /// In the script's order.
-pub(super) fn showings(tracks: &Tracks, script: &Index, captions: &[Block]) -> Vec<Showing> {
+pub(super) fn cue_matches(tracks: &Tracks, script: &Index, captions: &[Block]) -> Vec<CueMatch> {
     let mut ledger =
         Ledger { script, is_claimed: vec![false; script.tokens.len()], claims: vec![None; captions.len()] };
     ledger.claim_by_words(captions);
@@ -155,11 +154,11 @@ pub(super) fn showings(tracks: &Tracks, script: &Index, captions: &[Block]) -> V
     captions.iter().enumerate().for_each(|(caption, block)| ledger.widen(caption, block));
 
     let is_speech = tracks.script_kind().is_some_and(ScriptKind::is_speech);
-    let showing = |words: Range<usize>, seen: Seen| {
+    let cue_match = |words: Range<usize>, seen: Seen| {
         let is_whole = ledger.opens_cue(words.start) && ledger.opens_cue(words.end) && !is_speech;
         let cues = &tracks.cues()[script.tokens[words.start].line..=script.tokens[words.end - 1].line];
         match is_whole {
-            true => Showing {
+            true => CueMatch {
                 written: joined(cues.iter().map(|cue| cue.text.as_str())),
                 due: cues.iter().fold(cues[0].span(), |span, cue| span.union(cue.span())),
                 words,
@@ -167,15 +166,15 @@ pub(super) fn showings(tracks: &Tracks, script: &Index, captions: &[Block]) -> V
                 seen,
             },
             false => {
-                Showing { written: ledger.text(words.clone()), due: ledger.span(words.clone()), words, is_whole, seen }
+                CueMatch { written: ledger.text(words.clone()), due: ledger.span(words.clone()), words, is_whole, seen }
             }
         }
     };
-    let mut showings = Vec::new();
+    let mut cue_matches = Vec::new();
     for (caption, claim) in ledger.claims.iter().enumerate() {
         if let Some((words, says_them)) = claim.clone() {
-            let is_unreadable = !is_in_readers_alphabet(&ledger.text(words.clone()));
-            showings.push(showing(
+            let is_unreadable = !is_in_ocr_alphabet(&ledger.text(words.clone()));
+            cue_matches.push(cue_match(
                 words,
                 if says_them || is_unreadable { Seen::Drawn(caption) } else { Seen::Replaced(caption) },
             ));
@@ -184,15 +183,16 @@ pub(super) fn showings(tracks: &Tracks, script: &Index, captions: &[Block]) -> V
     let shown =
         merged(captions.iter().map(|block| Span::new(block.span.start - delay, block.span.end - delay)), Time::ZERO);
     for words in ledger.free_runs(0..script.tokens.len()) {
-        let mut own = showing(words, Seen::Absent);
-        if covered(&shown, own.due) * 3 > own.due.length() {
-            own.seen = outstaying(&own, captions, &ledger, delay).map_or(Seen::Unclear, Seen::Outstayed);
+        let mut unclaimed = cue_match(words, Seen::Absent);
+        if share_covered(&shown, unclaimed.due) > SOME {
+            unclaimed.seen = outstaying(&unclaimed, captions, &ledger, delay).map_or(Seen::Unclear, Seen::Outstayed);
         }
         let read_until = tracks.text.as_ref().and_then(|text| text.unread_from).unwrap_or(tracks.picture.end);
-        if own.due.start < read_until && (own.is_whole || own.due.length() >= LEAST_UNCAPTIONED) {
-            showings.push(own);
+        // A brief part of a cue may fall in a caption's fade.
+        if unclaimed.due.start < read_until && (unclaimed.is_whole || unclaimed.due.length() > SECOND) {
+            cue_matches.push(unclaimed);
         }
     }
-    showings.sort_by_key(|showing| showing.words.start);
-    showings
+    cue_matches.sort_by_key(|cue_match| cue_match.words.start);
+    cue_matches
 }

@@ -1,4 +1,4 @@
-//! The listener: Silero VAD finds speech, and whisper-tiny gives its language and its words with their times.
+//! The speech model: Silero VAD finds speech, and whisper-tiny gives its language and its words with their times.
 
 mod logits;
 mod silero;
@@ -14,7 +14,7 @@ use crate::weights::{Models, WHISPER, WHISPER_SETTINGS, WHISPER_TOKENIZER, Weigh
 use frameaudit_core::time::{Span, Time};
 use frameaudit_core::voice::{HeardWord, Passage, SAMPLE_RATE};
 use frameaudit_core::words::is_unspaced;
-use frameaudit_engine::senses::{Listener, Written};
+use frameaudit_engine::track_models::{SpeechRecogniser, Written};
 use serde::Deserialize;
 use silero::Silero;
 use spelling::Spelling;
@@ -46,7 +46,7 @@ struct Tasks {
     transcribe: usize,
 }
 
-pub struct Ears {
+pub struct SpeechModels {
     silero: Silero,
     whisper: Whisper,
     settings: Settings,
@@ -58,19 +58,19 @@ pub struct Ears {
 /// One token of a transcript.
 struct Said {
     token: usize,
-    log_chance: f32,
+    log_probability: f32,
 }
 
-impl Ears {
+impl SpeechModels {
     /// It blocks.
-    pub fn load(models: &Models, memo: &Memo) -> Result<Ears, WeightsError> {
+    pub fn load(models: &Models, memo: &Memo) -> Result<SpeechModels, WeightsError> {
         let json =
             std::fs::read(models.path(&WHISPER_SETTINGS)).map_err(|error| models.error(&WHISPER_SETTINGS, error))?;
         let settings: Settings =
             serde_json::from_slice(&json).map_err(|error| models.unusable(&WHISPER_SETTINGS, error))?;
         let vocabulary = Vocabulary::load(&models.path(&WHISPER_TOKENIZER));
         let whisper = Whisper::load(&models.path(&WHISPER), settings.alignment_heads.clone());
-        Ok(Ears {
+        Ok(SpeechModels {
             silero: Silero::new(),
             whisper: whisper.map_err(|cause| models.unusable(&WHISPER, cause))?,
             spelling: Spelling::new(vocabulary.map_err(|error| models.unusable(&WHISPER_TOKENIZER, error))?),
@@ -84,7 +84,7 @@ impl Ears {
         let settings = &self.settings;
         let mut decoder = self.whisper.listen(samples)?;
         let opening = decoder.push(settings.decoder_start_token_id)?;
-        let (language, language_token, language_chance) =
+        let (language, language_token, language_probability) =
             self.language(&self.whisper.logits(&opening, None)?, written.map(|text| text.language))?;
         decoder.push(language_token)?;
         decoder.push(settings.task_to_id.transcribe)?;
@@ -102,15 +102,15 @@ impl Ears {
             if token == settings.eos_token_id || said.len() == MOST_TOKENS || (forced.is_none() && is_stuck(&said)) {
                 break;
             }
-            said.push(Said { token, log_chance: log_chance(&logits, token) });
+            said.push(Said { token, log_probability: log_probability(&logits, token) });
         }
         let length = Time::from_millis((samples.len() * 1000 / SAMPLE_RATE) as i64);
         let steps = ((length.millis() / STEP.millis()) as usize).clamp(1, 1500);
         let words = self.words(&said, &timing::starts(&attention, steps));
-        Ok(Passage { span: Span::new(Time::ZERO, length), language, language_chance, words })
+        Ok(Passage { span: Span::new(Time::ZERO, length), language, language_probability, words })
     }
 
-    /// The code, token and chance of the `wanted` language, or else of the likeliest.
+    /// The code, token and probability of the `wanted` language, or else of the likeliest.
     fn language(&self, logits: &[f32], wanted: Option<&str>) -> Result<(String, usize, f32), String> {
         let known = self.settings.lang_to_id.iter().filter(|(_, token)| **token < logits.len());
         let known: Vec<(&str, usize)> =
@@ -118,7 +118,7 @@ impl Ears {
         let own: Vec<f32> = known.iter().map(|&(_, token)| logits[token]).collect();
         let named = known.iter().position(|(code, _)| Some(*code) == wanted);
         let at = named.or(largest(&own)).ok_or("the speech model's settings name no language")?;
-        Ok((known[at].0.to_owned(), known[at].1, log_chance(&own, at).exp()))
+        Ok((known[at].0.to_owned(), known[at].1, log_probability(&own, at).exp()))
     }
 
     fn likeliest(&self, logits: &mut [f32], is_first: bool) -> usize {
@@ -141,7 +141,7 @@ impl Ears {
             let next = said.get(at + 1).map(|next| self.spelling.bytes(next.token));
             let ends_unspaced = str::from_utf8(&bytes).is_ok_and(|text| text.chars().any(is_unspaced));
             if ends_unspaced || next.is_none_or(|next| next.starts_with(b" ")) {
-                let sum: f32 = said[first..=at].iter().map(|said| said.log_chance).sum();
+                let sum: f32 = said[first..=at].iter().map(|said| said.log_probability).sum();
                 // A stop is given the pause after its word.
                 let is_spoken =
                     |&place: &usize| !self.spelling.bytes(said[place].token).iter().all(u8::is_ascii_punctuation);
@@ -149,7 +149,7 @@ impl Ears {
                 words.push(HeardWord {
                     text: String::from_utf8_lossy(&bytes).trim().to_owned(),
                     span: Span::new(STEP * starts[first] as i64, STEP * starts[last + 1] as i64),
-                    chance: (sum / (at + 1 - first) as f32).exp(),
+                    probability: (sum / (at + 1 - first) as f32).exp(),
                 });
                 bytes.clear();
                 first = at + 1;
@@ -159,9 +159,9 @@ impl Ears {
     }
 }
 
-impl Listener for Ears {
-    fn speech_chances(&self, samples: &mut (dyn Iterator<Item = f32> + Send)) -> Result<Vec<f32>, String> {
-        rten::thread_pool().run(|| self.silero.chances(samples))
+impl SpeechRecogniser for SpeechModels {
+    fn speech_probabilities(&self, samples: &mut (dyn Iterator<Item = f32> + Send)) -> Result<Vec<f32>, String> {
+        rten::thread_pool().run(|| self.silero.probabilities(samples))
     }
 
     fn hear(&self, samples: &[f32], written: Option<Written>) -> Result<Passage, String> {
@@ -179,7 +179,7 @@ fn largest(values: &[f32]) -> Option<usize> {
     (0..values.len()).max_by(|&a, &b| values[a].total_cmp(&values[b]))
 }
 
-fn log_chance(logits: &[f32], at: usize) -> f32 {
+fn log_probability(logits: &[f32], at: usize) -> f32 {
     let top = logits.iter().copied().fold(f32::MIN, f32::max);
     // Nearly all of the 50,000 are too unlikely to count, and `exp` is slow.
     let sum: f32 = logits.iter().filter(|&&logit| logit > top - 16.0).map(|logit| (logit - top).exp()).sum();

@@ -1,9 +1,12 @@
 //! Stretches in which the picture is flat or has stalled, with the captions masked.
 
+use super::activity::INK;
 use super::cells::{Cells, SIDE};
+use super::shots::OVER_MOTION;
 use super::{Scan, TICK, Tick};
 use crate::film::Flat;
 use crate::picture::rect::Rect;
+use crate::share::{HALF, NEARLY_ALL};
 use crate::time::Span;
 use std::ops::Range;
 
@@ -61,7 +64,7 @@ impl Scan {
         let mut flats = Vec::new();
         for run in runs(self.ticks.len(), |at| inked_rows(at).is_some_and(|rows| rows & !masks.0[at] == 0)) {
             let places: Vec<usize> = run.collect();
-            for same_ground in places.chunk_by(|&a, &b| level(a).abs_diff(level(b)) <= 8) {
+            for same_ground in places.chunk_by(|&a, &b| level(a).abs_diff(level(b)) <= INK) {
                 let run = same_ground[0]..same_ground[0] + same_ground.len();
                 let worded = run.clone().filter(|&at| inked_rows(at) != Some(0)).count();
                 let changes = self.ticks[run.clone()][1..].iter().any(|tick| tick.appeared.or(tick.vanished).is_some());
@@ -92,7 +95,7 @@ impl Scan {
         let (first, last) = (&self.ticks[start].thumbnail, &self.ticks[end - 1].thumbnail);
         // A slow fade stirs every row, and leaves the shapes where they are.
         let fades =
-            first.contrast().abs_diff(last.contrast()) > last.contrast() / 6 && first.shape_likeness(last) > 0.9;
+            first.contrast().abs_diff(last.contrast()) > last.contrast() / 6 && first.shape_likeness(last) > NEARLY_ALL;
         (start..end).filter(stirs).count() + 1 >= LEAST_MOTION_TICKS
             && !fades
             && self.ticks[start..end].iter().all(|tick| clear.contains(tick.time))
@@ -119,7 +122,7 @@ impl Scan {
     }
 
     fn keeps_its_ground(&self, from: usize, until: usize) -> bool {
-        self.ticks[from].thumbnail.steady_share(&self.ticks[until].thumbnail) >= 0.6
+        self.ticks[from].thumbnail.steady_share(&self.ticks[until].thumbnail) >= HALF
     }
 
     fn stops_dead(&self, still: &Range<usize>, masks: &Masks) -> bool {
@@ -131,6 +134,6 @@ impl Scan {
         let usual = steps.iter().map(|tick| tick.step).sum::<f32>() / steps.len() as f32;
         let (last_whole, last) = (steps[steps.len() - 2].step, steps[steps.len() - 1].step);
         let stays = self.keeps_its_ground(still.start, still.end - 1);
-        last_whole >= usual * 0.6 && last.max(last_whole) <= usual * 2.5 && stays
+        last_whole >= usual * HALF && last.max(last_whole) <= usual * OVER_MOTION && stays
     }
 }

@@ -1,7 +1,7 @@
 //! The models that make a film's text and voice tracks. They block.
 
 use frameaudit_core::judging::manifest::Manifest;
-use frameaudit_core::text::Eyes;
+use frameaudit_core::text::Ocr;
 use frameaudit_core::voice::Passage;
 use std::collections::BTreeMap;
 use std::sync::Arc;
@@ -9,9 +9,9 @@ use std::time::{Duration, Instant};
 
 /// Whichever of them this machine has. `--judge none` uses neither.
 #[derive(Clone, Default)]
-pub struct Senses {
-    pub reader: Option<Arc<dyn Reader>>,
-    pub listener: Option<Arc<dyn Listener>>,
+pub struct TrackModels {
+    pub ocr: Option<Arc<dyn OcrModel>>,
+    pub recogniser: Option<Arc<dyn SpeechRecogniser>>,
     /// The names of the models that the judge uses, and that could not be had.
     pub missing_models: Vec<String>,
     /// How to get those.
@@ -20,7 +20,7 @@ pub struct Senses {
     pub time_limit: Option<Duration>,
 }
 
-impl Senses {
+impl TrackModels {
     /// For work that begins now.
     pub fn deadline(&self) -> Option<Instant> {
         self.time_limit.map(|limit| Instant::now() + limit)
@@ -31,17 +31,17 @@ impl Senses {
         let has_other_weights = self.weights().iter().any(|(name, sha256)| manifest.weights.get(name) != Some(sha256));
         // tesseract has no weights to tell it by.
         let was_read = manifest.tracks.as_ref().is_some_and(|tracks| tracks.text.is_some());
-        has_other_weights || (self.reader.is_some() && !was_read)
+        has_other_weights || (self.ocr.is_some() && !was_read)
     }
 
     /// The SHA-256 of each file of weights, by its name.
     pub fn weights(&self) -> BTreeMap<String, String> {
-        let of_reader = self.reader.iter().flat_map(|reader| reader.weights());
-        of_reader.chain(self.listener.iter().flat_map(|listener| listener.weights())).collect()
+        let of_ocr = self.ocr.iter().flat_map(|ocr| ocr.weights());
+        of_ocr.chain(self.recogniser.iter().flat_map(|recogniser| recogniser.weights())).collect()
     }
 }
 
-pub trait Reader: Eyes + Send + Sync {
+pub trait OcrModel: Ocr + Send + Sync {
     /// Whether it misses so much that only what it does read is evidence.
     fn is_weak(&self) -> bool;
     fn weights(&self) -> BTreeMap<String, String>;
@@ -55,9 +55,9 @@ pub struct Written<'a> {
 }
 
 /// Samples are from -1 to 1, at `voice::SAMPLE_RATE`.
-pub trait Listener: Send + Sync {
-    /// For each `voice::SPEECH_STEP_SAMPLES`, the chance that they are speech.
-    fn speech_chances(&self, samples: &mut (dyn Iterator<Item = f32> + Send)) -> Result<Vec<f32>, String>;
+pub trait SpeechRecogniser: Send + Sync {
+    /// For each `voice::SPEECH_STEP_SAMPLES`, the probability that they are speech.
+    fn speech_probabilities(&self, samples: &mut (dyn Iterator<Item = f32> + Send)) -> Result<Vec<f32>, String>;
     /// What up to 30 s say or, given `written` words, when and how likely each of those is. Times are from its start.
     fn hear(&self, samples: &[f32], written: Option<Written>) -> Result<Passage, String>;
     fn weights(&self) -> BTreeMap<String, String>;

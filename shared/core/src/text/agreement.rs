@@ -1,14 +1,12 @@
 //! Whether a subtitle as a whole has the script's words. Case, line breaks and punctuation do not count.
 
+use crate::share::{MOST, NEARLY_ALL};
 use crate::words::{letters, likeness, share_within};
-
-/// Share of letters that agree. Readers misread about one letter in a hundred, and another sentence shares about 0.35.
-const SAME_WORDS: f32 = 0.7;
 
 const BOXES: [char; 5] = ['□', '▯', '☐', '⬜', '\u{fffd}'];
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Wording {
+pub enum Agreement {
     Same,
     Absent,
     /// Some of the cue's words and nothing else: clipped, or shown a few at a time.
@@ -21,36 +19,34 @@ pub enum Wording {
     LostSpaces,
 }
 
-pub fn compare(seen: &str, cue: &str) -> Wording {
+pub fn compare(seen: &str, cue: &str) -> Agreement {
     let (drawn, meant) = (letters(seen), letters(cue));
     let count = |text: &str, marks: &[char]| text.chars().filter(|c| marks.contains(c)).count();
-    // A reader may take the outline that bridges a space for a hyphen or a dot.
+    // OCR may take the outline that bridges a space for a hyphen or a dot.
     let is_break = |c: char| c.is_whitespace() || matches!(c, '-' | '.' | '·' | '_');
     let words = |text: &str| text.split(is_break).filter(|word| !letters(word).is_empty()).count();
+    let is_unspaced = words(cue) >= 4 && words(seen) * 3 <= words(cue);
     match () {
-        _ if count(seen, &BOXES) > count(cue, &BOXES) => Wording::Boxes,
-        _ if has_mojibake(seen, cue) => Wording::Mojibake,
-        _ if meant.is_empty() => Wording::Same,
-        _ if drawn.is_empty() => Wording::Absent,
-        // Readers drop a narrow space now and then, but never most of them.
-        _ if likeness(&drawn, &meant) >= 0.9 && words(cue) >= 4 && words(seen) * 3 <= words(cue) => Wording::LostSpaces,
-        _ if share_within(&meant, &drawn) >= 0.95 => Wording::Same,
-        _ if drawn.len() < meant.len() && meant.len() - drawn.len() >= 2 && share_within(&drawn, &meant) >= 0.9 => {
-            Wording::Part
-        }
-        _ if share_within(&meant, &drawn) >= SAME_WORDS => Wording::Same,
-        _ if share_within(&drawn, &meant) >= SAME_WORDS => Wording::Part,
-        _ => Wording::OtherWords,
+        _ if count(seen, &BOXES) > count(cue, &BOXES) => Agreement::Boxes,
+        _ if has_mojibake(seen, cue) => Agreement::Mojibake,
+        _ if meant.is_empty() => Agreement::Same,
+        _ if drawn.is_empty() => Agreement::Absent,
+        // OCR drops a narrow space now and then, but never most of them.
+        _ if likeness(&drawn, &meant) >= NEARLY_ALL && is_unspaced => Agreement::LostSpaces,
+        // It misreads about one letter in a hundred, and another sentence shares about a third of them.
+        _ if share_within(&meant, &drawn) >= MOST => Agreement::Same,
+        _ if share_within(&drawn, &meant) >= MOST => Agreement::Part,
+        _ => Agreement::OtherWords,
     }
 }
 
 /// What is wrong with a text whatever it was meant to say.
-pub(crate) fn garbling(text: &str) -> Option<Wording> {
+pub(crate) fn garbling(text: &str) -> Option<Agreement> {
     let characters: Vec<char> = text.chars().collect();
     // Portuguese has Ã, but only before a letter or at the end of a word.
     let is_garbled = |pair: &[char]| matches!(pair, ['Ã', '\u{a1}'..='\u{bf}'] | ['â', '€']);
-    let mojibake = characters.windows(2).any(is_garbled).then_some(Wording::Mojibake);
-    mojibake.or((characters.iter().filter(|c| BOXES.contains(c)).count() >= 2).then_some(Wording::Boxes))
+    let mojibake = characters.windows(2).any(is_garbled).then_some(Agreement::Mojibake);
+    mojibake.or((characters.iter().filter(|c| BOXES.contains(c)).count() >= 2).then_some(Agreement::Boxes))
 }
 
 /// Whether a highlight was seen on another word than `spoken`, which is empty where the script does not say.
@@ -75,15 +71,15 @@ mod tests {
     #[test]
     fn each_kind_of_difference_is_told_apart() {
         for (seen, expected) in [
-            ("L’ÉTÉ ARRIVE\nDEMAIN À NICE", Wording::Same),
-            ("L'ete arrlve demain a Nice.", Wording::Same),
-            ("L'été-arrive-demain.à-Nice", Wording::Same),
-            ("", Wording::Absent),
-            ("arrive demain", Wording::Part),
-            ("Le chat dort encore", Wording::OtherWords),
-            ("L'□t□ arrive demain □ Nice", Wording::Boxes),
-            ("L'Ã©tÃ© arrive demain Ã  Nice", Wording::Mojibake),
-            ("L'étéarrivedemainàNice", Wording::LostSpaces),
+            ("L’ÉTÉ ARRIVE\nDEMAIN À NICE", Agreement::Same),
+            ("L'ete arrlve demain a Nice.", Agreement::Same),
+            ("L'été-arrive-demain.à-Nice", Agreement::Same),
+            ("", Agreement::Absent),
+            ("arrive demain", Agreement::Part),
+            ("Le chat dort encore", Agreement::OtherWords),
+            ("L'□t□ arrive demain □ Nice", Agreement::Boxes),
+            ("L'Ã©tÃ© arrive demain Ã  Nice", Agreement::Mojibake),
+            ("L'étéarrivedemainàNice", Agreement::LostSpaces),
         ] {
             assert_eq!(compare(seen, "L'été arrive demain à Nice !"), expected, "{seen}");
         }

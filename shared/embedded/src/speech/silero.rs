@@ -29,18 +29,18 @@ impl Silero {
         Silero { tensors: tensors.map(|(name, view)| (name, bytemuck::pod_collect_to_vec(view.data()))).collect() }
     }
 
-    /// One chance for each whole step of `samples`.
-    pub fn chances(&self, samples: &mut dyn Iterator<Item = f32>) -> Result<Vec<f32>, String> {
+    /// One probability for each whole step of `samples`.
+    pub fn probabilities(&self, samples: &mut dyn Iterator<Item = f32>) -> Result<Vec<f32>, String> {
         let mut batch = vec![0.0; CONTEXT];
         let mut output = Tokens { count: 1, values: vec![0.0; MEMORY] };
         let mut cells = [0.0; MEMORY];
-        let mut chances = Vec::new();
+        let mut probabilities = Vec::new();
         loop {
             batch.drain(..batch.len() - CONTEXT);
             batch.extend(samples.take(BATCH * STEP));
             let steps = (batch.len() - CONTEXT) / STEP;
             if steps == 0 {
-                return Ok(chances);
+                return Ok(probabilities);
             }
             let heard = self.layer("lstm_cell.weight_ih", "lstm_cell.bias_ih", &self.features(&batch, steps)?)?;
             for step in 0..steps {
@@ -53,7 +53,7 @@ impl Silero {
                 }
                 let weighed = output.values.iter().zip(&self.tensors["final_conv.weight"]);
                 let sum: f32 = weighed.map(|(value, weight)| value.max(0.0) * weight).sum();
-                chances.push(sigmoid(sum + self.tensors["final_conv.bias"][0]));
+                probabilities.push(sigmoid(sum + self.tensors["final_conv.bias"][0]));
             }
         }
     }
