@@ -1,6 +1,6 @@
 //! How much of its words a caption lacks at either end.
 
-use super::{Alignment, Block, CueMatch};
+use super::{Alignment, Block, CueMatch, Seen};
 use crate::share::{HALF, share, share_of};
 use crate::statistics::median;
 use crate::text::appearance::Side;
@@ -13,7 +13,7 @@ impl Alignment<'_> {
     pub fn lost_letters(&self, block: &Block, cue_match: &CueMatch) -> (usize, usize) {
         let (read, meant) = (letters(&block.text), letters(&cue_match.written));
         let is_readable = is_in_ocr_alphabet(&cue_match.written) && !self.tracks.has_weak_ocr();
-        if !cue_match.is_whole || cue_match.caption().is_none() || !is_readable || !block.is_legible() {
+        if !cue_match.is_whole || !matches!(cue_match.seen, Seen::Drawn(_)) || !is_readable || !block.is_legible() {
             return (0, 0);
         }
         // Each line of a subtitle that runs over the edge loses its own ends.

@@ -23,6 +23,7 @@ pub use text_match::TextMatch;
 use crate::picture::rect::Rect;
 use crate::script::{Cue, Word};
 use crate::share::{HALF, MOST, SOME, share, share_of};
+use crate::text::is_in_ocr_alphabet;
 use crate::time::{Span, Time, merged, share_covered};
 use crate::words::{SENTENCE, WORD, joined, letters, share_within};
 use matching::Index;
@@ -103,12 +104,15 @@ impl<'a> Alignment<'a> {
             // The script has no misreadings and no second layer, and has the alphabets that the OCR lacks.
             let knows_better = |cue_match: &&CueMatch| {
                 cue_match.seen == Seen::Drawn(at)
-                    && (!block.is_legible() || text_match::has_lines_that_say(&block.lines, &cue_match.written))
+                    && (!block.is_legible()
+                        || !is_in_ocr_alphabet(&cue_match.written)
+                        || text_match::has_lines_that_say(&block.lines, &cue_match.written))
             };
             let written = self.cue_match_of(at).filter(knows_better);
             Utterance::new(written.map_or(&block.text, |cue_match| &cue_match.written), block.span, Some(at))
         };
-        spoken::without_overlaps(self.captions.main.iter().enumerate().map(utterance))
+        let in_place = self.captions.main.iter().enumerate().filter(|&(at, _)| !self.captions.out_of_place[at]);
+        spoken::without_overlaps(in_place.map(utterance))
     }
 
     fn as_scripted(&self) -> Option<Vec<Utterance>> {
@@ -214,6 +218,10 @@ impl<'a> Alignment<'a> {
     }
 }
 
+/// A few sentences are often taken for a neighbouring language, but only narrowly.
 fn differ_in_language(a: &str, b: &str) -> bool {
-    whatlang::detect_lang(a).zip(whatlang::detect_lang(b)).is_some_and(|(a, b)| a != b)
+    let Some((first, second)) = whatlang::detect_lang(a).zip(whatlang::detect_lang(b)) else { return false };
+    let between_the_two = whatlang::Detector::with_allowlist(vec![first, second]);
+    let is_plain = |text: &str| between_the_two.detect(text).is_none_or(|found| found.confidence() as f32 >= SOME);
+    first != second && is_plain(a) && is_plain(b)
 }

@@ -71,14 +71,12 @@ impl Alignment<'_> {
         }
     }
 
-    /// Whether `words` are in a line next to the caption, which was followed as other text.
+    /// Whether `words` may be in a line next to the caption, which was tracked as other text.
     fn is_drawn_beside(&self, words: &str, block: &Block) -> bool {
         let (lost, around) = (letters(words), block.area.grown(0, block.line_height()));
         let mut others = self.captions.other_text.iter().filter(|other| block.span.share_in(other.span) >= MOST);
-        others.any(|other| {
-            let is_its_like = other.area.touches(around) && other.lines[0].area.is_as_tall_as(block.lines[0].area);
-            is_its_like && other.letter_count() >= WORD && share_within(&letters(&other.text), &lost) >= NEARLY_ALL
-        })
+        let could_hold_them = |other: &Block| !other.is_legible() || share_within(&letters(&other.text), &lost) >= MOST;
+        others.any(|other| other.area.touches(around) && other.letter_count() >= WORD && could_hold_them(other))
     }
 }
 

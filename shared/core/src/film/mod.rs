@@ -7,7 +7,7 @@ pub mod scan;
 
 use crate::picture::rect::Rect;
 use crate::share::HALF;
-use crate::time::{MOMENT, Span, Time, share_covered};
+use crate::time::{MOMENT, SECOND, Span, Time, share_covered};
 use serde::{Deserialize, Serialize};
 
 /// What the rules need of the scan.
@@ -55,6 +55,11 @@ impl PictureTrack {
 
     pub fn is_slide_during(&self, span: Span) -> bool {
         share_covered(&self.graphic, span) > HALF
+    }
+
+    /// Further inside it than any transition reaches.
+    pub fn has_cut_within(&self, span: Span) -> bool {
+        self.cuts.iter().any(|&cut| span.depth(cut) >= SECOND)
     }
 
     /// Whether `time` is within a transition's reach of a cut, or of either end of the film.

@@ -506,6 +506,12 @@ phrases! {
         "Der Untertitel zerreißt ein Wort am Zeilenende: {0}",
         "El subtítulo parte una palabra en dos líneas: {0}",
     ],
+    TextPartlyOutside: [
+        "A line of text is partly outside the frame.",
+        "Une ligne de texte sort en partie de l'image.",
+        "Eine Textzeile liegt teilweise außerhalb des Bildes.",
+        "Una línea de texto queda en parte fuera de la imagen.",
+    ],
     TextRunsOff: [
         "Text runs off the side of the frame: {0}",
         "Un texte déborde sur le côté de l'image : {0}",

@@ -1,9 +1,11 @@
-use super::{Check, Definition, Facts, Suspicion, Why, Witness, quoted};
+use super::{Check, Definition, Doubt, Facts, Proof, Suspicion, Why, Witness, quoted};
 use crate::align::tracks::{ScriptKind, ScriptTrack};
 use crate::film::scan::TICK;
 use crate::language::Phrase;
+use crate::share::{HALF, share};
 use crate::time::{MOMENT, SECOND, Span, Time};
-use crate::words::{SENTENCE, ends_sentence};
+use crate::voice::{HeardWord, room_in};
+use crate::words::{SENTENCE, ends_sentence, letters};
 
 pub(super) const RULE: Definition = Definition {
     title: Phrase::TitleFilmTruncated,
@@ -22,8 +24,6 @@ const OVERHANG: Time = Time::from_millis(750);
 const CLOSING: Time = Time::from_millis(3000);
 /// Decibels under the film's loud passages. Real films that stop in a word end within 5, and after one, 10 or more.
 const STILL_SPEAKING: i32 = 8;
-/// The same, where the words make a whole sentence: the next one has begun.
-const IN_MID_VOWEL: i32 = 3;
 
 fn check(facts: &Facts) -> Vec<Check> {
     let tracks = facts.film.tracks;
@@ -31,19 +31,20 @@ fn check(facts: &Facts) -> Vec<Check> {
     let end = tracks.sound.as_ref().map_or(tracks.picture.end, |sound| sound.end.max(tracks.picture.end));
     let last_second = Span::new((tracks.picture.end - SECOND).max(Time::ZERO), end);
     let last_frame = Span::new(tracks.picture.end - TICK, tracks.picture.end);
-    let fault = |span: Span, message: String, witness: Witness| {
-        let suspicion = Suspicion::new(span, message).seen_by(witness);
-        vec![Check::Suspected(Suspicion {
-            proof: super::Proof::During { plainest: last_frame, spans: Vec::new() },
-            ..suspicion
-        })]
+    let suspect = |span: Span, message: String| Suspicion {
+        proof: Proof::During { plainest: last_frame, spans: Vec::new() },
+        ..Suspicion::new(span, message)
     };
     if let Some(script_end) = tracks.script.as_ref().and_then(|script| lost_ending(facts, script, end)) {
         let message = facts.say(Phrase::EndsBeforeScript, &[&end, &script_end]);
-        return fault(Span::new(last_second.start, script_end), message, Witness::Script);
+        let span = Span::new(last_second.start, script_end.min(end + CLOSING));
+        return vec![Check::Suspected(suspect(span, message).seen_by(Witness::Script))];
     }
     match broken_off(facts) {
-        Ok(Some(heard)) => fault(last_second, facts.say(Phrase::VoiceBreaksOff, &[&quoted(&heard)]), Witness::Voice),
+        Ok(Some(LastWords { heard, may_be_whole })) => {
+            let suspicion = suspect(last_second, facts.say(Phrase::VoiceBreaksOff, &[&quoted(&heard)]));
+            vec![Check::Suspected(suspicion.seen_by(Witness::Voice).doubted_if(Doubt::MayBeMeant, may_be_whole))]
+        }
         Err(why) if tracks.script.is_none() => why.for_whole_film(),
         _ => vec![Check::Clean],
     }
@@ -71,28 +72,40 @@ fn has_sentences_to_come(facts: &Facts, last_speech: Span) -> bool {
     to_come.sum::<usize>() >= SENTENCE && last_heard.is_some_and(|heard| last_speech.end - heard.end <= MOMENT)
 }
 
-/// The last words that are heard, if the sound stops in the middle of them.
-fn broken_off(facts: &Facts) -> Result<Option<String>, Why> {
+struct LastWords {
+    heard: String,
+    /// They end a sentence, and nothing is known to follow it.
+    may_be_whole: bool,
+}
+
+/// `None` unless the sound stops while the voice is speaking.
+fn broken_off(facts: &Facts) -> Result<Option<LastWords>, Why> {
     let voice = facts.voice()?;
-    let Some((sound, speech)) = facts.film.tracks.sound.as_ref().zip(voice.speech.last()) else { return Ok(None) };
-    let closing = Span::new(sound.end - CLOSING, sound.end + MOMENT);
-    if sound.end - speech.end < SECOND && has_sentences_to_come(facts, *speech) {
-        return Ok(Some(voice.text_in(closing)));
+    let Some((sound, &speech)) = facts.film.tracks.sound.as_ref().zip(voice.speech.last()) else { return Ok(None) };
+    let (closing, breath) = (Span::new(sound.end - CLOSING, sound.end + MOMENT), sound.end - speech.end);
+    let heard = voice.text_in(closing);
+    if breath <= MOMENT && has_sentences_to_come(facts, speech) {
+        return Ok(Some(LastWords { heard, may_be_whole: false }));
     }
-    if sound.end - speech.end > MOMENT / 2 {
+    if breath > MOMENT / 2 {
         return Ok(None);
     }
     // The last passage may be only a word or two that did not fit the one before.
     if !voice.passages.iter().any(|passage| passage.span.meets(closing) && passage.is_understood()) {
         return Err(Why::NotUnderstood);
     }
-    let heard = voice.text_in(closing);
-    // The speech model gives most fragments a stop, and in some languages no sentence one. Written words know better.
-    let last_written = facts.film.meant.last().filter(|last| last.is_heard());
-    let lacks_written_end =
-        last_written.is_some_and(|last| last.heard.last() == Some(&None) && last.span.end > sound.end + TICK);
-    let has_written_end =
-        last_written.is_some_and(|last| last.heard.last() != Some(&None) && ends_sentence(&last.text));
-    let is_cut = lacks_written_end || sound.closing_drop <= if has_written_end { IN_MID_VOWEL } else { STILL_SPEAKING };
-    Ok(is_cut.then_some(heard))
+    // The speech model gives many fragments a stop, and in some languages no sentence one. Written words know better.
+    let written = facts.film.meant.last().filter(|last| last.is_heard());
+    let lacks_last_word = written.is_some_and(|last| last.heard.last() == Some(&None));
+    let is_still_due = lacks_last_word && written.is_some_and(|last| last.span.end > sound.end + TICK);
+    let is_fading = sound.closing_drop > STILL_SPEAKING / 2;
+    let has_stop = ends_sentence(&heard) || (is_fading && written.is_some_and(|last| ends_sentence(&last.text)));
+    let last_word = voice.words_in(closing).last();
+    let goes_on = last_word.is_some_and(|word| sound.end - word.span.end > MOMENT);
+    // It also completes a word of which there was time to say only half.
+    let is_squeezed = |word: &HeardWord| share(room_in(word.span.length()), letters(&word.text).len()) <= HALF;
+    let ends_in_a_word = last_word.is_some_and(|word| is_squeezed(word) && sound.end - word.span.end <= TICK);
+    let may_be_whole = has_stop && !lacks_last_word && !goes_on && !ends_in_a_word;
+    Ok((is_still_due || ends_in_a_word || sound.closing_drop <= STILL_SPEAKING)
+        .then_some(LastWords { heard, may_be_whole }))
 }

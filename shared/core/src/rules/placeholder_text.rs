@@ -5,7 +5,7 @@ use crate::language::Phrase;
 use crate::share::MOST;
 use crate::text::Line;
 use crate::time::{MOMENT, SECOND};
-use crate::words::{letters, words};
+use crate::words::{WORD, letters, words};
 
 pub(super) const RULE: Definition = Definition {
     title: Phrase::TitlePlaceholderText,
@@ -70,6 +70,8 @@ const DIRECTIONS: [&str; 12] = [
     "text overlay",
     "opening shot",
 ];
+/// ASS and TeX that was drawn as it was written.
+const TYPESETTING: [&str; 7] = ["{\\", "^{", "_{", "\\frac", "\\times", "\\text", "\\sqrt"];
 const ENTITIES: [&str; 10] = ["amp", "nbsp", "quot", "apos", "lt", "gt", "rsquo", "ldquo", "rdquo", "mdash"];
 
 fn check(facts: &Facts) -> Vec<Check> {
@@ -103,7 +105,7 @@ fn judge(facts: &Facts, block: &Block, line: &Line, is_caption: bool) -> Check {
         );
     }
     let is_code_like = has_template(text)
-        || (has_markup(&block.text) && text.contains(['<', '>', '&', '*', '\\']))
+        || (has_markup(&block.text) && text.contains(['<', '>', '&', '*', '\\', '{']))
         || empty_value(text).is_some();
     let is_direction = is_caption && has_direction(&block.text) && text.contains(['[', '(']);
     let is_left_over = is_filler(text)
@@ -153,12 +155,13 @@ fn has_words(text: &str, wanted: &str) -> bool {
 }
 
 fn has_template(text: &str) -> bool {
+    let is_name = |name: &str| {
+        let is_in_name = |character: char| character.is_ascii_alphanumeric() || matches!(character, '_' | '.');
+        name.len() >= WORD && name.starts_with(char::is_alphabetic) && name.chars().all(is_in_name)
+    };
     let encloses_name = |open: &str, close: &str| {
-        let inside = text.split(open).skip(1).filter_map(|rest| Some(rest.split_once(close)?.0));
-        inside.map(|name| name.trim_matches(['{', ' '])).any(|name| {
-            name.len() >= 3
-                && name.chars().all(|character| character.is_ascii_alphanumeric() || matches!(character, '_' | '.'))
-        })
+        let mut inside = text.split(open).skip(1).filter_map(|rest| Some(rest.split_once(close)?.0));
+        inside.any(|name| is_name(name.trim_matches(['{', ' '])))
     };
     // OCR takes two braces for one now and then.
     text.contains("{{") || text.contains("}}") || encloses_name("{", "}") || encloses_name("%(", ")s")
@@ -182,7 +185,10 @@ fn has_markup(text: &str) -> bool {
     };
     let opens_bold = |word: &str| word.strip_prefix("**").is_some_and(|rest| rest.starts_with(char::is_alphabetic));
     let is_bold = text.split(' ').any(opens_bold);
-    text.split('<').skip(1).any(is_tag) || text.contains("{\\") || is_bold || has_entity(text)
+    text.split('<').skip(1).any(is_tag)
+        || TYPESETTING.iter().any(|mark| text.contains(mark))
+        || is_bold
+        || has_entity(text)
 }
 
 /// Such as `&amp;`, `&#39;` or `&#x27;`.

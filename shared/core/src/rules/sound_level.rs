@@ -8,7 +8,7 @@ pub(super) const RULE: Definition = Definition {
     what: "The sound is under -35 LUFS, or clips audibly.",
     not: "A silent film, or a few peaks at full scale.",
     how: "Loudness is measured over all channels as in BS.1770, up to 8 kHz. Sound counts as clipped when any \
-          channel keeps flattening at full scale for a second or more.",
+          channel keeps having flat peaks for a second or more, even if it was turned down afterwards.",
     cause: "A gain that was applied twice, or a mix that was never normalised.",
     is_about_sound: true,
     check,

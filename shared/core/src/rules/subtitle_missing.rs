@@ -72,7 +72,7 @@ fn uncaptioned_speech(facts: &Facts) -> Result<Vec<Suspicion>, Why> {
     let shown = merged(film.captions.all().map(|block| block.span), MOMENT);
     let captioned: Time = voice.speech.iter().map(|&span| covered(&shown, span)).sum();
     let is_mostly_captioned = captions.len() >= LEAST_CAPTIONS && share(captioned, total_length(&voice.speech)) >= SOME;
-    if !is_scripted && !is_mostly_captioned {
+    if !is_scripted && !is_mostly_captioned && !film.captions.open_film {
         return Err(Why::NoCaptions);
     }
     let suspect = |span: Span| {

@@ -7,7 +7,7 @@ use crate::share::{HALF, share};
 use crate::text::Line;
 use crate::time::{MOMENT, SECOND, Span, Time};
 use crate::voice::room_in;
-use crate::words::{PHRASE, WORD, is_latin, letters, share_within};
+use crate::words::{SENTENCE, WORD, is_latin, letters, share_within};
 
 pub(super) const RULE: Definition = Definition {
     title: Phrase::TitleSubtitleUnreadable,
@@ -97,17 +97,19 @@ fn tiny(facts: &Facts, caption: Caption) -> Option<Suspicion> {
         .then(|| suspect(facts, caption, Phrase::TooSmall, "small").seen_by(Witness::Measurement))
 }
 
-/// The tracker may have lost it early, so it takes the script or another caption to say that it did not.
+/// It may be a glimpse of other text, so it takes the script, the voice or another caption to say that it is not.
 fn fleeting(facts: &Facts, caption: Caption) -> Option<Suspicion> {
     let block = caption.block;
     let is_cut_short = block.span.end >= facts.film.tracks.picture.end || block.span.start <= Time::ZERO;
-    // A word or two is taken in at a glance. Nobody reads twice as fast as the fastest speech.
+    // A few words are taken in at a glance. Nobody reads twice as fast as the fastest speech.
     let letters = block.letter_count();
-    let is_too_fast = letters > PHRASE && share(room_in(block.span.length() + TICK), letters) < HALF;
-    (is_too_fast && !is_cut_short && is_only_showing(facts, block)).then(|| {
-        suspect(facts, caption, Phrase::GoneTooFast, "fleeting")
-            .seen_by_if(Witness::Script, caption.cue_match.is_some())
-    })
+    let is_too_fast = letters >= SENTENCE && share(room_in(block.span.length() + TICK), letters) < HALF;
+    if !is_too_fast || is_cut_short || !is_only_showing(facts, block) {
+        return None;
+    }
+    let is_spoken = facts.film.shown.iter().any(|shown| shown.caption == Some(caption.at) && shown.is_heard());
+    let suspicion = suspect(facts, caption, Phrase::GoneTooFast, "fleeting");
+    Some(suspicion.seen_by_if(Witness::Script, caption.cue_match.is_some()).seen_by_if(Witness::Voice, is_spoken))
 }
 
 /// Whether no caption beside it has most of its words, as in a window that slides along the text.

@@ -2,7 +2,7 @@ use super::{Check, Definition, Facts, Suspicion, Why, Witness, lasting, quoted, 
 use crate::align::tracks::ScriptKind;
 use crate::align::{Token, Utterance};
 use crate::language::Phrase;
-use crate::share::{LITTLE, SOME, share};
+use crate::share::{LITTLE, NEARLY_ALL, SOME, share};
 use crate::time::{MOMENT, SECOND, Span, Time, covered, share_covered, total_length, uncovered};
 use crate::voice::{USUAL_LETTER, room_in};
 use crate::words::{PHRASE, ends_sentence, joined};
@@ -118,8 +118,10 @@ fn skipped_sentences(meant: &[Utterance], speech: &[Span], whole: Span) -> Vec<(
         }
         let start = before.map_or(whole.start, |(_, heard)| heard.end);
         let between = Span::new(start, after.map_or(whole.end, |(_, heard)| heard.start).max(start));
-        // A voice that speaks to the film's end, with words still to come, was cut short and is not missing.
-        let is_cut_short = after.is_none() && speech.last().is_some_and(|last| whole.end - last.end <= MOMENT);
+        // Words that the film has no time left for show that it was cut short, and no lost voice.
+        let overruns = run[run.len() - 1].0.span.end > whole.end + SECOND * 3;
+        let speaks_to_the_end = speech.last().is_some_and(|last| whole.end - last.end <= MOMENT);
+        let is_cut_short = after.is_none() && (overruns || speaks_to_the_end);
         // A speech model that skips a sentence stretches a word beside it over its speech.
         let stretch = |(word, heard): (&Token, Span)| {
             (heard.length() - USUAL_LETTER * word.letter_count() as i64).max(Time::ZERO)
@@ -151,10 +153,11 @@ fn outside_brackets(mut words: Vec<(&Token, Option<Span>)>) -> Vec<(&Token, Opti
     words
 }
 
-/// Whether a fair part of the written words have speech under them. A sung line or a sound effect is not narration.
+/// Whether a written line is heard, or a fair part of them have speech under them. A sung line or a sound effect is not narration.
 fn is_narrated(speech: &[Span], meant: &[Utterance]) -> bool {
     let spoken: Time = meant.iter().map(|utterance| covered(speech, utterance.span)).sum();
-    share(spoken, total_length(meant.iter().map(|utterance| &utterance.span))) >= LITTLE
+    meant.iter().any(|utterance| utterance.share_heard() >= NEARLY_ALL && utterance.words.len() > 2)
+        || share(spoken, total_length(meant.iter().map(|utterance| &utterance.span))) >= LITTLE
 }
 
 /// Runs of written words that lie between two that are heard, with a pause in their place.

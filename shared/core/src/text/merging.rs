@@ -129,3 +129,24 @@ fn are_painted_alike(one: &Line, other: &Line) -> bool {
     let spans_both = |line: &Line| line.contrasts.last().is_some_and(|last| is_same_colour([last.levels; 3], apart));
     is_same_colour(ones, others) || (spans_both(one) && spans_both(other))
 }
+
+#[test]
+fn a_line_ends_where_its_like_is_read_in_its_place_and_a_label_under_it_does_not() {
+    let line = |start: i64, width: i32, level: u8| {
+        let mut line = Line {
+            area: crate::picture::rect::Rect { x: 400 - width / 2, y: 500, width, height: 50 },
+            ..Line::default()
+        };
+        line.span = Span::new(Time::from_millis(start), Time::from_millis(5000));
+        line.reading.confidence = 1.0;
+        line.appearance.colour = Some([level, 128, 128]);
+        line.contrasts.push(super::Contrast { from: line.span.start, levels: 218 });
+        line
+    };
+    // The last is white, or else its black outline was taken for its ink.
+    for level in [235, 19] {
+        let mut lines = [line(0, 300, 235), line(0, 300, 120), line(2000, 420, level)];
+        end_replaced(&mut lines);
+        assert_eq!(lines.map(|line| line.span.end.millis()), [2000, 5000, 5000]);
+    }
+}

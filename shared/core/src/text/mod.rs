@@ -10,6 +10,7 @@ pub mod forced;
 mod ink;
 mod merging;
 mod samples;
+mod sliced_lines;
 mod strokes;
 mod tracker;
 
@@ -141,6 +142,15 @@ impl Line {
         Ok(())
     }
 
+    /// In Latin letters. What could not be read has about two to each height of its box.
+    pub fn letter_count(&self) -> usize {
+        if self.reading.is_legible() {
+            self.reading.letter_count()
+        } else {
+            (self.area.width * 2 / self.area.height.max(1)) as usize
+        }
+    }
+
     /// Small print is found, so that it can be masked, and left unread.
     pub fn was_read(&self) -> bool {
         !self.contrasts.is_empty()
@@ -165,7 +175,8 @@ impl Line {
     }
 
     pub fn has_letters_as_wide_as(&self, other: &Line) -> bool {
-        let width_for = |line: &Line, letters_of: &Line| line.area.width as usize * letters_of.reading.letter_count();
+        let width_for =
+            |line: &Line, letters_of: &Line| line.area.width as usize * letters_of.reading.text.chars().count();
         ratio(width_for(self, other), width_for(other, self)) >= NEARLY_ALL
     }
 

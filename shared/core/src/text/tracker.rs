@@ -4,9 +4,10 @@
 //! lettering has come, at every cut, and every two seconds wherever the picture has changed.
 
 use super::active_line::ActiveLine;
+use super::appearance::Side;
 use super::merging::{self, Sighting, is_same_line};
 use super::strokes::Strokes;
-use super::{Ocr, TextTrack};
+use super::{Ocr, TextTrack, sliced_lines};
 use crate::picture::grey::{Grey, sketch_factor};
 use crate::picture::rect::Rect;
 use crate::picture::yuv::Yuv;
@@ -135,6 +136,10 @@ impl<'a> Tracker<'a> {
     /// Says whether it read any new text.
     fn look(&mut self, tick: &TickFrame, rows: Rect) -> Result<bool, String> {
         let (rows, mut areas) = self.find_all(tick, rows)?;
+        let sliced = [Side::Top, Side::Bottom].into_iter().filter_map(|side| sliced_lines::at_edge(&tick.frame, side));
+        let is_unfound = |line: &Rect| line.touches(rows) && areas.iter().all(|area| line.share_in(*area) < HALF);
+        let sliced: Vec<Rect> = sliced.filter(is_unfound).collect();
+        areas.extend(sliced);
         areas.retain(|&area| !self.is_known(area));
         let mut areas = joined_along_rows(areas);
         // The subtitle is among the tallest lines, or where one has just gone.

@@ -16,6 +16,8 @@ const UNDER_SPEECH: i32 = 35;
 const FULL_SCALE: u16 = 31_800;
 /// Samples of one channel's 320 in a step at full scale. A peak that only touches it has one or two.
 const LEAST_CLIPPED: usize = 16;
+/// The level of a step over its peak. Speech has under 0.5, a sine 0.71, and speech that is clipped hard 0.7 to 0.85.
+const SQUARER_THAN_A_SINE: f32 = 0.75;
 /// What is said in one breath. Sound that goes on for longer may be music under the voice.
 const LONGEST_PHRASE: Time = Time::from_millis(5000);
 
@@ -26,7 +28,7 @@ pub struct SoundTrack {
     pub audible: Vec<Span>,
     /// Integrated, in LUFS.
     pub loudness: f32,
-    /// Where any channel is flat at full scale, in order and apart.
+    /// Where the peaks of any channel are flat, in order and apart.
     pub clipped: Vec<Span>,
     /// Decibels by which the last 100 ms are under the film's loud passages.
     pub closing_drop: i32,
@@ -45,6 +47,15 @@ fn step_span(at: usize) -> Span {
     Span::new(STEP * at as i64, STEP * (at as i64 + 1))
 }
 
+/// Sound that was clipped may have been turned down since, as when one channel is made two.
+fn is_squared_off(samples: impl Iterator<Item = i16>) -> bool {
+    let (peak, energy) = samples
+        .map(f32::from)
+        .fold((0.0, 0.0), |(peak, energy), sample| (sample.abs().max(peak), energy + sample * sample));
+    let level = f32::sqrt(energy / Gauge::STEP_SAMPLES as f32);
+    peak >= f32::from(FULL_SCALE) * HALF && level >= peak * SQUARER_THAN_A_SINE
+}
+
 impl Gauge {
     pub const STEP_SAMPLES: usize = SAMPLE_RATE * STEP.millis() as usize / 1000;
 
@@ -61,7 +72,7 @@ impl Gauge {
         self.meter.add_frames_i16(step).expect("a step has as many samples of each channel");
         let is_clipped = |channel: usize| {
             let flat = self.layout.channel(step, channel).filter(|sample| sample.unsigned_abs() >= FULL_SCALE);
-            flat.count() >= LEAST_CLIPPED
+            flat.count() >= LEAST_CLIPPED || is_squared_off(self.layout.channel(step, channel))
         };
         if (0..self.layout.count()).any(is_clipped) {
             self.clipped.push(step_span(self.levels.len()));
@@ -131,6 +142,12 @@ mod tests {
             assert!((sound.loudness - loudness).abs() < 0.3 && sound.clipped.is_empty(), "{amplitudes:?}: {sound:?}");
         }
         assert_eq!(measure(&[0.0, 0.0]), None);
+    }
+
+    #[test]
+    fn a_clipped_wave_that_was_turned_down_is_clipped_and_a_loud_sine_is_not() {
+        let wave = |gain: f32| (0..320).map(move |at| (gain * (at as f32 / 4.0).sin()).clamp(-1.0, 1.0) * 23_000.0);
+        assert_eq!([1.0, 3.0].map(|gain| is_squared_off(wave(gain).map(|level| level as i16))), [false, true]);
     }
 
     #[test]

@@ -11,7 +11,10 @@ use syn::{BinOp, Expr, Item, Lit, parse_quote};
 
 const NUMBER_TYPES: [&str; 11] = ["Time", "u8", "u16", "u32", "u64", "usize", "i16", "i32", "i64", "f32", "f64"];
 /// Calls whose numbers are thresholds, wherever they stand.
-const TAKES_THRESHOLDS: [&str; 2] = ["from_millis", "is_as_tall_as"];
+const TAKES_THRESHOLDS: [&str; 1] = ["from_millis"];
+/// Thresholds that many decisions share. Each use of one gets a probe of its own.
+const SHARED: [&str; 10] =
+    ["LITTLE", "SOME", "HALF", "MOST", "NEARLY_ALL", "MOMENT", "SECOND", "WORD", "PHRASE", "SENTENCE"];
 
 #[derive(Default)]
 struct Instrumenter {
@@ -63,6 +66,7 @@ impl Instrumenter {
 
     fn threshold_of(&mut self, expr: &Expr) -> Option<usize> {
         match expr {
+            Expr::Path(path) if SHARED.iter().any(|name| path.path.is_ident(name)) => Some(self.add(path, true)),
             Expr::Path(path) => self.constants.get(&path.path.get_ident()?.to_string()).copied(),
             Expr::Lit(literal) if self.is_in_comparison && is_tuned(&literal.lit) => Some(self.add(literal, true)),
             _ => None,
@@ -138,6 +142,8 @@ impl VisitMut for Instrumenter {
     }
 
     fn visit_impl_item_const_mut(&mut self, _: &mut syn::ImplItemConst) {}
+
+    fn visit_generic_argument_mut(&mut self, _: &mut syn::GenericArgument) {}
 
     fn visit_pat_mut(&mut self, _: &mut syn::Pat) {}
 

@@ -58,12 +58,12 @@ impl<'a> Block<'a> {
         share(legible, all) > HALF
     }
 
-    /// How much it says, in Latin letters. What could not be read has about two to each height of its box.
+    /// In Latin letters.
     pub fn letter_count(&self) -> usize {
-        match self.is_legible() && !self.has_hidden_middle {
-            true => letter_count(&letters(&self.text)),
-            false if self.has_hidden_middle => (self.area.width * 2 / self.line_height().max(1)) as usize,
-            false => self.lines.iter().map(|line| (line.area.width * 2 / line.area.height.max(1)) as usize).sum(),
+        match self.is_legible() {
+            true if !self.has_hidden_middle => letter_count(&letters(&self.text)),
+            true => (self.area.width * 2 / self.line_height().max(1)) as usize,
+            false => self.lines.iter().map(|line| line.letter_count()).sum(),
         }
     }
 

@@ -35,12 +35,12 @@ impl<'a> Layer<'a> {
         let picture = &self.tracks.picture;
         let said = sources.into_iter().filter(|source| !source.tokens.is_empty());
         let followed = said.map(|source| self.share_followed(source)).reduce(f32::max);
-        let is_word_for_word = followed >= Some(MOST);
+        let is_word_for_word = followed >= Some(MOST) || share_of(&self.members, |member| member.keeps_time) >= MOST;
         let is_placed = self.mostly(|block| block.is_at_foot(picture.bounds) || !picture.is_slide_during(block.span));
         // A script's subtitles are captions wherever they stand.
         let is_scripted = self.tracks.script_kind().is_some_and(|kind| !kind.is_speech());
-        let is_on_pages = !is_scripted && self.mostly(|block| self.is_among_a_slides_text(block));
-        let is_unrelated = followed.is_some_and(|followed| followed < SOME);
+        let is_on_pages = !is_scripted && self.mostly(|block| self.is_on_a_page(block));
+        let is_unrelated = followed.is_some_and(|followed| followed < SOME) && !is_word_for_word;
         match is_placed {
             _ if self.members.is_empty() => Guess { answer: false, is_sure: true },
             true => Guess { answer: true, is_sure: !is_on_pages && !(is_unrelated && self.should_have_been_read()) },
@@ -71,17 +71,18 @@ impl<'a> Layer<'a> {
     }
 
     /// Captions keep a margin to other text. The parts of a page are set a line or two apart.
-    fn is_among_a_slides_text(&self, block: &Block) -> bool {
+    fn is_on_a_page(&self, block: &Block) -> bool {
         let picture = &self.tracks.picture;
+        let (area, height) = (block.area, block.line_height());
+        let is_up_a_slide = picture.is_slide_during(block.span) && !block.is_at_foot(picture.bounds);
         let stands_beside = |other: &&Block| {
-            let is_near = match block.is_at_foot(picture.bounds) {
-                // A subtitle comes near whatever a slide has at its foot, but does not go on from it.
-                true => block.area.grown(0, block.line_height() / 2).touches(other.area) && is_flush_with(block, other),
-                false => block.area.grown(block.line_height() * 2, block.line_height() * 2).touches(other.area),
-            };
-            is_near && block.span.share_in(other.span) >= HALF
+            let is_flush =
+                share((area.x - other.area.x).abs(), height) < HALF && block.lines[0].has_type_of(other.lines[0]);
+            let goes_on_from_it = is_flush && area.grown(0, height).touches(other.area) && block.differs_from(other);
+            let is_near = is_up_a_slide && area.grown(height * 2, height * 2).touches(other.area);
+            (goes_on_from_it || is_near) && block.span.share_in(other.span) >= HALF
         };
-        picture.is_slide_during(block.span) && self.other_text.iter().any(stands_beside)
+        self.other_text.iter().any(stands_beside)
     }
 
     /// Whether it is illegible, in a film whose voice is in a language that the OCR reads. Then it may be any texture.
@@ -102,8 +103,4 @@ impl<'a> Layer<'a> {
         let said_meanwhile = total_letters(&source.tokens[first.other..=last.other]);
         share(total_letters(found.iter().map(|found| &drawn[found.written])), total_letters(&drawn).max(said_meanwhile))
     }
-}
-
-fn is_flush_with(a: &Block, b: &Block) -> bool {
-    share((a.area.x - b.area.x).abs(), a.line_height()) < HALF
 }

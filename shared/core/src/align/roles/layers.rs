@@ -36,6 +36,8 @@ pub struct Captions<'a> {
     pub are_matched: bool,
     /// The main layer is surely captions, and not titles, a slide's text or part of the picture.
     pub are_sure: bool,
+    /// It begins with the first words of the voice, so it is meant to go on, however few captions it has.
+    pub open_film: bool,
     /// For each main caption, whether it may be a slide's own text, however sure the layer is.
     pub out_of_place: Vec<bool>,
 }
@@ -54,7 +56,9 @@ impl<'a> Captions<'a> {
         let layer = Layer::of(&candidates, &main, &second, tracks);
         let guess = layer.is_captions(sources);
         let out_of_place = layer.out_of_place();
-        let mut captions = Captions { are_matched, are_sure: guess.is_sure, out_of_place, ..Captions::default() };
+        let open_film = main.iter().any(|&at| candidates[at].opens_film);
+        let mut captions =
+            Captions { are_matched, open_film, are_sure: guess.is_sure, out_of_place, ..Captions::default() };
         if !guess.answer {
             captions = Captions::default();
             main.clear();
@@ -153,9 +157,10 @@ fn supported_layer(candidates: &[Candidate], free: &[usize], all_said: Option<us
     let mut layer = one_at_a_time(alike, candidates, |at| block(at).letter_count());
     let is_much_of_film = all_said.is_some_and(|all| share(said.iter().map(|&at| score(at)).sum(), all) >= SOME);
     let is_mostly_said = said.len() >= LEAST_CAPTIONS + usize::from(all_said.is_none()) && said.len() >= layer.len();
+    let opens_film = all_said.is_some() && said.iter().any(|&at| candidates[at].opens_film);
     layer.extend(said);
     layer.sort_unstable();
-    (is_much_of_film || is_mostly_said).then_some(layer)
+    (is_much_of_film || is_mostly_said || opens_film).then_some(layer)
 }
 
 /// A layer shows one caption at a time, but for a cross-fade. Of two, the one that scores less is other text in its place.

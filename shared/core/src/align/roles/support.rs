@@ -14,6 +14,8 @@ pub(super) struct Candidate<'a> {
     pub said: usize,
     /// It is all that is said while it stands.
     pub is_verbatim: bool,
+    /// It stands where subtitles do, and has the first words of the voice.
+    pub opens_film: bool,
     /// It comes and goes with a cue.
     pub keeps_time: bool,
 }
@@ -42,7 +44,11 @@ impl<'a> Candidate<'a> {
                 is_verbatim |= matched.min(pace) >= MOST && is_near && said_meanwhile > 0;
             }
         }
-        Candidate { keeps_time: keeps_time(&block, tracks), block, said: most_said, is_verbatim }
+        let first_word = sources[1].tokens.first().map(|word| word.span);
+        let opens_film = is_verbatim
+            && block.is_at_foot(tracks.picture.bounds)
+            && first_word.is_some_and(|word| word.gap(block.span) <= MOMENT);
+        Candidate { keeps_time: keeps_time(&block, tracks), opens_film, block, said: most_said, is_verbatim }
     }
 
     pub fn score(&self) -> usize {

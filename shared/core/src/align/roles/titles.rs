@@ -4,7 +4,7 @@ use super::{Guess, PictureKind};
 use crate::align::Alignment;
 use crate::share::MOST;
 use crate::text::Line;
-use crate::time::{SECOND, Span, Time};
+use crate::time::{Span, Time};
 use crate::words::{PHRASE, letters, share_within};
 
 /// How long before or after a line its words may be said.
@@ -34,7 +34,6 @@ impl Alignment<'_> {
     fn is_laid_over(&self, line: &Line) -> bool {
         let picture = &self.tracks.picture;
         let fills_shots = |span: Span| picture.is_at_cut(span.start) && picture.is_at_cut(span.end);
-        let outlasts_a_cut = picture.cuts.iter().any(|&cut| line.span.depth(cut) >= SECOND);
         let is_read_out_with_it = |other: &Line| {
             other.span.contains(line.span.middle())
                 && fills_shots(other.span)
@@ -42,7 +41,7 @@ impl Alignment<'_> {
                 && self.is_said(other)
         };
         let mut lines = self.tracks.text.iter().flat_map(|text| &text.lines);
-        !fills_shots(line.span) || outlasts_a_cut || lines.any(is_read_out_with_it)
+        !fills_shots(line.span) || picture.has_cut_within(line.span) || lines.any(is_read_out_with_it)
     }
 
     /// What the script and the voice have at about the time of `span`, in letters.

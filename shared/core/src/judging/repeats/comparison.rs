@@ -3,7 +3,7 @@
 use super::alignment::{self, Alignment};
 use super::{Framing, Likeness, Signature};
 use crate::picture::grey::{Correlation, Grey};
-use crate::share::{HALF, LITTLE, MOST, NEARLY_ALL, SOME, share, share_of};
+use crate::share::{HALF, LITTLE, MOST, SOME, share, share_of};
 
 /// Side of a block in a sketch's pixels: about one word of a slide.
 const BLOCK: usize = 10;
@@ -131,7 +131,7 @@ fn likeness(tally: &Tally, framing: Framing, graphic: bool, both_move: bool) -> 
     let is_solid = share(agreeing, tally.extent[0] * tally.extent[1]) >= HALF && agreeing >= 5 * LEAST_AGREEING;
     let each_has_own_words = lettered.iter().all(|&blocks| blocks >= 3);
     // One still agrees wherever it is sharp. A room agrees too, and the people who have moved in it do not.
-    let has_moved_subject = share(agreeing, agreeing + differing_sharply) < if both_move { NEARLY_ALL } else { 0.6 };
+    let has_moved_subject = share(agreeing, agreeing + differing_sharply) < if both_move { 0.85 } else { 0.6 };
     match framing {
         _ if !fills_an_area => None,
         _ if has_moved_subject && !graphic => (agreed >= SOME).then_some(Likeness::Alike),

@@ -48,7 +48,7 @@ fn at_sides(facts: &Facts, line: &Line, lost: Lost) -> [Option<Cut>; 2] {
         let touches = line.appearance.touches.contains(&side);
         // One letter may be the OCR's slip, unless ink reaches the edge as well.
         let is_short = letters_lost > usize::from(!touches);
-        sign(side, is_near_edge && is_short && is_long, Some(lost.witness))
+        sign(side, is_near_edge && is_short && (is_long || lost.witness == Witness::Script), Some(lost.witness))
             .or(sign(side, touches && fills_row, Some(Witness::Measurement)))
             .or_else(|| sign(side, touches && facts.film.breaks_a_word(line, side), Some(Witness::Voice)))
     };
@@ -62,7 +62,7 @@ fn at_sides(facts: &Facts, line: &Line, lost: Lost) -> [Option<Cut>; 2] {
 fn at_top_and_foot(facts: &Facts, caption: Caption, line: &Line, lost: Lost) -> [Option<Cut>; 6] {
     let (frame, area) = (facts.film.tracks.picture.bounds, line.letters_area());
     let touches = |side: Side| line.appearance.touches.contains(&side);
-    let is_near = |margin: i32| share(margin, line.area.height) <= HALF;
+    let is_near = |margin: i32| share(margin, line.area.height) <= MOST;
     let has_line_above = caption.block.lines.len() > 1 && is_near(line.area.y);
     // Only a script breaks a line that is far from full.
     let is_broken = caption.cue_match.is_some() || share(area.width, frame.width) >= HALF;

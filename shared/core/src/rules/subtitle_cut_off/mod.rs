@@ -2,7 +2,6 @@ mod frame_edge;
 mod sliced;
 
 use super::{Caption, Check, Definition, Facts, Witness, quoted, witnessed_by_each_other};
-use crate::align::Seen;
 use crate::language::Phrase;
 use crate::picture::rect::Rect;
 use crate::rule::Rule;
@@ -59,7 +58,7 @@ fn has_lost_both_ends(facts: &Facts, caption: Caption) -> bool {
         Some(*at)
     });
     let starts_in_a_word = start > 1 && !word_ends.any(|word_end| word_end == start);
-    starts_in_a_word && end > 1 && matches!(cue_match.seen, Seen::Drawn(_))
+    starts_in_a_word && end > 1
 }
 
 fn leaves_safe_zone(facts: &Facts, caption: Caption) -> bool {

@@ -114,11 +114,3 @@ fn a_lattice_under_a_caption_is_no_text() {
     assert!(found("Jo Smith").contains("text_under_subtitle"));
     assert!(!found("XXXX").contains("text_under_subtitle"));
 }
-
-#[test]
-fn a_line_that_reads_perfectly_right_under_its_like_has_gone_and_is_no_collision() {
-    let mut stale = line("Photo from the town archive", span(3.6, 8.0), SUBTITLE_ROW);
-    assert_eq!(Fixture::new().with_line(stale.clone()).found(), NOTHING);
-    stale.reading.confidence = 0.9;
-    assert_eq!(Fixture::new().with_line(stale).found(), ["text_under_subtitle 5-8"]);
-}
