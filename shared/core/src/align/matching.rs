@@ -1,7 +1,7 @@
 //! Which words of one text are which of another: the script's, the captions' and the voice's.
 
 use crate::script::Cue;
-use crate::time::{Span, Time};
+use crate::time::{SECOND, Span, Time};
 use crate::voice::HeardWord;
 use crate::words::{WORD, letter_count, letters, likeness, word_places};
 
@@ -75,8 +75,13 @@ impl Token {
 
     pub fn of_voice<'a>(heard: impl Iterator<Item = &'a HeardWord>) -> Vec<Token> {
         let mut tokens = Vec::new();
-        for (at, word) in heard.enumerate() {
-            let has_doubtful_time = word.probability < LIKELY_WORD;
+        let mut heard = heard.enumerate().peekable();
+        while let Some((at, word)) = heard.next() {
+            // A sentence's first word may be given to a noise in the pause before it.
+            let is_far_from_next = heard.peek().is_some_and(|(_, next)| next.span.start - word.span.end > SECOND);
+            let is_stranded =
+                is_far_from_next && word.text.ends_with(char::is_alphabetic) && letters(&word.text).len() < WORD;
+            let has_doubtful_time = word.probability < LIKELY_WORD || is_stranded;
             let parts = Token::spread(&word.text, word.span, at).into_iter();
             tokens.extend(parts.map(|part| Token { has_doubtful_time, ..part }));
         }

@@ -1,7 +1,7 @@
 //! Whether a caption has the script's words, allowing for the OCR's slips.
 
 use super::{Alignment, Block, CueMatch, Seen};
-use crate::share::{HALF, MOST, NEARLY_ALL, share};
+use crate::share::{MOST, NEARLY_ALL, SOME, share};
 use crate::text::agreement::{self, Agreement};
 use crate::text::differences::{self, Difference};
 use crate::text::{Line, Reading, forced, is_in_ocr_alphabet};
@@ -85,7 +85,7 @@ fn compare(block: &Block, cue_match: &CueMatch) -> TextMatch {
     let spaces = words(&cue_match.written).len().saturating_sub(block.lines.len());
     // OCR misses the spaces that thick outlines bridge, so they must be missing from the pixels too.
     let lacks_gaps = block.lines.iter().all(|line| line.appearance.ink.is_some())
-        && share(block.lines.iter().map(|line| line.appearance.gaps).sum(), spaces) < HALF;
+        && share(block.lines.iter().map(|line| line.appearance.gaps).sum(), spaces) < SOME;
     let is_spaced = cue_match.written.contains(' ');
     if agreement::compare(&block.text, &cue_match.written) == Agreement::LostSpaces && lacks_gaps && is_spaced {
         return TextMatch::LostSpaces;

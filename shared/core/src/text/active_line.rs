@@ -175,13 +175,14 @@ fn take_reading(line: &mut Line, steady: Reading) {
     let first = &line.reading;
     let has_other_words = likeness(&steady.letters(), &first.letters()) < HALF;
     let is_better = match steady.is_legible() {
-        true => !first.is_legible() || has_other_words || slips(&steady.steps) <= slips(&first.steps),
+        true if has_other_words => !first.is_certain() || !first.is_legible(),
+        true => !first.is_legible() || slips(&steady.steps) <= slips(&first.steps),
         false => steady.confidence > first.confidence,
     };
     if is_better {
         line.reading = steady;
     } else if has_other_words && first.is_legible() {
-        // It was read in a cross-fade, and the strokes that were followed are the next picture's.
+        // It soon went, and the strokes that were followed are those of what came next.
         line.span.end = line.span.end.min(line.read_at + MOMENT);
     }
 }

@@ -27,7 +27,9 @@ pub(super) fn is_same_line(earlier: &Line, later: &Line, keeps_strokes: bool) ->
     }
     let is_in_place = keeps_strokes && old.is_level_with(new) && old.share_in(new).max(new.share_in(old)) >= MOST;
     if !earlier.reading.is_legible() || !later.reading.is_legible() {
-        return is_in_place && old.is_as_tall_as(new);
+        // A few strokes that stay through several lines are part of none.
+        let is_whole_or_brief = old.coincides_with(new) || earlier.span.length().min(later.span.length()) <= MOMENT;
+        return is_in_place && old.is_as_tall_as(new) && is_whole_or_brief;
     }
     let (was, is) = (earlier.reading.letters(), later.reading.letters());
     let (part, whole) = if was.len() <= is.len() { (&was, &is) } else { (&is, &was) };
