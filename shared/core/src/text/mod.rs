@@ -91,7 +91,7 @@ pub struct TextTrack {
 }
 
 impl TextTrack {
-    /// Steps are some ten times the size of the rest, and only a line that was read again is ever scored.
+    /// Steps are the bulk of a reading, and only a line that was read again is ever scored.
     pub fn drop_undisputed_steps(&mut self) {
         for line in self.lines.iter_mut().filter(|line| line.second_reading.is_none()) {
             line.reading.steps = Vec::new();

@@ -116,3 +116,10 @@ fn an_empty_value_that_is_spoken_or_on_a_recorded_screen_is_a_note() {
         assert_eq!((film.found(), film.notes()), (vec![], vec![(Rule::PlaceholderText, Doubt::MayBeMeant)]));
     }
 }
+
+#[test]
+fn a_stage_direction_and_raw_tex_in_a_caption_are_left_over_and_a_sound_cue_and_a_subscript_are_not() {
+    let is_found = |text: &str| Fixture::new().rewritten(text).redrawn(text).found() == ["placeholder_text 5-8"];
+    assert!(is_found("[Cut to the oven] The baker sells 49 loaves.") && is_found("The baker sells 7^{2} loaves."));
+    assert!(!is_found("[upbeat music] The baker sells 49 loaves.") && !is_found("The baker sells A{2x2} loaves."));
+}

@@ -43,6 +43,18 @@ fn a_moment_of_black_after_the_last_word_is_an_ending() {
 }
 
 #[test]
+fn a_moment_of_bare_ground_between_two_slides_is_a_note_and_a_long_one_is_blank() {
+    let bare_until = |end: f64| {
+        let mut film = Fixture::new();
+        film.picture.graphic = vec![span(0.0, 12.0)];
+        film.picture.flats = vec![flat(span(3.5, end), false)];
+        (film.found(), film.notes().len())
+    };
+    assert_eq!(bare_until(4.4), (vec![], 1));
+    assert_eq!(bare_until(6.0), (vec!["blank_picture 4-6".to_owned()], 0));
+}
+
+#[test]
 fn a_picture_that_stalls_or_ends_is_frozen_only_under_speech() {
     let mut film = Fixture::new();
     film.picture.stalls = vec![span(5.0, 8.0)];
@@ -128,6 +140,18 @@ fn footage_that_fits_no_sentence_at_all_is_a_backdrop() {
 }
 
 #[test]
+fn clips_of_many_subjects_that_all_miss_their_sentences_are_no_backdrop() {
+    let clip = |subject: usize| {
+        let vector = [0, 1, 2, 3].map(|at| f32::from(at == subject));
+        let embeddings = Some(Box::new(Embeddings::new(&vector, &[0.0, 0.0, 0.0, 1.0])));
+        let (frame, observation) = scene(0.01);
+        (Frame { moves: true, ..frame }, Observation { embeddings, ..observation })
+    };
+    assert_eq!(accused(&judged([0, 1, 2].map(clip))), ["f0", "f1", "f2"]);
+    assert_eq!(accused(&judged([0, 0, 0].map(clip))), NOTHING);
+}
+
+#[test]
 fn a_sentence_that_runs_across_a_cut_need_fit_only_one_side() {
     let saying = |(sentence, cosine): (&str, f32)| {
         let (frame, observation) = scene(cosine);
@@ -163,23 +187,37 @@ fn a_wrong_picture_of_under_a_second_is_a_cutaway() {
     assert_eq!((accused(&verdict).len(), verdict.findings.len()), (0, 1));
 }
 
+/// What a film pays whose first and last shots the pixels call the same.
+fn repeat_penalty(film: &Fixture, moves: bool) -> u32 {
+    let frame = |shot: usize| {
+        let (id, piece) = (format!("f{shot}"), turn(shot));
+        Frame { scene: id.clone(), id, shot, piece, shown_at: piece.middle(), moves, ..Frame::default() }
+    };
+    let manifest =
+        Manifest { frames: (0..3).map(frame).collect(), tracks: Some(film.tracks().into()), ..Manifest::default() };
+    let repeats =
+        RepeatPass { pairs: vec![Pair::measured(0, 2, Likeness::Same, Framing::Reframed)], ..Default::default() };
+    let outcomes = vec![Outcome::new("", Judgement::Judged(Observation::default()), Default::default()); 3];
+    let evidence = Evidence { manifest: &manifest, outcomes: &outcomes, repeats: &repeats, policy: &film.policy };
+    scoring::verdict(&evidence, Provenance::of("test"), Time::ZERO).repeat_penalty
+}
+
 #[test]
 fn a_slide_that_comes_again_is_a_repeat_and_a_screen_or_an_animation_is_not() {
     let repeats = |lines: i32, moves: bool| {
         let mut film = Fixture::new();
         film.picture.graphic = vec![span(0.0, 12.0)];
         film.text.lines.extend((0..lines).map(|row| line("Settings", span(0.0, 12.0), 10 + 34 * row)));
-        let frame = |shot: usize| {
-            let (id, piece) = (format!("f{shot}"), turn(shot));
-            Frame { scene: id.clone(), id, shot, piece, shown_at: piece.middle(), moves, ..Frame::default() }
-        };
-        let manifest =
-            Manifest { frames: (0..3).map(frame).collect(), tracks: Some(film.tracks().into()), ..Manifest::default() };
-        let repeats =
-            RepeatPass { pairs: vec![Pair::measured(0, 2, Likeness::Same, Framing::Reframed)], ..Default::default() };
-        let outcomes = vec![Outcome::new("", Judgement::Judged(Observation::default()), Default::default()); 3];
-        let evidence = Evidence { manifest: &manifest, outcomes: &outcomes, repeats: &repeats, policy: &film.policy };
-        scoring::verdict(&evidence, Provenance::of("test"), Time::ZERO).repeat_penalty
+        repeat_penalty(&film, moves)
     };
-    assert_eq!([repeats(2, false), repeats(14, false), repeats(2, true)], [15, 0, 0]);
+    assert_eq!([repeats(2, false), repeats(24, false), repeats(2, true)], [15, 0, 0]);
+}
+
+#[test]
+fn one_template_with_other_words_on_it_is_no_repeat() {
+    let ending_with = |heading: &str| {
+        let film = Fixture::new().with_line(line("Our opening hours in winter", span(0.0, 4.0), 100));
+        repeat_penalty(&film.with_line(line(heading, span(8.0, 12.0), 100)), false)
+    };
+    assert_eq!(["Our opening hours in winter", "Why you should book a table early"].map(ending_with), [15, 0]);
 }

@@ -1,7 +1,8 @@
 use crate::fixture::*;
 use frameaudit_core::align::place_untimed;
-use frameaudit_core::align::tracks::ScriptKind;
+use frameaudit_core::align::tracks::{ScriptKind, ScriptTrack};
 use frameaudit_core::rule::Rule;
+use frameaudit_core::script::Scene;
 use frameaudit_core::time::Span;
 use frameaudit_core::voice::{Passage, VoiceTrack};
 
@@ -278,4 +279,27 @@ fn a_cue_that_waits_for_the_one_before_it_to_end_is_not_late() {
     film.script.as_mut().unwrap().cues[0].end = at(5.6);
     (film.text.lines[0].span.end, film.text.lines[1].span.start) = (at(5.6), at(5.6));
     assert_eq!(film.found(), NOTHING);
+}
+
+#[test]
+fn a_short_word_that_is_stranded_before_a_pause_makes_no_caption_late() {
+    let film = Fixture::new().rewritten("We sell 49 loaves before noon.").redrawn("We sell 49 loaves before noon.");
+    let mut tracks = film.tracks();
+    let words = &mut tracks.voice.as_mut().unwrap().passages[0].words;
+    words.iter_mut().find(|word| word.text == "We").unwrap().span = span(3.3, 3.5);
+    assert_eq!(verdict_on(tracks, &film.policy).findings, []);
+}
+
+#[test]
+fn an_end_on_a_full_stop_is_truncated_if_written_sentences_are_still_to_come() {
+    let mut film = Fixture { text: Default::default(), ..Fixture::unscripted() };
+    (film.picture.end, film.sound.as_mut().unwrap().end) = (at(11.7), at(11.7));
+    let with_narration = |narration: String| {
+        let scenes = vec![Scene { end: at(11.7), narration, ..Scene::default() }];
+        let script = ScriptTrack { kind: ScriptKind::Untimed, scenes, ..ScriptTrack::default() };
+        Fixture { script: Some(script), ..film.clone() }.found().concat().contains("film_truncated")
+    };
+    let said = SENTENCES.join(" ");
+    assert!(with_narration(format!("{said} Tomorrow there will be twice as much bread to go round.")));
+    assert!(!with_narration(said));
 }

@@ -55,3 +55,13 @@ fn speech_with_no_caption_is_searched_for_without_a_script() {
         [(turn(1), SENTENCES[1])]
     );
 }
+
+#[test]
+fn one_caption_with_the_first_words_of_the_voice_makes_a_captioned_film_and_one_from_the_middle_does_not() {
+    let with_only = |scene: usize| {
+        let mut film = Fixture::unscripted();
+        film.text.lines = vec![line(SENTENCES[scene], turn(scene), SUBTITLE_ROW)];
+        film.found()
+    };
+    assert_eq!([0, 1].map(with_only), [vec!["subtitle_missing 5-12"], vec![]]);
+}
