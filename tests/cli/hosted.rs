@@ -211,8 +211,7 @@ fn a_claim_costs_points_only_if_it_holds_on_a_second_look() {
                 (rule, Basis::Opinion, holds)
             );
             assert_eq!(verdict.score == Some(100), !holds);
-            let appearance: Vec<Call> =
-                bench.provider.calls().into_iter().filter(|call| !call.is_first_look()).collect();
+            let looks: Vec<Call> = bench.provider.calls().into_iter().filter(|call| !call.is_first_look()).collect();
             assert!(
                 looks.len() == 1
                     && looks[0].images.len() == 1
