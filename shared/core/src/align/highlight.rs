@@ -9,6 +9,9 @@ use crate::text::{Line, WordColours};
 use crate::time::{Span, Time, merged};
 use crate::words::words;
 
+/// A word may have one colour before it is spoken, one while it is, and one after.
+const STATES_OF_A_WORD: usize = 3;
+
 /// One word of a caption, for as long as the highlight is on it.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Lit {
@@ -18,39 +21,55 @@ pub struct Lit {
 
 /// What tells lit words from plain ones in a film.
 #[derive(Clone, Copy)]
-struct Scheme {
+struct Scheme<'a> {
     /// Of the strokes' edges: 0 for the light side, and 1 for the dark.
     side: usize,
-    plain: Colour,
     lit: Colour,
+    /// The lit colour is among them.
+    palette: &'a [Colour],
 }
 
 /// For each caption, the words that are lit in turn. Empty for a film whose colours follow no order of words.
 pub(super) fn highlights(captions: &[Block]) -> Vec<Vec<Lit>> {
     let noted: Vec<&WordColours> =
         captions.iter().flat_map(|block| &block.lines).flat_map(|line| &line.word_colours).collect();
-    let schemes = (0..2).flat_map(|side| schemes(&noted, side));
+    let palettes = [0, 1].map(|side| palette(&noted, side));
+    let schemes = palettes
+        .iter()
+        .enumerate()
+        .flat_map(|(side, palette)| palette.iter().map(move |&lit| Scheme { side, lit, palette }));
     let tried = schemes.map(|scheme| captions.iter().map(|block| follow(block, scheme)).collect::<Vec<_>>());
-    let best = tried.max_by_key(|lit| steps(lit, true) as i64 - 2 * steps(lit, false) as i64).unwrap_or_default();
+    let merit = |(onwards, astray): (usize, usize)| onwards as i64 - 2 * astray as i64;
+    let best = tried.max_by_key(|lit| merit(steps(lit))).unwrap_or_default();
     // Words coloured for emphasis, and footage behind the letters, take no steps from one word to the next.
     let possible: usize = captions.iter().map(|block| words(&block.text).len().saturating_sub(1)).sum();
-    let (onwards, astray) = (steps(&best, true), steps(&best, false));
+    let (onwards, astray) = steps(&best);
     let is_karaoke = onwards >= (possible / 5).max(3) && share(onwards, onwards + astray) >= MOST;
     if is_karaoke { best } else { Vec::new() }
 }
 
-fn steps(captions: &[Vec<Lit>], onwards: bool) -> usize {
-    let pairs = captions.iter().flat_map(|lit| lit.windows(2));
-    pairs.filter(|pair| (1..=2).contains(&pair[1].word.wrapping_sub(pair[0].word)) == onwards).count()
+/// Those to the next word or the one after, and those back. A longer leap tells nothing: the words between went unseen.
+fn steps(captions: &[Vec<Lit>]) -> (usize, usize) {
+    let pairs = || captions.iter().flat_map(|lit| lit.windows(2));
+    let onwards = pairs().filter(|pair| (1..=2).contains(&pair[1].word.wrapping_sub(pair[0].word))).count();
+    (onwards, pairs().filter(|pair| pair[1].word <= pair[0].word).count())
 }
 
-/// The two commonest colours of a side, either way round: a sweep may leave more words lit than plain.
-fn schemes(noted: &[&WordColours], side: usize) -> Vec<Scheme> {
-    let colours: Vec<Colour> = noted.iter().flat_map(|noted| &noted.words).map(|word| word[side]).collect();
-    let Some(first) = commonest(&colours) else { return Vec::new() };
-    let others: Vec<Colour> = colours.into_iter().filter(|&colour| !is_same_colour(colour, first)).collect();
-    let Some(second) = commonest(&others) else { return Vec::new() };
-    vec![Scheme { side, plain: second, lit: first }, Scheme { side, plain: first, lit: second }]
+/// The commonest colours of a side, in that order. Any may be the lit one: a sweep leaves more words lit than plain.
+fn palette(noted: &[&WordColours], side: usize) -> Vec<Colour> {
+    let seen = noted.iter().flat_map(|noted| &noted.words).filter(|word| is_seen(word));
+    let mut colours: Vec<Colour> = seen.map(|word| word[side]).collect();
+    let next = || {
+        let found = commonest(&colours)?;
+        colours.retain(|&colour| !is_same_colour(colour, found));
+        Some(found)
+    };
+    std::iter::from_fn(next).take(STATES_OF_A_WORD).collect()
+}
+
+/// A word that swells or is pushed aside has left its strokes, and has no colours.
+fn is_seen(word: &[Colour; 2]) -> bool {
+    *word != <[Colour; 2]>::default()
 }
 
 fn commonest(colours: &[Colour]) -> Option<Colour> {
@@ -64,8 +83,8 @@ fn commonest(colours: &[Colour]) -> Option<Colour> {
 fn last_lit(line: &Line, time: Time, scheme: Scheme) -> Option<usize> {
     let noted = line.word_colours.iter().rfind(|noted| noted.from <= time)?;
     let is_lit = |word: &[Colour; 2]| {
-        distance(word[scheme.side], scheme.lit) < distance(word[scheme.side], scheme.plain)
-            && !is_other_colour(word[scheme.side], scheme.lit)
+        let nearest = scheme.palette.iter().min_by_key(|&&colour| distance(word[scheme.side], colour));
+        nearest == Some(&scheme.lit) && !is_other_colour(word[scheme.side], scheme.lit)
     };
     noted.words.iter().rposition(is_lit)
 }

@@ -1,7 +1,7 @@
 //! Whether a caption has the script's words, allowing for the OCR's slips.
 
 use super::{Alignment, Block, CueMatch, Seen};
-use crate::share::{MOST, NEARLY_ALL, SOME, share};
+use crate::share::{HALF, MOST, NEARLY_ALL, SOME, share};
 use crate::text::agreement::{self, Agreement};
 use crate::text::differences::{self, Difference};
 use crate::text::{Line, Reading, forced, is_in_ocr_alphabet};
@@ -74,7 +74,7 @@ impl Alignment<'_> {
     /// Whether `words` may be in a line next to the caption, which was tracked as other text.
     fn is_drawn_beside(&self, words: &str, block: &Block) -> bool {
         let (lost, around) = (letters(words), block.area.grown(0, block.line_height()));
-        let mut others = self.captions.other_text.iter().filter(|other| block.span.share_in(other.span) >= MOST);
+        let mut others = self.captions.other_text.iter().filter(|other| block.span.share_in(other.span) >= HALF);
         let could_hold_them = |other: &Block| !other.is_legible() || share_within(&letters(&other.text), &lost) >= MOST;
         others.any(|other| other.area.touches(around) && other.letter_count() >= WORD && could_hold_them(other))
     }

@@ -100,7 +100,7 @@ fn broken_off(facts: &Facts) -> Result<Option<LastWords>, Why> {
     let is_still_due = lacks_last_word && written.is_some_and(|last| last.span.end > sound.end + TICK);
     let is_fading = sound.closing_drop > STILL_SPEAKING / 2;
     let has_stop = ends_sentence(&heard) || (is_fading && written.is_some_and(|last| ends_sentence(&last.text)));
-    let last_word = voice.words_in(closing).last();
+    let last_word = voice.words_in(closing).filter(|word| !letters(&word.text).is_empty()).last();
     let goes_on = last_word.is_some_and(|word| sound.end - word.span.end > MOMENT);
     // It also completes a word of which there was time to say only half.
     let is_squeezed = |word: &HeardWord| share(room_in(word.span.length()), letters(&word.text).len()) <= HALF;

@@ -79,7 +79,7 @@ fn faint(facts: &Facts, caption: Caption) -> Option<Suspicion> {
 fn faint_span(block: &Block, levels: u8) -> Option<Span> {
     let faint = |line: &&Line| {
         // A fade is faint for a while at each end of a caption.
-        let is_lasting = |span: &Span| span.length() > if *span == line.span { MOMENT } else { SECOND - MOMENT };
+        let is_lasting = |span: &Span| span.length() > if *span == line.span { MOMENT } else { SECOND };
         Some((line.area.width, line.fainter_than(levels).into_iter().filter(is_lasting).reduce(Span::union)?))
     };
     let (widths, spans): (Vec<i32>, Vec<Span>) = block.lines.iter().filter_map(faint).unzip();

@@ -60,8 +60,8 @@ fn cut_side(line: &Line, bounds: Rect, is_long: bool) -> Option<Side> {
     let (area, ink) = (line.area, line.letters_area());
     // Ink at the edge that is outside the OCR's box is a bar or a border beside the line.
     let runs_into = |side, margin| line.appearance.touches.contains(&side) && share(margin, area.height) <= LITTLE;
-    // The edge may fall in the space between two words of a line that has a margin at its start.
-    let ends_flush = is_long && share(bounds.right() - ink.right(), ink.height) <= HALF && ink.x > ink.height;
+    // The edge may fall in the space between two words or letters.
+    let ends_flush = is_long && share(bounds.right() - ink.right(), ink.height) <= HALF;
     let sides = [
         (Side::Right, runs_into(Side::Right, bounds.right() - area.right()) || ends_flush),
         (Side::Left, runs_into(Side::Left, area.x) && is_long),

@@ -170,13 +170,14 @@ fn differ(one: &Yuv, other: &Yuv) -> bool {
     share_of(one.luma().iter().zip(other.luma()), |(a, b)| a.abs_diff(*b) > CHANGED) >= 0.02
 }
 
-/// `steady` is what was read in the median of the line's frames. That blurs a line which drifts.
+/// `steady` is what was read in the median of the line's frames. That blurs a line which drifts, so it gives way where it
+/// is half a letter less sure. The first reading may be sure of two lines that cross-fade.
 fn take_reading(line: &mut Line, steady: Reading) {
     let first = &line.reading;
     let has_other_words = likeness(&steady.letters(), &first.letters()) < HALF;
     let is_better = match steady.is_legible() {
         true if has_other_words => !first.is_certain() || !first.is_legible(),
-        true => !first.is_legible() || slips(&steady.steps) <= slips(&first.steps),
+        true => !first.is_legible() || slips(&steady.steps) <= slips(&first.steps) + HALF,
         false => steady.confidence > first.confidence,
     };
     if is_better {
@@ -197,4 +198,19 @@ fn word_columns(reading: &Reading, area: Rect) -> Vec<Range<i32>> {
     let half_letter = area.height / 6;
     let columns = |word: Range<usize>| column(word.start + 1) - half_letter..column(word.end) + half_letter;
     word_places(&reading.text).into_iter().map(columns).collect()
+}
+
+#[test]
+fn the_median_is_believed_unless_it_reads_much_less_surely() {
+    let reading = |text: &str, sureness: f32| Reading {
+        text: text.into(),
+        confidence: sureness,
+        steps: text.chars().map(|character| vec![(character, sureness)]).collect(),
+        ..Reading::default()
+    };
+    for (sureness, kept) in [(0.98, "Bread is sold"), (0.9, "Bread is soldoven")] {
+        let mut line = Line { reading: reading("Bread is soldoven", 0.99), ..Line::default() };
+        take_reading(&mut line, reading("Bread is sold", sureness));
+        assert_eq!(line.reading.text, kept);
+    }
 }

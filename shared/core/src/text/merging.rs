@@ -77,7 +77,11 @@ fn are_one(one: &Sighting, other: &Sighting) -> bool {
 /// It has the words and the appearance of its best sighting, and the past of all.
 fn joined(group: Vec<Sighting>) -> Line {
     let sightings: Vec<Line> = group.into_iter().map(|sighting| sighting.line).collect();
-    let legible = sightings.iter().filter(|line| line.reading.is_legible());
+    // A glimpse of it in a cross-fade has letters of the line before as well.
+    let settled = sightings.iter().filter(|line| line.reading.is_certain() && line.span.length() > SECOND);
+    let settled_until = settled.map(|line| line.span.end).max();
+    let is_glimpse = |line: &Line| line.span.length() <= MOMENT && Some(line.span.end + MOMENT) < settled_until;
+    let legible = sightings.iter().filter(|line| line.reading.is_legible() && !is_glimpse(line));
     let most_letters = legible.map(|line| line.reading.letters().len()).max().unwrap_or(0);
     // One letter more may be a slip.
     let is_whole = |line: &Line| line.reading.is_legible() && line.reading.letters().len() + 1 >= most_letters;
@@ -151,4 +155,18 @@ fn a_line_ends_where_its_like_is_read_in_its_place_and_a_label_under_it_does_not
         end_replaced(&mut lines);
         assert_eq!(lines.map(|line| line.span.end.millis()), [2000, 5000, 5000]);
     }
+}
+
+#[test]
+fn a_glimpse_in_a_cross_fade_does_not_give_a_line_its_words_and_the_last_of_a_typed_line_does() {
+    let words_of = |sightings: [(&str, i64, i64); 2]| {
+        let sighting = |(text, start, end): (&str, i64, i64)| {
+            let reading = super::Reading { text: text.into(), confidence: 0.99, ..Default::default() };
+            let span = Span::new(Time::from_millis(start), Time::from_millis(end));
+            Sighting { line: Line { span, reading, ..Line::default() }, number: 0, keeps_strokes_of: Vec::new() }
+        };
+        joined(sightings.map(sighting).into()).reading.text
+    };
+    assert_eq!(words_of([("Bread is soldoven", 0, 200), ("Bread is sold", 0, 3000)]), "Bread is sold");
+    assert_eq!(words_of([("Bread is sold", 0, 1500), ("Bread is sold out", 1500, 1800)]), "Bread is sold out");
 }

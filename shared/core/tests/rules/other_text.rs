@@ -81,7 +81,7 @@ fn a_ticker_text_that_slides_in_print_in_a_photo_and_a_zoomed_screen_are_not() {
     }
     let mut screen = Fixture::new().with_line(heading(4.0, 8.0));
     screen.picture.graphic = vec![span(4.0, 8.0)];
-    screen.text.lines.extend((0..12).map(|row| line("Settings", span(4.0, 8.0), 10 + 34 * row)));
+    screen.text.lines.extend((0..16).map(|row| line("Settings", span(4.0, 8.0), 10 + 28 * row)));
     assert_eq!(screen.found(), NOTHING);
 }
 
@@ -111,7 +111,7 @@ fn an_empty_value_that_is_spoken_or_on_a_recorded_screen_is_a_note() {
     let spoken = Fixture::new().rewritten(sentence).redrawn(sentence);
     let mut screen = card("Total: undefined");
     screen.picture.graphic = vec![span(4.0, 8.0)];
-    screen.text.lines.extend((0..12).map(|row| line("Settings", span(4.0, 8.0), 160 + 34 * row)));
+    screen.text.lines.extend((0..16).map(|row| line("Settings", span(4.0, 8.0), 160 + 28 * row)));
     for film in [spoken, screen] {
         assert_eq!((film.found(), film.notes()), (vec![], vec![(Rule::PlaceholderText, Doubt::MayBeMeant)]));
     }
@@ -122,4 +122,13 @@ fn a_stage_direction_and_raw_tex_in_a_caption_are_left_over_and_a_sound_cue_and_
     let is_found = |text: &str| Fixture::new().rewritten(text).redrawn(text).found() == ["placeholder_text 5-8"];
     assert!(is_found("[Cut to the oven] The baker sells 49 loaves.") && is_found("The baker sells 7^{2} loaves."));
     assert!(!is_found("[upbeat music] The baker sells 49 loaves.") && !is_found("The baker sells A{2x2} loaves."));
+}
+
+#[test]
+fn a_line_that_both_sides_cut_between_two_letters_is_cut_off() {
+    let mut wide = heading(4.5, 7.0);
+    wide.area = Rect::from_edges(0, 100, 1280, 150);
+    wide.appearance.ink = Some(Rect::from_edges(3, 110, 1278, 140));
+    wide.appearance.touches.clear();
+    assert_eq!(Fixture::new().with_line(wide).found(), ["text_cut_off 5-7"]);
 }

@@ -303,3 +303,11 @@ fn an_end_on_a_full_stop_is_truncated_if_written_sentences_are_still_to_come() {
     assert!(with_narration(format!("{said} Tomorrow there will be twice as much bread to go round.")));
     assert!(!with_narration(said));
 }
+
+#[test]
+fn a_full_stop_that_is_heard_as_a_word_of_its_own_is_no_word_cut_short() {
+    let mut film = Fixture { text: Default::default(), ..Fixture::unscripted() };
+    film.sound.as_mut().unwrap().end = at(11.5);
+    film.said.as_mut().unwrap()[2].0 = "Nothing is left when the shop closes 。".into();
+    assert_eq!(film.found(), NOTHING);
+}

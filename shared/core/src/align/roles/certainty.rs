@@ -2,6 +2,7 @@
 
 use super::Guess;
 use super::blocks::Block;
+use super::layers::LEAST_CAPTIONS;
 use super::support::Candidate;
 use crate::align::matching::{Index, Token, matches, total_letters};
 use crate::align::tracks::Tracks;
@@ -36,6 +37,8 @@ impl<'a> Layer<'a> {
         let said = sources.into_iter().filter(|source| !source.tokens.is_empty());
         let followed = said.map(|source| self.share_followed(source)).reduce(f32::max);
         let is_word_for_word = followed >= Some(MOST) || share_of(&self.members, |member| member.keeps_time) >= MOST;
+        // One paragraph that is read out does not follow the voice line by line.
+        let goes_line_by_line = self.members.iter().filter(|member| member.score() > 0).count() >= LEAST_CAPTIONS;
         let is_placed = self.mostly(|block| block.is_at_foot(picture.bounds) || !picture.is_slide_during(block.span));
         // A script's subtitles are captions wherever they stand.
         let is_scripted = self.tracks.script_kind().is_some_and(|kind| !kind.is_speech());
@@ -44,7 +47,7 @@ impl<'a> Layer<'a> {
         match is_placed {
             _ if self.members.is_empty() => Guess { answer: false, is_sure: true },
             true => Guess { answer: true, is_sure: !is_on_pages && !(is_unrelated && self.should_have_been_read()) },
-            false => Guess { answer: !is_on_pages && !is_unrelated, is_sure: is_word_for_word },
+            false => Guess { answer: !is_on_pages && !is_unrelated, is_sure: is_word_for_word && goes_line_by_line },
         }
     }
 

@@ -6,8 +6,8 @@ use crate::text::Line;
 use crate::time::Span;
 use crate::words::WORD;
 
-/// A slide has up to about ten lines of text, and a window or a terminal dozens.
-const LINES_OF_A_SCREEN: usize = 12;
+/// A dense slide has up to about fifteen lines of text, and a window or a terminal dozens.
+const LINES_OF_A_SCREEN: usize = 16;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum PictureKind {

@@ -13,6 +13,8 @@ use crate::words::{is_latin, letters};
 const REACH: usize = 8;
 /// The height of a line's letters over that of the line above. Whole lines are within a tenth of each other.
 const SLICED_HEIGHT: f32 = 0.78;
+/// The open rounds that a closed one outweighs. Slicing leaves no foot, and small serif type loses half of its feet.
+const CLOSED_ROUND: i32 = 2;
 
 /// For each caption, whether it is sliced.
 pub(super) fn by_own_box(captions: &[Block]) -> Vec<bool> {
@@ -23,7 +25,7 @@ pub(super) fn by_own_box(captions: &[Block]) -> Vec<bool> {
         let whole = near.iter().filter(|&&signs| signs < 0).count();
         let is_borne_out = sliced >= LEAST_CAPTIONS && sliced > whole;
         // One sign either way may be a slip.
-        (is_borne_out && signs[at] >= -1) || has_only_open_rounds(&captions[at])
+        (is_borne_out && signs[at] >= -CLOSED_ROUND) || (whole == 0 && signs[at] > LEAST_CAPTIONS as i32)
     };
     (0..captions.len()).map(is_sliced).collect()
 }
@@ -36,12 +38,7 @@ fn signs_of_slicing(caption: &Block) -> i32 {
         Some(height) if height >= NEARLY_ALL => -1,
         _ => 0,
     };
-    last.appearance.open_rounds as i32 - last.appearance.closed_rounds as i32 + by_height
-}
-
-fn has_only_open_rounds(caption: &Block) -> bool {
-    let Some(last) = caption.lines.last() else { return false };
-    last.appearance.open_rounds >= 4 && last.appearance.open_rounds >= 4 * last.appearance.closed_rounds
+    last.appearance.open_rounds as i32 - CLOSED_ROUND * last.appearance.closed_rounds as i32 + by_height
 }
 
 /// `None` unless the two lines should be equally tall: both have tall letters, and in type of one size.

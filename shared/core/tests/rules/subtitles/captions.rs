@@ -163,3 +163,11 @@ fn a_closing_slides_heading_that_says_the_last_cue_is_no_wrong_subtitle() {
     film.picture.graphic = vec![span(8.0, 12.0)];
     assert_eq!((film.found(), film.notes()), (vec![], vec![(Rule::SubtitleWrong, Doubt::MayBeNoCaption)]));
 }
+
+#[test]
+fn one_sentence_that_is_read_out_from_a_slide_makes_no_captioned_film() {
+    let mut film = Fixture::new();
+    film.picture.graphic = vec![span(0.0, 12.0)];
+    film.text.lines = vec![line(SENTENCES[1], turn(1), 330)];
+    assert_eq!(film.found(), NOTHING);
+}

@@ -24,6 +24,10 @@ fn letters_sliced_by_their_box_are_cut_off_and_one_odd_line_is_not() {
     assert_eq!(film.found(), NOTHING);
     film.text.lines.iter_mut().for_each(slice);
     assert_eq!(film.found(), ["subtitle_cut_off 1-12"]);
+    for (line, rounds) in film.text.lines.iter_mut().zip([(5, 3), (4, 0), (2, 1)]) {
+        (line.appearance.open_rounds, line.appearance.closed_rounds) = rounds;
+    }
+    assert_eq!(film.found(), NOTHING, "small serif type loses many of its feet");
 }
 
 #[test]

@@ -61,3 +61,26 @@ fn one_line_that_only_the_voice_disagrees_with_is_a_note() {
     film.text.lines[1] = karaoke(Fixture::unscripted(), 2).text.lines.remove(1);
     assert_eq!((film.found(), film.notes()), (vec![], vec![(Rule::KaraokeOffWord, Doubt::NoWitness)]));
 }
+
+/// Words are grey until they are lit, and white afterwards. Those that the lit word pushes aside have no colours.
+fn in_three_colours(ahead: usize) -> Fixture {
+    let mut film = karaoke(Fixture::new(), ahead);
+    for colours in film.text.lines.iter_mut().flat_map(|caption| &mut caption.word_colours) {
+        let lit = colours.words.iter().position(|word| word[1] != [16, 128, 128]).unwrap();
+        for (at, word) in colours.words.iter_mut().enumerate() {
+            *word = match at {
+                _ if at == lit => [[180, 51, 165], [16, 128, 128]],
+                _ if at == lit + 1 => Default::default(),
+                _ => [if at < lit { WHITE } else { [134, 128, 128] }, [16, 128, 128]],
+            };
+        }
+    }
+    film
+}
+
+#[test]
+fn a_highlight_is_followed_between_dimmed_words_and_spoken_ones() {
+    let in_step = in_three_colours(0);
+    assert_eq!((in_step.found(), in_step.unknown(Rule::KaraokeOffWord)), (vec![], vec![]));
+    assert_eq!(in_three_colours(1).found(), ["karaoke_off_word 1-12"]);
+}

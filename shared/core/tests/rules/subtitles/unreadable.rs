@@ -14,7 +14,7 @@ fn a_caption_that_is_faint_tiny_hidden_or_gone_too_fast_is_unreadable() {
     let faint_from =
         |seconds: f64| move |line: &mut Line| line.contrasts.push(Contrast { from: at(seconds), levels: 30 });
     assert_eq!(spoilt(&faint_from(6.0)), ["subtitle_unreadable 6-8"]);
-    assert_eq!(spoilt(&faint_from(7.2)), NOTHING, "it fades out");
+    assert_eq!(spoilt(&faint_from(6.6)), NOTHING, "it fades out, or a highlight passes");
     let texture = |line: &mut Line| {
         faint_from(4.5)(line);
         line.area = Rect { x: 300, y: 300, width: 700, height: 400 };
