@@ -21,23 +21,18 @@ pub struct Lit {
 
 /// What tells lit words from plain ones in a film.
 #[derive(Clone, Copy)]
-struct Scheme<'a> {
+struct Scheme {
     /// Of the strokes' edges: 0 for the light side, and 1 for the dark.
     side: usize,
+    plain: Colour,
     lit: Colour,
-    /// The lit colour is among them.
-    palette: &'a [Colour],
 }
 
 /// For each caption, the words that are lit in turn. Empty for a film whose colours follow no order of words.
 pub(super) fn highlights(captions: &[Block]) -> Vec<Vec<Lit>> {
     let noted: Vec<&WordColours> =
         captions.iter().flat_map(|block| &block.lines).flat_map(|line| &line.word_colours).collect();
-    let palettes = [0, 1].map(|side| palette(&noted, side));
-    let schemes = palettes
-        .iter()
-        .enumerate()
-        .flat_map(|(side, palette)| palette.iter().map(move |&lit| Scheme { side, lit, palette }));
+    let schemes = (0..2).flat_map(|side| schemes(&noted, side));
     let tried = schemes.map(|scheme| captions.iter().map(|block| follow(block, scheme)).collect::<Vec<_>>());
     let merit = |(onwards, astray): (usize, usize)| onwards as i64 - 2 * astray as i64;
     let best = tried.max_by_key(|lit| merit(steps(lit))).unwrap_or_default();
@@ -55,8 +50,8 @@ fn steps(captions: &[Vec<Lit>]) -> (usize, usize) {
     (onwards, pairs().filter(|pair| pair[1].word <= pair[0].word).count())
 }
 
-/// The commonest colours of a side, in that order. Any may be the lit one: a sweep leaves more words lit than plain.
-fn palette(noted: &[&WordColours], side: usize) -> Vec<Colour> {
+/// Any of a side's commonest colours may be the lit one: a sweep leaves more words lit than plain.
+fn schemes(noted: &[&WordColours], side: usize) -> Vec<Scheme> {
     let seen = noted.iter().flat_map(|noted| &noted.words).filter(|word| is_seen(word));
     let mut colours: Vec<Colour> = seen.map(|word| word[side]).collect();
     let next = || {
@@ -64,7 +59,9 @@ fn palette(noted: &[&WordColours], side: usize) -> Vec<Colour> {
         colours.retain(|&colour| !is_same_colour(colour, found));
         Some(found)
     };
-    std::iter::from_fn(next).take(STATES_OF_A_WORD).collect()
+    let palette: Vec<Colour> = std::iter::from_fn(next).take(STATES_OF_A_WORD).collect();
+    let scheme = |&lit: &Colour| Some(Scheme { side, lit, plain: *palette.iter().find(|&&plain| plain != lit)? });
+    palette.iter().filter_map(scheme).collect()
 }
 
 /// A word that swells or is pushed aside has left its strokes, and has no colours.
@@ -83,8 +80,8 @@ fn commonest(colours: &[Colour]) -> Option<Colour> {
 fn last_lit(line: &Line, time: Time, scheme: Scheme) -> Option<usize> {
     let noted = line.word_colours.iter().rfind(|noted| noted.from <= time)?;
     let is_lit = |word: &[Colour; 2]| {
-        let nearest = scheme.palette.iter().min_by_key(|&&colour| distance(word[scheme.side], colour));
-        nearest == Some(&scheme.lit) && !is_other_colour(word[scheme.side], scheme.lit)
+        distance(word[scheme.side], scheme.lit) < distance(word[scheme.side], scheme.plain)
+            && !is_other_colour(word[scheme.side], scheme.lit)
     };
     noted.words.iter().rposition(is_lit)
 }

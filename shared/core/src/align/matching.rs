@@ -80,7 +80,7 @@ impl Token {
             // A sentence's first word may be given to a noise in the pause before it.
             let is_far_from_next = heard.peek().is_some_and(|(_, next)| next.span.start - word.span.end > SECOND);
             let is_stranded =
-                is_far_from_next && word.text.ends_with(char::is_alphabetic) && letters(&word.text).len() < WORD;
+                is_far_from_next && word.text.ends_with(char::is_alphabetic) && letters(&word.text).len() <= WORD;
             let has_doubtful_time = word.probability < LIKELY_WORD || is_stranded;
             let parts = Token::spread(&word.text, word.span, at).into_iter();
             tokens.extend(parts.map(|part| Token { has_doubtful_time, ..part }));

@@ -1,7 +1,7 @@
 //! Whether a caption has the script's words, allowing for the OCR's slips.
 
 use super::{Alignment, Block, CueMatch, Seen};
-use crate::share::{HALF, MOST, NEARLY_ALL, SOME, share};
+use crate::share::{MOST, NEARLY_ALL, SOME, share};
 use crate::text::agreement::{self, Agreement};
 use crate::text::differences::{self, Difference};
 use crate::text::{Line, Reading, forced, is_in_ocr_alphabet};
@@ -74,7 +74,7 @@ impl Alignment<'_> {
     /// Whether `words` may be in a line next to the caption, which was tracked as other text.
     fn is_drawn_beside(&self, words: &str, block: &Block) -> bool {
         let (lost, around) = (letters(words), block.area.grown(0, block.line_height()));
-        let mut others = self.captions.other_text.iter().filter(|other| block.span.share_in(other.span) >= HALF);
+        let mut others = self.captions.other_text.iter().filter(|other| block.span.share_in(other.span) >= MOST);
         let could_hold_them = |other: &Block| !other.is_legible() || share_within(&letters(&other.text), &lost) >= MOST;
         others.any(|other| other.area.touches(around) && other.letter_count() >= WORD && could_hold_them(other))
     }
@@ -91,10 +91,7 @@ fn compare(block: &Block, cue_match: &CueMatch) -> TextMatch {
         return TextMatch::LostSpaces;
     }
     let mut found = differences::between(&block.text, &cue_match.written);
-    // Where a cue is drawn a few words at a time, a word at either end may be the next caption's.
-    found.retain(|difference| {
-        cue_match.is_whole || !difference.is_at_end || !(difference.drawn.is_empty() || difference.written.is_empty())
-    });
+    found.retain(|difference| cue_match.is_whole || !may_be_the_next_captions(difference));
     if found.is_empty() || has_lines_that_say(&block.lines, &cue_match.written) {
         return split_word(block, &cue_match.written).map_or(TextMatch::Right, TextMatch::Split);
     }
@@ -119,6 +116,14 @@ fn compare(block: &Block, cue_match: &CueMatch) -> TextMatch {
     if found.is_empty() { TextMatch::Unread } else { TextMatch::Differ(found) }
 }
 
+/// Where a cue is drawn a few words at a time, a word at either end may have been matched with the next caption. The
+/// OCR may also have run it into its neighbour.
+fn may_be_the_next_captions(difference: &Difference) -> bool {
+    let (drawn, written) = (letters(&difference.drawn), letters(&difference.written));
+    let has_a_word_more = drawn.len() > written.len() + 1 && (drawn.starts_with(&written) || drawn.ends_with(&written));
+    difference.is_at_end && (drawn.is_empty() || written.is_empty() || has_a_word_more)
+}
+
 /// Whole lines before or after the cue's are a second layer of captions, or a label that came with it.
 pub(super) fn has_lines_that_say(lines: &[&Line], written: &str) -> bool {
     let say_it = |lines: &[&Line]| {
@@ -141,9 +146,9 @@ fn is_accent_of_capital(difference: &Difference) -> bool {
         && pairs.all(|(drawn, written)| !drawn.is_lowercase() || written.to_lowercase().eq([drawn]))
 }
 
-/// The detector may leave a word of one letter, at either end of a line, out of its box.
+/// The detector may leave a short word, at either end of a caption, out of its box.
 fn could_be_unboxed(difference: &Difference) -> bool {
-    difference.is_at_end && difference.drawn.is_empty() && letter_count(&letters(&difference.written)) <= 1
+    difference.is_at_end && difference.drawn.is_empty() && letter_count(&letters(&difference.written)) < WORD
 }
 
 fn split_word(block: &Block, written: &str) -> Option<String> {

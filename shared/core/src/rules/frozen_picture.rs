@@ -1,4 +1,5 @@
-use super::{Check, Definition, Facts, Suspicion, Why, Witness, seconds};
+use super::{Check, Definition, Doubt, Facts, Suspicion, Why, Witness, seconds};
+use crate::align::roles::PictureKind;
 use crate::language::Phrase;
 use crate::share::SOME;
 use crate::time::{MOMENT, SECOND, Span, Time, merged, share_covered};
@@ -35,7 +36,9 @@ fn check(facts: &Facts) -> Vec<Check> {
     let mut checks = Vec::new();
     for &stall in picture.stalls.iter().filter(|&&stall| is_spoken_over(stall) && !opens_scene(stall)) {
         let message = facts.say(Phrase::StandsStillFor, &[&seconds(stall.length())]);
-        checks.push(Check::Suspected(Suspicion::new(stall, message).of_kind("stall").seen_by(Witness::Measurement)));
+        let suspicion = Suspicion::new(stall, message).of_kind("stall").seen_by(Witness::Measurement);
+        let may_be_idle = tracks.picture_during(stall).answer == PictureKind::Screen;
+        checks.push(Check::Suspected(suspicion.doubted_if(Doubt::MayBeMeant, may_be_idle)));
     }
     let sound_end = tracks.sound.as_ref().map_or(Time::ZERO, |sound| sound.last_heard());
     let after = Span::new(picture.end, speech.last().map_or(Time::ZERO, |span| span.end).min(sound_end));

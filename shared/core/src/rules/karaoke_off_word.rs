@@ -5,6 +5,7 @@ use crate::language::Phrase;
 use crate::statistics::median;
 use crate::text::agreement;
 use crate::time::{Span, Time};
+use crate::words::{SENTENCE, letter_count, letters};
 
 pub(super) const RULE: Definition = Definition {
     title: Phrase::TitleKaraokeOffWord,
@@ -13,7 +14,7 @@ pub(super) const RULE: Definition = Definition {
           that colours the same words throughout.",
     how: "The colour of each word and of its background is tracked ten times a second. The moment at which a word \
           lights up is compared with the script's word timings or, if there are none, with the voice. The voice \
-          is heard less exactly, so it must disagree in more than one subtitle.",
+          is heard less exactly, so it must disagree in more than one subtitle, or through a paragraph.",
     cause: "Words counted differently by the renderer and the timings, or a highlight that is spread evenly over its line.",
     is_about_sound: true,
     check,
@@ -130,7 +131,10 @@ fn judge_caption(facts: &Facts, caption: Caption, sweeps: bool) -> Check {
     let values: [&dyn std::fmt::Display; 3] =
         [&quoted(&plainest.word), &plainest.lit.span.start, &plainest.spoken.start];
     let suspicion = Suspicion::new(caption.block.span, facts.say(Phrase::HighlightMistimed, &values));
-    Check::Suspected(suspicion.shown(plainest.lit.span, caption.block.area).seen_by_if(Witness::Script, are_scripted))
+    let suspicion = suspicion.shown(plainest.lit.span, caption.block.area).seen_by_if(Witness::Script, are_scripted);
+    // A paragraph has as many words as several subtitles, and they bear each other out as those would.
+    let is_off_throughout = off.iter().map(|beat| letter_count(&letters(&beat.word))).sum::<usize>() >= 2 * SENTENCE;
+    Check::Suspected(suspicion.seen_by_if(Witness::Voice, is_off_throughout))
 }
 
 fn claimed(facts: &Facts, judged: Judged) -> Option<Suspicion> {

@@ -176,7 +176,7 @@ fn suspect(facts: &Facts, scene: &[Judged]) -> Suspicion {
     let suspicion = Suspicion { proof, ..Suspicion::new(span_of(scene), message) }.by_opinion(held);
     // There is no time to say a sentence over a cutaway.
     let is_cutaway = suspicion.span.length() <= SECOND;
-    // The model sees a picture with its text painted out, and of a page that leaves little.
-    let is_page = facts.film.tracks.picture_during(suspicion.span).answer == PictureKind::Screen;
+    // The model sees a picture with its text painted out, and of a page or a slide that leaves little.
+    let is_page = facts.film.tracks.picture_during(suspicion.span).answer != PictureKind::Scene;
     suspicion.doubted_if(Doubt::MayBeMeant, is_cutaway || is_page)
 }

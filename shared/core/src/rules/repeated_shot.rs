@@ -1,5 +1,5 @@
 use super::{Check, Definition, Doubt, Facts, Proof, Suspicion, Witness};
-use crate::align::roles::PictureKind;
+use crate::align::roles::{Guess, PictureKind};
 use crate::film::scan::TICK;
 use crate::judging::manifest::Frame;
 use crate::judging::observation::Basis;
@@ -7,7 +7,7 @@ use crate::judging::repeats::{Framing, Likeness, Pair, PairAnswer, Settings};
 use crate::language::Phrase;
 use crate::share::{HALF, MOST};
 use crate::time::Span;
-use crate::words::{SENTENCE, letter_count, share_within};
+use crate::words::{PHRASE, letter_count, share_within};
 
 pub(super) const RULE: Definition = Definition {
     title: Phrase::TitleRepeatedShot,
@@ -83,10 +83,15 @@ fn suspect(facts: &Facts, pair: &Pair, settings: &Settings) -> Option<Suspicion>
     Some(suspicion.seen_by(witness).doubted_if(Doubt::MayBeMeant, runs_on || only_setting))
 }
 
-/// Captions aside. The pixels that the two share are then a template, or a window with other contents.
+/// The pixels that the two share are then a template, or a window with other contents. Subtitles do not count, and
+/// neither does a label on a photo, but words in the middle of a card are what it shows.
 fn have_other_words(facts: &Facts, earlier: &Frame, later: &Frame) -> bool {
     let lines_in = |frame: &Frame| -> Vec<Vec<char>> {
-        let lines = facts.film.captions.other_text.iter().flat_map(|block| &block.lines);
+        let (captions, bounds) = (&facts.film.captions, facts.film.tracks.picture.bounds);
+        let is_scene = picture_in(facts, frame).answer == PictureKind::Scene;
+        let displayed = captions.main.iter().filter(|block| !is_scene && !block.is_at_foot(bounds));
+        let own = captions.other_text.iter().filter(|block| !is_scene || !block.is_at_foot(bounds));
+        let lines = own.chain(displayed).flat_map(|block| &block.lines);
         let shown = lines.filter(|line| line.span.contains(frame.shown_at) && line.reading.is_certain());
         shown.map(|line| line.reading.letters()).collect()
     };
@@ -94,7 +99,7 @@ fn have_other_words(facts: &Facts, earlier: &Frame, later: &Frame) -> bool {
     let unshared = |lines: &[Vec<char>], others: &[Vec<char>]| -> usize {
         lines.iter().filter(|line| share_within(line, &others.concat()) < MOST).map(|line| letter_count(line)).sum()
     };
-    unshared(&first, &second) + unshared(&second, &first) >= SENTENCE
+    unshared(&first, &second) + unshared(&second, &first) >= PHRASE
 }
 
 /// A blank stretch cuts a shot in two, and is a fault of its own.
@@ -106,12 +111,16 @@ fn is_blank_between(facts: &Facts, earlier: &Frame, later: &Frame) -> bool {
 
 /// A screen that scrolls and a graphic that is animated change by jumps, which look like cuts and are none.
 fn has_no_shots(facts: &Facts, frame: &Frame) -> bool {
-    let picture = facts.film.tracks.picture_during(Span::new(frame.shown_at, frame.shown_at + TICK));
+    let picture = picture_in(facts, frame);
     match picture.answer {
         PictureKind::Screen => picture.is_sure,
         PictureKind::Card => frame.moves,
         PictureKind::Scene => false,
     }
+}
+
+fn picture_in(facts: &Facts, frame: &Frame) -> Guess<PictureKind> {
+    facts.film.tracks.picture_during(Span::new(frame.shown_at, frame.shown_at + TICK))
 }
 
 /// `text` with a capital, to open a sentence.

@@ -221,3 +221,21 @@ fn one_template_with_other_words_on_it_is_no_repeat() {
     };
     assert_eq!(["Our opening hours in winter", "Why you should book a table early"].map(ending_with), [15, 0]);
 }
+
+#[test]
+fn a_photo_with_another_label_is_a_repeat_and_a_ground_with_other_words_in_its_middle_is_not() {
+    let labelled = Fixture::new().with_line(line("The old bakery, Lyon", span(0.0, 4.0), 540));
+    assert_eq!(repeat_penalty(&labelled.with_line(line("Open all the year round", span(8.0, 12.0), 540)), false), 15);
+    let mut kinetic = Fixture::new();
+    kinetic.picture.graphic = vec![span(0.0, 12.0)];
+    kinetic.text.lines = (0..3).map(|scene| line(SENTENCES[scene], turn(scene), 330)).collect();
+    assert_eq!(repeat_penalty(&kinetic, false), 0);
+}
+
+#[test]
+fn a_screen_that_stops_scrolling_is_idle() {
+    let mut film = Fixture::new();
+    film.picture.stalls = vec![span(5.0, 8.0)];
+    film.text.lines.extend((0..20).map(|row| line("Settings", span(4.0, 8.0), 10 + 26 * row)));
+    assert_eq!((film.found(), film.notes()), (vec![], vec![(Rule::FrozenPicture, Doubt::MayBeMeant)]));
+}

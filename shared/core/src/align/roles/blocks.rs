@@ -2,7 +2,7 @@
 
 use crate::picture::rect::Rect;
 use crate::picture::yuv::Colour;
-use crate::share::{HALF, MOST, ratio, share};
+use crate::share::{HALF, LITTLE, MOST, ratio, share};
 use crate::statistics::median;
 use crate::text::Line;
 use crate::time::{MOMENT, SECOND, Span, Time};
@@ -75,6 +75,11 @@ impl<'a> Block<'a> {
     /// Whether it is low in the `frame`, where subtitles usually are.
     pub fn is_at_foot(&self, frame: Rect) -> bool {
         share(self.area.centre().1, frame.height) >= MOST
+    }
+
+    /// Whether it is well off the middle of the `frame`'s width.
+    pub fn is_aside(&self, frame: Rect) -> bool {
+        share((self.area.centre().0 - frame.centre().0).abs(), frame.width) > LITTLE
     }
 
     /// Whether the two say other things. Text that cannot be read is told apart by its size.

@@ -44,8 +44,12 @@ impl<'a> Layer<'a> {
         let is_scripted = self.tracks.script_kind().is_some_and(|kind| !kind.is_speech());
         let is_on_pages = !is_scripted && self.mostly(|block| self.is_on_a_page(block));
         let is_unrelated = followed.is_some_and(|followed| followed < SOME) && !is_word_for_word;
+        // A name in a lower third has some of the words that are said, and may well come and go with them.
+        let may_be_labels = followed.is_some_and(|followed| followed < MOST)
+            && self.mostly(|block| block.is_legible() && block.is_aside(picture.bounds));
         match is_placed {
             _ if self.members.is_empty() => Guess { answer: false, is_sure: true },
+            true if may_be_labels => Guess { answer: true, is_sure: false },
             true => Guess { answer: true, is_sure: !is_on_pages && !(is_unrelated && self.should_have_been_read()) },
             false => Guess { answer: !is_on_pages && !is_unrelated, is_sure: is_word_for_word && goes_line_by_line },
         }

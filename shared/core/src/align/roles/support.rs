@@ -40,11 +40,12 @@ impl<'a> Candidate<'a> {
             let is_paraphrase = tracks.picture.is_slide_during(block.span) && !is_short && matched.min(pace) <= HALF;
             if matched >= SOME && keeps_pace && !is_paraphrase {
                 most_said = most_said.max(said.div_ceil(divisor));
-                let is_near = found.iter().all(|found| source.tokens[found.other].span.gap(block.span) < SECOND);
+                let mut others = found.iter().map(|found| &source.tokens[found.other]);
+                let is_near = others.all(|word| word.has_doubtful_time || word.span.gap(block.span) < SECOND);
                 is_verbatim |= matched.min(pace) >= MOST && is_near && said_meanwhile > 0;
             }
         }
-        let first_word = sources[1].tokens.first().map(|word| word.span);
+        let first_word = sources[1].tokens.iter().find(|word| !word.has_doubtful_time).map(|word| word.span);
         let opens_film = is_verbatim
             && block.is_at_foot(tracks.picture.bounds)
             && first_word.is_some_and(|word| word.gap(block.span) <= MOMENT);

@@ -67,9 +67,10 @@ fn at_top_and_foot(facts: &Facts, caption: Caption, line: &Line, lost: Lost) -> 
     // Only a script breaks a line that is far from full.
     let is_broken = caption.cue_match.is_some() || share(area.width, frame.width) >= HALF;
     let has_line_below = is_broken && is_near(frame.bottom() - line.area.bottom());
+    let is_readable = caption.cue_match.map(|cue_match| is_in_ocr_alphabet(&cue_match.written));
     let is_garbled = !line.reading.is_legible()
         && !facts.film.tracks.has_weak_ocr()
-        && caption.cue_match.is_some_and(|cue_match| is_in_ocr_alphabet(&cue_match.written));
+        && is_readable.unwrap_or(touches(Side::Top) || touches(Side::Bottom));
     // Failing to read a line is no evidence against it. Its ink at the edge is.
     let ink_at = |side: Side| touches(side).then_some(Witness::Measurement);
     let lacks_heads = touches(Side::Top) && share(area.height, line.area.height) < HALF;

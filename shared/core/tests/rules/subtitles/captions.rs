@@ -171,3 +171,20 @@ fn one_sentence_that_is_read_out_from_a_slide_makes_no_captioned_film() {
     film.text.lines = vec![line(SENTENCES[1], turn(1), 330)];
     assert_eq!(film.found(), NOTHING);
 }
+
+#[test]
+fn lower_thirds_that_come_and_go_with_the_cues_make_no_captioned_film() {
+    let label = |(scene, text): (usize, &str)| {
+        let mut label = line(text, turn(scene), SUBTITLE_ROW);
+        label.area.x = 30;
+        label.appearance.ink = Some(label.area.grown(-8, -10));
+        label
+    };
+    let mut film = Fixture::new();
+    film.text.lines = ["Fresh bread, Lyon", "The baker since 1889", "The shop in winter"]
+        .into_iter()
+        .enumerate()
+        .map(label)
+        .collect();
+    assert_eq!(film.found(), NOTHING);
+}

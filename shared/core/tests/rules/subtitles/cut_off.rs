@@ -108,3 +108,13 @@ fn a_line_at_the_edge_that_merely_cannot_be_read_is_cut_off_only_if_others_are_t
     };
     assert_eq!([1, 2].map(with_unread), [vec![], vec!["subtitle_cut_off 1-8"]]);
 }
+
+#[test]
+fn garbled_lines_whose_ink_runs_into_the_foot_of_the_frame_are_cut_off_with_no_script() {
+    let mut film = Fixture::unscripted();
+    film.text.lines = (0..3).map(|scene| line(SENTENCES[scene], turn(scene), 670)).collect();
+    film.text.lines.iter_mut().for_each(|line| line.reading.confidence = 0.5);
+    assert_eq!(film.found(), NOTHING);
+    film.text.lines.iter_mut().for_each(|line| line.appearance.touches = vec![Side::Bottom]);
+    assert_eq!(film.found(), ["subtitle_cut_off 1-12"]);
+}

@@ -112,9 +112,11 @@ fn a_short_word_that_the_box_left_out_and_a_post_in_a_space_are_slips() {
 }
 
 #[test]
-fn a_word_of_one_letter_that_the_box_leaves_out_is_not_lost() {
-    let film = Fixture::new().rewritten("A baker sells 49 loaves before noon.");
-    assert_eq!(film.redrawn("baker sells 49 loaves before noon.").found(), NOTHING);
+fn a_short_first_word_that_the_detector_misses_is_not_lost() {
+    for first in ["A", "The"] {
+        let film = Fixture::new().rewritten(&format!("{first} baker sells 49 loaves before noon."));
+        assert_eq!(film.redrawn("baker sells 49 loaves before noon.").found(), NOTHING);
+    }
 }
 
 #[test]
