@@ -62,21 +62,20 @@ impl Alignment<'_> {
             return TextMatch::Unread;
         }
         match compare(block, cue_match) {
-            TextMatch::Differ(found)
-                if found.iter().any(|difference| self.is_drawn_beside(&difference.written, block)) =>
-            {
+            TextMatch::Differ(found) if found.iter().any(|difference| self.is_drawn_beside(difference, block)) => {
                 TextMatch::Unread
             }
             words => words,
         }
     }
 
-    /// Whether `words` may be in a line next to the caption, which was tracked as other text.
-    fn is_drawn_beside(&self, words: &str, block: &Block) -> bool {
-        let (lost, around) = (letters(words), block.area.grown(0, block.line_height()));
+    /// Whether words that are lost may be in a line next to the caption, which was tracked as other text.
+    fn is_drawn_beside(&self, difference: &Difference, block: &Block) -> bool {
+        let (lost, around) = (letters(&difference.written), block.area.grown(0, block.line_height()));
         let mut others = self.captions.other_text.iter().filter(|other| block.span.share_in(other.span) >= MOST);
         let could_hold_them = |other: &Block| !other.is_legible() || share_within(&letters(&other.text), &lost) >= MOST;
-        others.any(|other| other.area.touches(around) && other.letter_count() >= WORD && could_hold_them(other))
+        letters(&difference.drawn).len() + 1 < lost.len()
+            && others.any(|other| other.area.touches(around) && other.letter_count() >= WORD && could_hold_them(other))
     }
 }
 

@@ -45,7 +45,8 @@ fn check(facts: &Facts) -> Vec<Check> {
 }
 
 fn is_fade(facts: &Facts, flat: &Flat, captions: &[Span]) -> bool {
-    let is_unspoken = facts.voice().is_ok_and(|voice| covered(&voice.speech, flat.span) == Time::ZERO);
+    let is_unspoken =
+        facts.film.tracks.voice.as_ref().is_some_and(|voice| covered(&voice.speech, flat.span) == Time::ZERO);
     let is_ending = flat.span.end >= facts.film.tracks.picture.end && is_unspoken;
     (flat.fades || is_ending) && flat.span.length() <= LONGEST_REST && covered(captions, flat.span) < SHORTEST
 }
@@ -54,7 +55,8 @@ fn is_fade(facts: &Facts, flat: &Flat, captions: &[Span]) -> bool {
 fn is_between_slides(facts: &Facts, blank: Span) -> bool {
     let picture = &facts.film.tracks.picture;
     let around = blank.widened(SECOND).intersection(picture.span());
-    blank.length() <= LONGEST_REST && share_covered(&picture.graphic, around) >= NEARLY_ALL
+    let has_next_scene = blank.end < picture.end;
+    has_next_scene && blank.length() <= LONGEST_REST && share_covered(&picture.graphic, around) >= NEARLY_ALL
 }
 
 /// The words that were masked as a caption may be a title, and then they are the picture.

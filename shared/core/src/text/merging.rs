@@ -4,7 +4,7 @@
 
 use super::{Line, WordColours};
 use crate::picture::yuv::is_same_colour;
-use crate::share::{HALF, LITTLE, MOST, SOME};
+use crate::share::{HALF, LITTLE, MOST, SOME, share};
 use crate::time::{MOMENT, SECOND, Span, Time};
 use crate::words::{WORD, fit, words};
 
@@ -116,7 +116,9 @@ fn end_replaced(lines: &mut [Line]) {
     for at in 0..lines.len() {
         let line = &lines[at];
         let takes_its_place = |next: &&Line| {
-            let is_in_place = line.area.share_in(next.area) >= MOST && line.area.is_level_with(next.area);
+            let (old, new) = (line.letters_area(), next.letters_area());
+            let is_on_its_row = share((old.centre().1 - new.centre().1).abs(), old.height) < SOME;
+            let is_in_place = is_on_its_row && line.area.share_in(next.area) >= MOST;
             let is_its_like = line.has_type_of(next) && are_painted_alike(line, next);
             is_in_place && is_its_like && next.reading.is_certain() && next.span.start > line.span.start
         };
@@ -155,6 +157,10 @@ fn a_line_ends_where_its_like_is_read_in_its_place_and_a_label_under_it_does_not
         end_replaced(&mut lines);
         assert_eq!(lines.map(|line| line.span.end.millis()), [2000, 5000, 5000]);
     }
+    let mut lines = [line(0, 300, 235), line(2000, 420, 235)];
+    lines[0].area.y += 12;
+    end_replaced(&mut lines);
+    assert_eq!(lines[0].span.end.millis(), 5000, "a label of its size and colour sticks out below it");
 }
 
 #[test]

@@ -3,7 +3,8 @@ use frameaudit_core::film::Flat;
 use frameaudit_core::judging::manifest::{Frame, Manifest};
 use frameaudit_core::judging::observation::{Affinity, Embeddings, Judgement, Observation, Outcome, Provenance};
 use frameaudit_core::judging::repeats::{Framing, Likeness, Pair, RepeatPass};
-use frameaudit_core::rules::Evidence;
+use frameaudit_core::rule::Rule;
+use frameaudit_core::rules::{Doubt, Evidence};
 use frameaudit_core::time::{Span, Time};
 use frameaudit_core::verdict::{Verdict, scoring};
 

@@ -227,6 +227,7 @@ fn the_time_of_a_word_that_the_listener_guessed_is_not_held_against_a_caption() 
         let words = &mut tracks.voice.as_mut().unwrap().passages[0].words;
         let first = words.iter_mut().find(|word| word.span.start == turn(1).start).unwrap();
         (first.span, first.probability) = (span(3.3, 3.5), probability);
+        first.text.push(',');
         verdict_on(tracks, &film.policy).findings.len()
     };
     assert_eq!([0.9, 0.05].map(with_early_first_word), [1, 0]);

@@ -7,7 +7,7 @@ use crate::statistics::median;
 use crate::text::Line;
 use crate::time::{MOMENT, SECOND, Span, Time};
 use crate::voice::USUAL_LETTER;
-use crate::words::{joined, letter_count, letters, likeness};
+use crate::words::{WORD, joined, letter_count, letters, likeness};
 
 #[derive(Clone, Debug)]
 pub struct Block<'a> {
@@ -116,9 +116,12 @@ fn are_together(a: &Line, b: &Line) -> bool {
         && later.span.start - first.span.start <= time_to_say
         && first.has_type_of(later)
         && first.reading.is_legible();
-    // Texture that drifts with the footage is no part of a line that stands still.
-    let is_drifting_texture = |line: &Line| line.moves && !line.reading.is_legible();
-    let are_one_layer = a.moves == b.moves || !(is_drifting_texture(a) || is_drifting_texture(b));
+    // Texture that drifts with the footage is no part of a line, and nor is a speck of it that outstays the line.
+    let outstays = a.span.start.distance(b.span.start).min(a.span.end.distance(b.span.end)) > MOMENT;
+    let is_texture = |line: &Line, other: &Line| {
+        !line.reading.is_legible() && ((line.moves && !other.moves) || (outstays && line.letter_count() < WORD))
+    };
+    let are_one_layer = !is_texture(a, b) && !is_texture(b, a);
     let come_together = is_close(later.span.start - first.span.start) || is_revealed;
     are_one_layer && a.span.meets(b.span) && come_together && is_close(a.span.end.distance(b.span.end))
 }

@@ -183,7 +183,5 @@ pub(super) fn one_at_a_time(
 }
 
 fn are_rivals(a: &Block, b: &Block) -> bool {
-    let are_halves =
-        a.area.is_level_with(b.area) && !a.area.touches(b.area) && a.span.end.distance(b.span.end) < SECOND;
-    a.span.share_in(b.span).max(b.span.share_in(a.span)) > HALF && !are_halves
+    a.span.share_in(b.span).max(b.span.share_in(a.span)) > HALF
 }

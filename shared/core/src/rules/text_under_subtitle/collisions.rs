@@ -28,7 +28,6 @@ pub(super) fn with(facts: &Facts, Caption { block, cue_match, .. }: Caption) -> 
             let is_seen = together.length() >= LEAST_COLLISION && !is_captions_own(line, block, &own_words);
             let span = match is_seen {
                 true => together,
-                false if sticks_out(line, drawn) => drawn.span,
                 false => hidden_span(line, drawn, &near)?,
             };
             Some(Collision { text: line.reading.text.clone(), span, area: drawn.area.union(line.area) })
@@ -100,20 +99,6 @@ fn is_captions_own(line: &Line, caption: &Block, written: &[char]) -> bool {
     let gives_way = line.span.end.distance(caption.span.start).min(line.span.start.distance(caption.span.end));
     let is_cross_fade = gives_way < SECOND && has_its_type(caption.lines[0]) && line.contrasts.len() > 1;
     is_part || lingers || is_cross_fade
-}
-
-/// Whether `line`, which is seen only before or after `caption`, sticks out from under it and is read as a part of it.
-fn sticks_out(line: &Line, caption: &Line) -> bool {
-    let (label, read, slack) = (letters(&line.reading.text), letters(&caption.reading.text), line.area.height / 2);
-    let has_its_start =
-        label.first_chunk::<WORD>() == read.first_chunk() && (line.area.x - caption.area.x).abs() <= slack;
-    let has_its_end =
-        label.last_chunk::<WORD>() == read.last_chunk() && (line.area.right() - caption.area.right()).abs() <= slack;
-    // A caption that grows or slides shares an end with the one before it, but also most of its words and its colour.
-    let has_other_colour =
-        line.appearance.colour.zip(caption.appearance.colour).is_some_and(|(a, b)| is_other_colour(a, b));
-    let is_other_text = has_other_colour && label.len() > WORD && share_within(&label, &read) < MOST;
-    (has_its_start || has_its_end) && is_other_text && line.span.overlap(caption.span) < LEAST_COLLISION
 }
 
 /// When `caption` hides `line`, if it does. A line is lost as a caption covers it, or found as one uncovers it. What

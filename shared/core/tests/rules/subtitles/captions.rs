@@ -188,3 +188,10 @@ fn lower_thirds_that_come_and_go_with_the_cues_make_no_captioned_film() {
         .collect();
     assert_eq!(film.found(), NOTHING);
 }
+
+#[test]
+fn a_speck_of_the_picture_that_outstays_a_caption_is_no_part_of_it() {
+    let mut speck = line("1.", span(4.0, 8.0), SUBTITLE_ROW + 50);
+    speck.reading.confidence = 0.4;
+    assert_eq!(Fixture::new().with_line(speck).captions(), SENTENCES);
+}

@@ -48,16 +48,6 @@ fn a_caption_that_is_boxed_with_a_credit_is_not_called_faint() {
 }
 
 #[test]
-fn a_credit_that_sticks_out_from_under_a_caption_collides() {
-    let mut film = Fixture::unscripted().redrawn("The baker sells 49 loaves before noon.LANE");
-    let mut credit = line("READ BY ANN LANE", span(3.5, 4.5), SUBTITLE_ROW - 10);
-    credit.area.x = film.text.lines[1].area.right() - credit.area.width;
-    (credit.appearance.ink, credit.appearance.colour) = (None, Some([120, 128, 128]));
-    film.text.lines.push(credit);
-    assert_eq!(film.found(), ["text_under_subtitle 5-8"]);
-}
-
-#[test]
 fn a_lower_third_collides_only_where_its_letters_meet_the_captions() {
     let labelled = |row: i32, span: Span| Fixture::new().with_line(line("Photo: town archive", span, row));
     let film = labelled(SUBTITLE_ROW + 15, span(4.0, 8.0));

@@ -144,3 +144,11 @@ fn one_fault_of_a_caption_hides_another_only_if_it_would_make_it_be_misread() {
     assert_eq!(faint("The cafÃ© sells 49 loaves before noon."), ["subtitle_wrong 5-8", "subtitle_unreadable 5-8"]);
     assert_eq!(faint("The café sells 48 loaves before noon."), ["subtitle_unreadable 5-8"]);
 }
+
+#[test]
+fn a_texture_beside_a_caption_does_not_hide_a_wrong_digit() {
+    let mut texture = line("iiiiiiiiii", span(3.0, 9.0), SUBTITLE_ROW + 45);
+    texture.reading.confidence = 0.5;
+    let film = Fixture::new().redrawn("The baker sells 48 loaves before noon.").with_line(texture);
+    assert_eq!(film.found(), ["subtitle_wrong 5-8"]);
+}
