@@ -5,6 +5,7 @@ use crate::language::Phrase;
 use crate::time::Span;
 
 /// What a rule says of one cue, line or scene, or of the whole film.
+#[expect(clippy::large_enum_variant, reason = "a rule has one for each caption, and drops them at once")]
 pub(crate) enum Check {
     Clean,
     Suspected(Suspicion),

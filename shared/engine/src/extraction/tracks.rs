@@ -54,7 +54,7 @@ impl Sources<'_> {
         };
         tracks.script = self.placed(script, &tracks, warnings);
         if let Some(ocr) = self.track_models.ocr.as_deref().filter(|_| !is_weak && !self.is_track) {
-            SecondLook { ocr: ocr, kept, scan: self.scan, tools: self.tools }.settle(&mut tracks)?;
+            SecondLook { ocr, kept, scan: self.scan, tools: self.tools }.settle(&mut tracks)?;
         }
         tracks.text.iter_mut().for_each(TextTrack::drop_undisputed_steps);
         let unheard = Alignment::of(&tracks).unheard();

@@ -47,10 +47,10 @@ impl<'a> Layer<'a> {
         // A name in a lower third has some of the words that are said, and may well come and go with them.
         let may_be_labels = followed.is_some_and(|followed| followed < MOST)
             && self.mostly(|block| block.is_legible() && block.is_aside(picture.bounds));
+        let may_be_texture = is_unrelated && self.should_have_been_read();
         match is_placed {
             _ if self.members.is_empty() => Guess { answer: false, is_sure: true },
-            true if may_be_labels => Guess { answer: true, is_sure: false },
-            true => Guess { answer: true, is_sure: !is_on_pages && !(is_unrelated && self.should_have_been_read()) },
+            true => Guess { answer: true, is_sure: !(is_on_pages || may_be_labels || may_be_texture) },
             false => Guess { answer: !is_on_pages && !is_unrelated, is_sure: is_word_for_word && goes_line_by_line },
         }
     }
