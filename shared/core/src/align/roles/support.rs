@@ -6,7 +6,7 @@ use crate::align::tracks::Tracks;
 use crate::share::{HALF, LITTLE, MOST, SOME, share};
 use crate::text::is_in_ocr_alphabet;
 use crate::time::{MOMENT, SECOND};
-use crate::words::{letter_count, letters};
+use crate::words::{PHRASE, letter_count, letters};
 
 pub(super) struct Candidate<'a> {
     pub block: Block<'a>,
@@ -66,7 +66,10 @@ fn keeps_time(block: &Block, tracks: &Tracks) -> bool {
         picture.is_slide_during(span) || (picture.is_at_cut(span.start) && picture.is_at_cut(span.end));
     near.any(|cue| {
         let is_other_text = could_be_slides && block.is_legible() && is_in_ocr_alphabet(&cue.text);
-        let is_as_long = share(block.letter_count(), letter_count(&letters(&cue.text))) >= HALF;
-        cue.end.min(picture.end).distance(span.end) <= MOMENT && is_as_long && !is_other_text
+        let (read, written) = (letters(&block.text), letters(&cue.text));
+        // The cue's other lines may be outside the frame.
+        let is_first_line = block.letter_count() >= PHRASE && written.starts_with(&read);
+        let is_as_long = share(block.letter_count(), letter_count(&written)) >= HALF;
+        cue.end.min(picture.end).distance(span.end) <= MOMENT && (is_as_long || is_first_line) && !is_other_text
     })
 }
