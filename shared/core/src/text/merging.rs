@@ -117,7 +117,8 @@ fn end_replaced(lines: &mut [Line]) {
         let line = &lines[at];
         let takes_its_place = |next: &&Line| {
             let (old, new) = (line.letters_area(), next.letters_area());
-            let is_on_its_row = share((old.centre().1 - new.centre().1).abs(), old.height) < SOME;
+            let rows = [old.y - new.y, old.centre().1 - new.centre().1, old.bottom() - new.bottom()];
+            let is_on_its_row = rows.iter().any(|apart| share(apart.abs(), old.height) <= LITTLE);
             let is_in_place = is_on_its_row && line.area.share_in(next.area) >= MOST;
             let is_its_like = line.has_type_of(next) && are_painted_alike(line, next);
             is_in_place && is_its_like && next.reading.is_certain() && next.span.start > line.span.start
@@ -158,7 +159,7 @@ fn a_line_ends_where_its_like_is_read_in_its_place_and_a_label_under_it_does_not
         assert_eq!(lines.map(|line| line.span.end.millis()), [2000, 5000, 5000]);
     }
     let mut lines = [line(0, 300, 235), line(2000, 420, 235)];
-    lines[0].area.y += 12;
+    lines[0].area.y += 7;
     end_replaced(&mut lines);
     assert_eq!(lines[0].span.end.millis(), 5000, "a label of its size and colour sticks out below it");
 }
