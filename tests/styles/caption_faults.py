@@ -55,6 +55,14 @@ def another_word(plan: Plan, rng: Random) -> list[Span]:
     return respell(plan, [long_word(plan, rng)], lambda _: stray)
 
 
+def typo_in_the_script_too(plan: Plan, rng: Random) -> list[Span]:
+    """Only the script's narration has the word right."""
+    word = rng.choice([word for word in all_words(plan) if len(word.text) > 4 and word.text.islower()])
+    spans = respell(plan, [word], lambda text: text[:2] + text[3:])
+    plan.cues = list(plan.captions)
+    return spans
+
+
 def another_digit(plan: Plan, rng: Random) -> list[Span]:
     numbers = [word for word in all_words(plan) if word.text[0].isdigit()]
     if not numbers:
@@ -163,6 +171,10 @@ def karaoke(style: Style) -> bool:
     return style.captions is not None and style.captions.effect in KARAOKE
 
 
+def json_script(style: Style) -> bool:
+    return style.script == "json"
+
+
 def no_karaoke(style: Style) -> bool:
     return not karaoke(style)
 
@@ -179,6 +191,7 @@ CAPTION_FAULTS = (
     Fault("subtitle_wrong", another_digit, (captioned, scripted, whole_lines)),
     Fault("subtitle_wrong", wrong_encoding, (captioned, scripted, whole_lines, accented_lower_case)),
     Fault("subtitle_wrong", lost_spaces, (captioned, scripted, sentences, no_karaoke)),
+    Fault("subtitle_wrong", typo_in_the_script_too, (captioned, json_script, whole_lines)),
     Fault("subtitle_cut_off", line_too_wide, (captioned, sentences)),
     Fault("subtitle_cut_off", over_the_edge, (captioned, at_an_edge)),
     Fault("subtitle_unreadable", too_small, (captioned, whole_lines)),

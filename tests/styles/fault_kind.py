@@ -43,6 +43,14 @@ def sentences(style: Style) -> bool:
     return whole_lines(style) and style.captions is not None and style.captions.grouping == "sentence"
 
 
+def script_has_narration(style: Style) -> bool:
+    return style.script in ("json", "txt")
+
+
+def words_are_known(style: Style) -> bool:
+    return captioned(style) or script_has_narration(style)
+
+
 def narration(plan: Plan) -> Span:
     return plan.scenes[0].voice_start, plan.scenes[-1].speech[1]
 

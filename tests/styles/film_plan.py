@@ -25,6 +25,7 @@ class Scene:
     end: float = 0.0
     voice_start: float = 0.0
     muted: bool = False
+    gain: float = 0.0  # dB
     mirrored: bool = False
     zoom: float = 1.0
     heading_overflows: bool = False
@@ -66,6 +67,7 @@ class Plan:
     spoil_picture: Callable[[Picture], Picture] | None = None
     picture_ends: float | None = None
     gain: float = 0.0  # dB
+    channel_gains: tuple[float, ...] = (1.0,)
 
     @property
     def phrasebook(self) -> Phrasebook:

@@ -20,15 +20,16 @@ from narrator import Narrator
 from picture_faults import PICTURE_FAULTS
 from script_files import WRITERS
 from sound_faults import SOUND_FAULTS
+from word_faults import WORD_FAULTS
 
-FAULTS = (*CAPTION_FAULTS, *PICTURE_FAULTS, *SOUND_FAULTS)
-RULES = sorted({fault.rule for fault in FAULTS})
+FAULTS = (*CAPTION_FAULTS, *PICTURE_FAULTS, *SOUND_FAULTS, *WORD_FAULTS)
 
 
-def fault_of(seed: int, number: int) -> Fault:
+def fault_of(seed: int, number: int, wanted: list[Fault]) -> Fault:
     """Rules take turns, and so do the faults of each rule."""
-    lap, place = divmod(number, len(RULES))
-    faults = [fault for fault in FAULTS if fault.rule == RULES[place]]
+    rules = sorted({fault.rule for fault in wanted})
+    lap, place = divmod(number, len(rules))
+    faults = [fault for fault in wanted if fault.rule == rules[place]]
     return faults[(seed + lap) % len(faults)]
 
 
@@ -68,9 +69,13 @@ def main() -> None:
     parser.add_argument("--clean", type=int, default=150, help="how many clean films")
     parser.add_argument("--faulty", type=int, default=60, help="how many films with a fault")
     parser.add_argument("--voices", type=Path, help="where spoken sentences are kept (default: OUT/voices)")
+    names = [fault.apply.__name__ for fault in FAULTS]
+    parser.add_argument("--faults", nargs="+", choices=names, default=names, metavar="NAME", help="(default: all)")
     args = parser.parse_args()
+    wanted = [fault for fault in FAULTS if fault.apply.__name__ in args.faults]
     films: dict[str, Fault | None] = {f"seed{args.seed}_clean_{number:03}": None for number in range(args.clean)}
-    films |= {f"seed{args.seed}_faulty_{number:03}": fault_of(args.seed, number) for number in range(args.faulty)}
+    for number in range(args.faulty):
+        films[f"seed{args.seed}_faulty_{number:03}"] = fault_of(args.seed, number, wanted)
     finished = args.out / "finished"  # a film's label is written last, so an interrupted film is rendered again
     finished.mkdir(parents=True, exist_ok=True)
     narrator = Narrator(args.voices or args.out / "voices")

@@ -30,6 +30,10 @@ class Phrasebook:
     columns: tuple[str, ...]
     statuses: tuple[str, str]
     stray_words: tuple[str, ...]
+    stray_clauses: tuple[str, ...]
+    star: str  # what a voice calls *
+    labels: tuple[str, ...]  # of a script, and not for the voice
+    emoji: tuple[str, ...]  # their names
 
 
 def monuments(title: str, *rows: tuple[str, str]) -> Topic:
@@ -68,6 +72,12 @@ ENGLISH = Phrasebook(
             ("Keep your bedroom cool, dark and quiet.", "Your bedroom", "Around 18 °C", "No light, no noise"),
             ("And skip the café after three o'clock.", "Caffeine", "Last cup by 3 pm", "Tea counts too"),
         ),
+        topic(
+            "Rent a bike",
+            ("A bike costs 12 euros for the whole day.", "Prices", "€12 a day", "Helmet included"),
+            ("The coast path is 35 kilometres long.", "The route", "35 km by the sea", "Mostly flat"),
+            ("We have been renting bikes since 1998.", "About us", "Founded in 1998", "A family business"),
+        ),
     ),
     web_app=topic(
         "Meet Ledgerly",
@@ -92,6 +102,10 @@ ENGLISH = Phrasebook(
     columns=("Number", "Customer", "Amount", "Status"),
     statuses=("Paid", "Pending"),
     stray_words=("window", "yellow", "pocket", "Monday"),
+    stray_clauses=("as my brother told me,", "please call us tomorrow,"),
+    star="asterisk",
+    labels=("Narrator.", "Voiceover.", "Scene one. Narrator."),
+    emoji=("smiling face with smiling eyes", "backhand index pointing right", "party popper"),
 )
 
 FRENCH = Phrasebook(
@@ -117,6 +131,12 @@ FRENCH = Phrasebook(
             ("Gardez votre chambre fraîche, sombre et calme.", "La chambre", "Environ 18 °C", "Ni bruit ni lumière"),
             ("Et évitez le café après le déjeuner.", "La caféine", "Une tasse le matin", "Le thé compte aussi"),
         ),
+        topic(
+            "Louer un vélo",
+            ("Un vélo coûte 12 euros pour la journée.", "Tarifs", "12 € par jour", "Casque fourni"),
+            ("La piste fait soixante-quinze kilomètres.", "Le parcours", "75 km de côte", "Presque plat"),
+            ("Nous louons des vélos depuis 1998.", "La maison", "Fondée en 1998", "Une affaire de famille"),
+        ),
     ),
     web_app=topic(
         "Découvrez Ledgerly",
@@ -141,6 +161,10 @@ FRENCH = Phrasebook(
     columns=("Numéro", "Client", "Montant", "État"),
     statuses=("Réglée", "En attente"),
     stray_words=("fenêtre", "jaune", "poche", "lundi"),
+    stray_clauses=("comme mon frère me l'a dit,", "appelez-nous demain matin,"),
+    star="astérisque",
+    labels=("Narrateur.", "Voix off.", "Scène un. Narrateur."),
+    emoji=("visage souriant avec yeux rieurs", "main avec index pointant à droite", "pouce vers le haut"),
 )
 
 SPANISH = Phrasebook(
@@ -166,6 +190,12 @@ SPANISH = Phrasebook(
             ("Mantén tu habitación fresca, oscura y tranquila.", "Tu cuarto", "Unos 18 °C", "Sin luz ni ruido"),
             ("¿Y el café? Mejor tomarlo por la mañana.", "La cafeína", "Solo antes de comer", "El té también cuenta"),
         ),
+        topic(
+            "Alquila una bici",
+            ("Una bicicleta cuesta 12 euros al día.", "Precios", "12 € al día", "Con casco"),
+            ("La ruta tiene treinta y cinco kilómetros.", "La ruta", "35 km de costa", "Casi llana"),
+            ("Alquilamos bicicletas desde 1998.", "Quiénes somos", "Desde 1998", "Un negocio familiar"),
+        ),
     ),
     web_app=topic(
         "Conoce Ledgerly",
@@ -190,6 +220,10 @@ SPANISH = Phrasebook(
     columns=("Número", "Cliente", "Importe", "Estado"),
     statuses=("Pagada", "Pendiente"),
     stray_words=("ventana", "amarillo", "bolsillo", "lunes"),
+    stray_clauses=("como me dijo mi hermano,", "llámanos mañana por la tarde,"),
+    star="asterisco",
+    labels=("Narrador.", "Voz en off.", "Escena uno. Narrador."),
+    emoji=("cara feliz con ojos sonrientes", "dorso de mano con índice a la derecha", "pulgar hacia arriba"),
 )
 
 PHRASEBOOKS = {"en": ENGLISH, "fr": FRENCH, "es": SPANISH}

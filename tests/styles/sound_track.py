@@ -35,12 +35,12 @@ def write_sound(plan: Plan, rng: Random, path: Path) -> None:
     for scene in plan.scenes:
         if not scene.muted:
             first = round((scene.voice_start - scene.recording.run_up) * RATE)
-            samples = at_level(scene.recording.samples, style.voice_level)[max(0, -first) :]
+            samples = at_level(scene.recording.samples, style.voice_level + scene.gain)[max(0, -first) :]
             track[max(0, first) :][: samples.size] += samples
     track = track[: round(plan.seconds * RATE)]
     if style.music_level is not None:
         track += at_level(music(track.size, rng), style.voice_level + style.music_level)
     track *= 10 ** (plan.gain / 20) * 0.8 / max(0.8, float(np.abs(track).max()))
     with wave.open(str(path), "wb") as file:
-        file.setparams((1, 2, RATE, 0, "NONE", ""))
-        file.writeframes((np.clip(track, -1, 1) * 32767).astype("<i2").tobytes())
+        file.setparams((len(plan.channel_gains), 2, RATE, 0, "NONE", ""))
+        file.writeframes((np.outer(np.clip(track, -1, 1), plan.channel_gains) * 32767).astype("<i2").tobytes())
