@@ -60,7 +60,7 @@ pub fn render_with(rule: Rule, variant: usize, mut film: Film, path: &Path) -> (
             take.filters = "drawbox=c=white:t=fill:enable='gt(t,1)*lt(t,3)*lt(mod(n,5),2)'".into()
         }
         (Rule::FilmTruncated, _) => film.lost_ending = Time::from_millis(1800),
-        (Rule::FilmDamaged, _) => {}
+        (Rule::FilmDamaged | Rule::VoiceReadsMarkup | Rule::VoiceUnclear | Rule::DeadAir, _) => {}
     }
     let rendered = film.render(path);
     if rule == Rule::FilmDamaged {

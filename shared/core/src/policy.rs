@@ -114,10 +114,12 @@ impl Renderer {
     pub(crate) fn excuses(&self, rule: Rule, span: Span, length: Time) -> bool {
         let on_cards =
             span.overlap(Span::new(Time::ZERO, self.intro)) + span.overlap(Span::new(length - self.outro, length));
-        let is_about_picture =
-            matches!(rule, Rule::RepeatedShot | Rule::NarrationMismatch | Rule::BlankPicture | Rule::FrozenPicture);
+        let may_be_a_card = matches!(
+            rule,
+            Rule::RepeatedShot | Rule::NarrationMismatch | Rule::BlankPicture | Rule::FrozenPicture | Rule::DeadAir
+        );
         // A card's edges are found to the nearest tick, or in the middle of a fade.
-        is_about_picture && on_cards > Time::ZERO && span.length() - on_cards < Time::from_millis(500)
+        may_be_a_card && on_cards > Time::ZERO && span.length() - on_cards < Time::from_millis(500)
     }
 }
 

@@ -53,6 +53,9 @@ pub enum Rule {
     TextCutOff,
     PictureFlashes,
     FilmDamaged,
+    VoiceReadsMarkup,
+    VoiceUnclear,
+    DeadAir,
 }
 
 impl Rule {
@@ -72,6 +75,8 @@ impl Rule {
             | Rule::SubtitleOutOfSync
             | Rule::SoundLevel
             | Rule::TextCutOff
+            | Rule::VoiceUnclear
+            | Rule::DeadAir
             | Rule::PictureFlashes => Severity::Warning,
             Rule::RepeatedShot
             | Rule::TextUnderSubtitle
@@ -83,6 +88,7 @@ impl Rule {
             | Rule::FilmTruncated
             | Rule::VoiceMismatch
             | Rule::PlaceholderText
+            | Rule::VoiceReadsMarkup
             | Rule::FilmDamaged => Severity::Error,
         }
     }

@@ -106,6 +106,11 @@ pub fn likeness(a: &[char], b: &[char]) -> f32 {
     1.0 - strsim::generic_levenshtein(&a.to_vec(), &b.to_vec()) as f32 / a.len().max(b.len()).max(1) as f32
 }
 
+/// Lower-cased if it is all in capitals, which a speech model finds unlikely.
+pub fn in_sentence_case(text: &str) -> String {
+    if text.contains(char::is_lowercase) { text.to_owned() } else { text.to_lowercase() }
+}
+
 /// One space between words, none at the ends.
 pub fn single_spaced(text: &str) -> String {
     text.split_whitespace().collect::<Vec<_>>().join(" ")

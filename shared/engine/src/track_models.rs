@@ -60,5 +60,7 @@ pub trait SpeechRecogniser: Send + Sync {
     fn speech_probabilities(&self, samples: &mut (dyn Iterator<Item = f32> + Send)) -> Result<Vec<f32>, String>;
     /// What up to 30 s say or, given `written` words, when and how likely each of those is. Times are from its start.
     fn hear(&self, samples: &[f32], written: Option<Written>) -> Result<Passage, String>;
+    /// For each of `texts`, the logarithm of the probability that up to 30 s say it.
+    fn score(&self, samples: &[f32], language: &str, texts: &[String]) -> Result<Vec<f32>, String>;
     fn weights(&self) -> BTreeMap<String, String>;
 }

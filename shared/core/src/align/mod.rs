@@ -1,9 +1,13 @@
 //! Lays the tracks beside each other and the script, once, for all the rules.
 
+mod buried;
 mod cue_matches;
+mod disputes;
 mod highlight;
 mod lost_letters;
+mod markup_names;
 mod matching;
+mod mentions;
 pub mod roles;
 pub mod second_look;
 mod sentences;
@@ -12,9 +16,13 @@ mod text_match;
 pub mod timeline;
 pub mod tracks;
 
+pub use buried::Buried;
 pub use cue_matches::{CueMatch, Seen};
+pub use disputes::{Dispute, Parting};
 pub use highlight::Lit;
+pub use markup_names::Markup;
 pub use matching::Token;
+pub use mentions::Mention;
 pub use roles::{Block, Captions};
 pub use sentences::{Sentence, place_untimed};
 pub use spoken::Utterance;
@@ -52,8 +60,7 @@ impl<'a> Alignment<'a> {
     pub fn of(tracks: &'a Tracks) -> Alignment<'a> {
         let script_words: Vec<Token> =
             tracks.cues().iter().enumerate().flat_map(|(at, cue)| Token::of_cue(cue, at)).collect();
-        let passages = tracks.voice.iter().flat_map(|voice| &voice.passages);
-        let heard_words = Token::of_voice(passages.flat_map(|passage| &passage.words));
+        let heard_words = Token::of_voice(tracks.voice.iter().flat_map(|voice| voice.words()));
         let (script, heard) = (Index::new(&script_words), Index::new(&heard_words));
         let captions = Captions::of(tracks, [&script, &heard]);
         let cue_matches =

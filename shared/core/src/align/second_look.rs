@@ -1,11 +1,12 @@
 //! What is worth a second look, or a second listen, before anything is accused.
 
-use super::{Alignment, Block, Seen, TextMatch, Utterance};
+use super::{Alignment, Block, Parting, Seen, TextMatch, Utterance};
 use crate::picture::rect::Rect;
 use crate::share::SOME;
 use crate::text::Line;
 use crate::time::{MOMENT, SECOND, Span, Time, covered, meeting, merged, share_covered, uncovered};
 use crate::voice::speech::LONGEST_WINDOW;
+use crate::voice::trials::Trial;
 use crate::words::{PHRASE, WORD, joined};
 
 /// Less speech is a word or two that were left out on purpose, or a caption that is a little late.
@@ -37,15 +38,21 @@ pub struct Unheard {
 }
 
 impl Alignment<'_> {
-    /// The places in the text track of the lines of each caption that was read well, and differs from the script.
+    /// The places in the text track of the lines of each caption that was read well, and differs from the script or
+    /// has another number than the voice.
     pub fn lines_to_read_again(&self) -> Vec<usize> {
         let Some(text) = &self.tracks.text else { return Vec::new() };
         let place_of = |line: &&Line| {
             let first = text.lines.partition_point(|other| other.span.start < line.span.start);
             (first..text.lines.len()).find(|&at| std::ptr::eq(&text.lines[at], *line))
         };
+        let other_numbers =
+            self.disputes().into_iter().filter(|dispute| matches!(dispute.parting, Parting::OtherNumber { .. }));
+        let disputed = other_numbers.flat_map(|dispute| &self.meant[dispute.utterances]);
+        let disputed: Vec<usize> = disputed.filter_map(|utterance| utterance.caption).collect();
         let is_doubted = |&(at, block): &(usize, &Block)| {
-            self.text_matches[at] == TextMatch::Unread && block.is_legible() && self.cue_match_of(at).is_some()
+            let differs = self.text_matches[at] == TextMatch::Unread && self.cue_match_of(at).is_some();
+            block.is_legible() && (differs || disputed.contains(&at))
         };
         self.captions
             .main
@@ -98,6 +105,18 @@ impl Alignment<'_> {
             covered(&voice.speech, span) >= LEAST_UNCAPTIONED && !self.has_text_in_captions_place(span)
         });
         spans
+    }
+
+    /// The likeliest faults come first, in case time runs out.
+    pub fn trials(&self) -> Vec<Trial> {
+        let mut disputes = self.disputes();
+        disputes.sort_by_key(|dispute| !matches!(dispute.parting, Parting::OtherNumber { .. }));
+        let of_disputes = disputes.into_iter().filter_map(|dispute| dispute.trial);
+        let of_buried_lines = self.buried_lines().into_iter().filter_map(|buried| buried.trials).flatten();
+        of_disputes
+            .chain(of_buried_lines)
+            .chain(self.mentions().into_iter().filter_map(|mention| mention.trial))
+            .collect()
     }
 
     /// Runs of written lines that were not heard, though there is speech under them.

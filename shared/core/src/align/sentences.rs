@@ -67,10 +67,9 @@ impl Alignment<'_> {
 
 /// Times plain `text` by the voice or, failing that, by the captions. `None` if neither says much of it.
 pub fn place_untimed(text: &str, tracks: &Tracks) -> Option<Vec<Cue>> {
-    let end = tracks.sound.as_ref().map_or(tracks.picture.end, |sound| sound.end.max(tracks.picture.end));
+    let end = tracks.end();
     let mut tokens = Token::spread(text, Span::new(Time::ZERO, end), 0);
-    let heard =
-        Token::of_voice(tracks.voice.iter().flat_map(|voice| &voice.passages).flat_map(|passage| &passage.words));
+    let heard = Token::of_voice(tracks.voice.iter().flat_map(|voice| voice.words()));
     let drawn: Vec<Token> = Alignment::of(tracks).shown.into_iter().flat_map(|utterance| utterance.words).collect();
     let anchors_in = |source: &Vec<Token>| {
         let firm = matches(&tokens, &Index::new(source)).into_iter().filter(|found| found.is_firm);

@@ -4,6 +4,7 @@ use crate::film::PictureTrack;
 use crate::film::damage::Damage;
 use crate::script::{Cue, Scene};
 use crate::text::TextTrack;
+use crate::time::Time;
 use crate::voice::{SoundTrack, VoiceTrack};
 use serde::{Deserialize, Serialize};
 
@@ -59,6 +60,17 @@ impl Tracks {
 
     pub fn script_kind(&self) -> Option<ScriptKind> {
         self.script.as_ref().map(|script| script.kind)
+    }
+
+    /// A player holds the last frame for as long as the sound goes on.
+    pub fn end(&self) -> Time {
+        self.sound.as_ref().map_or(self.picture.end, |sound| sound.end.max(self.picture.end))
+    }
+
+    /// Whether the script says what the voice says, and not only what is drawn.
+    pub fn promises_voice(&self) -> bool {
+        let has_narration = |script: &ScriptTrack| script.scenes.iter().any(|scene| !scene.narration.trim().is_empty());
+        self.script.as_ref().is_some_and(|script| script.kind.is_speech() || has_narration(script))
     }
 
     /// Weak OCR drops and garbles words that are drawn well, so what it did not read proves nothing.

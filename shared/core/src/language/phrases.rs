@@ -22,6 +22,7 @@ macro_rules! phrases {
 phrases! {
     // The titles of the rules.
     TitleBlankPicture: ["Blank picture", "Image vide", "Leeres Bild", "Imagen vacía"],
+    TitleDeadAir: ["Dead air", "Long silence", "Lange Stille", "Silencio prolongado"],
     TitleFilmDamaged: ["Film damaged", "Film endommagé", "Film beschädigt", "Película dañada"],
     TitleFilmTruncated: ["Film cut short", "Film tronqué", "Film bricht ab", "Película truncada"],
     TitleFrozenPicture: ["Frozen picture", "Image figée", "Eingefrorenes Bild", "Imagen congelada"],
@@ -40,12 +41,7 @@ phrases! {
     TitlePictureFlashes: ["Picture flashes", "Flashs dans l'image", "Bild blitzt", "La imagen parpadea"],
     TitlePlaceholderText: ["Placeholder text", "Texte provisoire", "Platzhaltertext", "Texto de relleno"],
     TitleRepeatedShot: ["Repeated shot", "Plan répété", "Wiederholte Einstellung", "Plano repetido"],
-    TitleSoundLevel: [
-        "Sound too quiet or clipped",
-        "Son trop faible ou saturé",
-        "Ton zu leise oder übersteuert",
-        "Sonido muy bajo o saturado",
-    ],
+    TitleSoundLevel: ["Sound level", "Niveau sonore", "Tonpegel", "Nivel de sonido"],
     TitleSubtitleCutOff: ["Subtitle cut off", "Sous-titre coupé", "Untertitel abgeschnitten", "Subtítulo cortado"],
     TitleSubtitleMissing: ["Subtitle missing", "Sous-titre absent", "Untertitel fehlt", "Falta el subtítulo"],
     TitleSubtitleOutOfSync: [
@@ -75,6 +71,13 @@ phrases! {
         "La voz dice otra cosa",
     ],
     TitleVoiceMissing: ["Voice missing", "Voix absente", "Stimme fehlt", "Falta la voz"],
+    TitleVoiceReadsMarkup: [
+        "Voice reads markup",
+        "La voix lit le balisage",
+        "Stimme liest Markup vor",
+        "La voz lee el marcado",
+    ],
+    TitleVoiceUnclear: ["Voice unclear", "Voix peu claire", "Stimme undeutlich", "Voz poco clara"],
 
     // Why a rule was not checked.
     WhyNothingWritten: [
@@ -536,11 +539,65 @@ phrases! {
         "Die Stimme sagt {0}, der Text lautet {1}",
         "La voz dice {0} donde el texto es {1}",
     ],
-    VoiceSaysTwice: [
-        "The voice says {0} twice, where it is written once.",
-        "La voix dit deux fois {0}, qui n'est écrit qu'une fois.",
-        "Die Stimme sagt {0} zweimal, geschrieben steht es einmal.",
-        "La voz dice {0} dos veces, y está escrito una.",
+    VoiceSaysAgain: [
+        "The voice repeats itself: it says {0} where the words are {1}",
+        "La voix se répète : elle dit {0} là où le texte est {1}",
+        "Die Stimme wiederholt sich: Sie sagt {0}, der Text lautet {1}",
+        "La voz se repite: dice {0} donde el texto es {1}",
+    ],
+    VoiceReadsMarkup: [
+        "The voice reads out markup: {0}",
+        "La voix lit du balisage : {0}",
+        "Die Stimme liest Markup vor: {0}",
+        "La voz lee marcas del texto: {0}",
+    ],
+    VoiceDrowned: [
+        "Music or noise drowns the voice where it says {0}",
+        "La musique ou le bruit couvre la voix quand elle dit {0}",
+        "Musik oder Lärm übertönt die Stimme bei {0}",
+        "La música o el ruido tapa la voz cuando dice {0}",
+    ],
+    VoiceGabbles: [
+        "The voice says {0} at {1} times the usual pace.",
+        "La voix dit {0} à {1} fois le débit habituel.",
+        "Die Stimme sagt {0} im {1}-fachen des üblichen Tempos.",
+        "La voz dice {0} a {1} veces el ritmo habitual.",
+    ],
+    NoSoundFor: [
+        "There is no sound at all for {0} s.",
+        "Il n'y a aucun son pendant {0} s.",
+        "{0} s lang ist gar nichts zu hören.",
+        "No hay ningún sonido durante {0} s.",
+    ],
+    OnlyInLeftEar: [
+        "The sound is in the left ear only.",
+        "Le son n'est qu'à gauche.",
+        "Der Ton ist nur links zu hören.",
+        "El sonido solo se oye por la izquierda.",
+    ],
+    OnlyInRightEar: [
+        "The sound is in the right ear only.",
+        "Le son n'est qu'à droite.",
+        "Der Ton ist nur rechts zu hören.",
+        "El sonido solo se oye por la derecha.",
+    ],
+    ChannelsCancel: [
+        "The two channels cancel, so a single speaker plays almost nothing.",
+        "Les deux canaux s'annulent : un haut-parleur unique ne joue presque rien.",
+        "Die beiden Kanäle löschen sich aus, ein einzelner Lautsprecher bleibt fast stumm.",
+        "Los dos canales se anulan, y un solo altavoz casi no suena.",
+    ],
+    UnevenVoice: [
+        "The voice is {0} LU louder at {1} than at {2}.",
+        "La voix est plus forte de {0} LU à {1} qu'à {2}.",
+        "Die Stimme ist bei {1} um {0} LU lauter als bei {2}.",
+        "La voz suena {0} LU más fuerte en {1} que en {2}.",
+    ],
+    ContradictsNarration: [
+        "The script's subtitle has {0} where its narration has {1}",
+        "Le sous-titre du script indique {0} là où sa narration dit {1}",
+        "Der Untertitel im Skript lautet {0}, der Sprechtext {1}",
+        "El subtítulo del guion dice {0} donde su narración dice {1}",
     ],
     VoiceLoops: [
         "The voice plays the same {0} s again, while the written words go on.",

@@ -21,6 +21,13 @@ impl Check {
         }
     }
 
+    pub(super) fn finding(&self) -> Option<&Suspicion> {
+        match self {
+            Check::Suspected(suspicion) if suspicion.is_confirmed() => Some(suspicion),
+            _ => None,
+        }
+    }
+
     pub fn into_suspicion(self) -> Option<Suspicion> {
         match self {
             Check::Suspected(suspicion) => Some(suspicion),

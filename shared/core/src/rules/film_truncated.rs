@@ -27,8 +27,7 @@ const STILL_SPEAKING: i32 = 8;
 
 fn check(facts: &Facts) -> Vec<Check> {
     let tracks = facts.film.tracks;
-    // A player holds the last frame for as long as the sound goes on.
-    let end = tracks.sound.as_ref().map_or(tracks.picture.end, |sound| sound.end.max(tracks.picture.end));
+    let end = tracks.end();
     let last_second = Span::new((tracks.picture.end - SECOND).max(Time::ZERO), end);
     let last_frame = Span::new(tracks.picture.end - TICK, tracks.picture.end);
     let suspect = |span: Span, message: String| Suspicion {

@@ -17,6 +17,8 @@ pub enum Witness {
     SecondReading,
     Script,
     Voice,
+    /// The written words were scored against the sound.
+    ForcedScore,
     /// The renderer does the same to other captions.
     OtherCaptions,
     Judge,

@@ -3,6 +3,7 @@
 
 mod blank_picture;
 mod check;
+mod dead_air;
 mod facts;
 mod film_damaged;
 mod film_truncated;
@@ -25,6 +26,8 @@ mod text_cut_off;
 mod text_under_subtitle;
 mod voice_mismatch;
 mod voice_missing;
+mod voice_reads_markup;
+mod voice_unclear;
 
 pub use check::Why;
 pub use facts::Evidence;
@@ -38,7 +41,8 @@ use crate::align::Alignment;
 use crate::judging::manifest::Manifest;
 use crate::language::Phrase;
 use crate::rule::Rule;
-use crate::time::Span;
+use crate::share::MOST;
+use crate::time::{SECOND, Span, Time, merged, share_covered};
 use facts::{Caption, Facts, Judged, LONGEST_QUOTE, quoted, seconds};
 use std::collections::BTreeMap;
 use suspicion::{lasting, witnessed_by_each_other};
@@ -86,12 +90,20 @@ impl Rule {
             Rule::TextCutOff => &text_cut_off::RULE,
             Rule::PictureFlashes => &picture_flashes::RULE,
             Rule::FilmDamaged => &film_damaged::RULE,
+            Rule::VoiceReadsMarkup => &voice_reads_markup::RULE,
+            Rule::VoiceUnclear => &voice_unclear::RULE,
+            Rule::DeadAir => &dead_air::RULE,
         }
     }
 }
 
 /// What these find makes a caption be misread, so each rule after them is told of it.
 const MARRING: [Rule; 3] = [Rule::TextUnderSubtitle, Rule::SubtitleUnreadable, Rule::SubtitleCutOff];
+
+/// What these find also makes the voice part from its words, and is reported once, as what it is.
+const GARBLING: [Rule; 2] = [Rule::VoiceUnclear, Rule::VoiceReadsMarkup];
+/// These hold what the voice is heard to say against what is written.
+const LISTENING: [Rule; 2] = [Rule::VoiceMissing, Rule::VoiceMismatch];
 
 /// What each rule says.
 pub(crate) struct Checks {
@@ -114,7 +126,27 @@ pub(crate) fn check_all(evidence: &Evidence, film: &Alignment) -> Checks {
         }
         by_rule.insert(rule, checks);
     }
+    leave_garbled_voice_to_its_rule(&mut by_rule);
     Checks { by_rule, marred }
+}
+
+fn leave_garbled_voice_to_its_rule(by_rule: &mut BTreeMap<Rule, Vec<Check>>) {
+    let spans_of = |rules: &[Rule]| {
+        let findings = rules.iter().flat_map(|rule| &by_rule[rule]).filter_map(Check::finding);
+        merged(findings.map(|finding| finding.span.widened(SECOND)), Time::ZERO)
+    };
+    let (garbled, unclear) = (spans_of(&GARBLING), spans_of(&[Rule::VoiceUnclear]));
+    let timing = [Rule::SubtitleOutOfSync, Rule::KaraokeOffWord].map(|rule| (rule, &unclear));
+    for (rule, spans) in LISTENING.map(|rule| (rule, &garbled)).into_iter().chain(timing) {
+        for check in by_rule.entry(rule).or_default() {
+            if let Check::Suspected(suspicion) = check
+                && share_covered(spans, suspicion.span) >= MOST
+                && !(suspicion.witnesses.contains(&Witness::Script) && !LISTENING.contains(&rule))
+            {
+                *check = Why::NotUnderstood.during(suspicion.span);
+            }
+        }
+    }
 }
 
 /// When the faults that the tracks alone show are at their plainest, so that a frame of each can be kept.

@@ -17,14 +17,23 @@ struct Figure {
     currency: Option<char>,
 }
 
-fn figures(text: &str) -> Vec<Figure> {
-    let mut figures = Vec::new();
+/// The bytes of each run of digits, with the marks inside it.
+pub(super) fn places(text: &str) -> Vec<Range<usize>> {
+    let mut places = Vec::new();
     let mut next = 0;
     while let Some(start) = text[next..].find(|character: char| character.is_ascii_digit()).map(|at| next + at) {
         let is_inside = |character: char| character.is_ascii_digit() || MARKS.contains(&character);
         let number = text[start..].split(|character| !is_inside(character)).next().unwrap_or_default();
-        let number = number.trim_end_matches(MARKS);
-        next = start + number.len();
+        next = start + number.trim_end_matches(MARKS).len();
+        places.push(start..next);
+    }
+    places
+}
+
+fn figures(text: &str) -> Vec<Figure> {
+    let mut figures = Vec::new();
+    for Range { start, end: next } in places(text) {
+        let number = &text[start..next];
         let (before, after) = (text[..start].trim_end(), text[next..].trim_start());
         let place = match (before.strip_suffix(CURRENCIES), after.strip_prefix(CURRENCIES)) {
             (Some(rest), _) => rest.len()..next,

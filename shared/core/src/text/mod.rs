@@ -9,6 +9,7 @@ pub mod figures;
 pub mod forced;
 mod ink;
 mod merging;
+pub mod numbers;
 mod samples;
 mod sliced_lines;
 mod strokes;

@@ -1,5 +1,7 @@
 //! How loud a film is. It needs no model.
 
+use super::balance::{Balance, Energies};
+use super::curve::{Curve, STEP, mean_level};
 use super::{Layout, SAMPLE_RATE};
 use crate::share::HALF;
 use crate::statistics::percentile;
@@ -7,7 +9,6 @@ use crate::time::{Span, Time, merged, share_covered};
 use ebur128::{EbuR128, Mode};
 use serde::{Deserialize, Serialize};
 
-const STEP: Time = Time::from_millis(20);
 /// Decibels under full scale. Encoded silence is under -80, and a whisper over -50.
 const SILENCE: i32 = -66;
 /// Decibels under the film's loud passages at which only room tone is left.
@@ -32,6 +33,12 @@ pub struct SoundTrack {
     pub clipped: Vec<Span>,
     /// Decibels by which the last 100 ms are under the film's loud passages.
     pub closing_drop: i32,
+    /// In LUFS.
+    #[serde(default, skip_serializing_if = "Curve::is_empty")]
+    pub curve: Curve,
+    /// Of a stereo film.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub balance: Option<Balance>,
 }
 
 /// Takes a film's sound, a step at a time.
@@ -41,6 +48,8 @@ pub struct Gauge {
     /// Of each step's loudest channel, in decibels under full scale.
     levels: Vec<i32>,
     clipped: Vec<Span>,
+    curve: Curve,
+    stereo: Option<Energies>,
 }
 
 fn step_span(at: usize) -> Span {
@@ -64,12 +73,18 @@ impl Gauge {
         let mut meter =
             EbuR128::new(layout.count() as u32, SAMPLE_RATE as u32, mode).expect("these settings are valid");
         meter.set_channel_map(layout.speakers()).expect("there is a speaker for each channel");
-        Gauge { layout, meter, levels: Vec::new(), clipped: Vec::new() }
+        let stereo = (layout == Layout::Stereo).then(Energies::default);
+        Gauge { layout, meter, levels: Vec::new(), clipped: Vec::new(), curve: Curve::default(), stereo }
     }
 
     /// `step` has [`Gauge::STEP_SAMPLES`] of each channel, interleaved.
     pub fn push(&mut self, step: &[i16]) {
         self.meter.add_frames_i16(step).expect("a step has as many samples of each channel");
+        let loudness = self.meter.loudness_window(STEP.millis() as u32).expect("the meter keeps 400 ms");
+        self.curve.push(loudness as f32);
+        if let Some(stereo) = &mut self.stereo {
+            stereo.push(step_span(self.levels.len()).start, step);
+        }
         let is_clipped = |channel: usize| {
             let flat = self.layout.channel(step, channel).filter(|sample| sample.unsigned_abs() >= FULL_SCALE);
             flat.count() >= LEAST_CLIPPED || is_squared_off(self.layout.channel(step, channel))
@@ -94,6 +109,8 @@ impl Gauge {
             loudness: (self.meter.loudness_global().ok()? as f32).max(-70.0),
             clipped: merged(self.clipped, Time::ZERO),
             closing_drop: loud - closing,
+            curve: self.curve,
+            balance: self.stereo.as_ref().map(Energies::balance),
         })
     }
 }
@@ -102,6 +119,12 @@ impl SoundTrack {
     /// When the last sound stops.
     pub fn last_heard(&self) -> Time {
         self.audible.last().map_or(Time::ZERO, |span| span.end)
+    }
+
+    /// Decibels by which the sound of `span` stands over its own quiet moments. Speech has such moments at every
+    /// consonant, so what is left in them is the music. `None` where there is no curve.
+    pub fn rise_over_ground(&self, span: Span) -> Option<f32> {
+        Some(mean_level(self.curve.levels(span))? - percentile(self.curve.levels(span), 10)? as f32)
     }
 
     /// `speech`, with the rest of each phrase that stands between two silences and is mostly speech. The detector may
@@ -142,6 +165,16 @@ mod tests {
             assert!((sound.loudness - loudness).abs() < 0.3 && sound.clipped.is_empty(), "{amplitudes:?}: {sound:?}");
         }
         assert_eq!(measure(&[0.0, 0.0]), None);
+    }
+
+    #[test]
+    fn one_ear_and_channels_that_cancel_are_told_from_a_sound_that_leans_to_one_side() {
+        let seconds = |amplitudes: [f32; 2]| {
+            let Balance { left_only, right_only, cancelling } = measure(&amplitudes).unwrap().balance.unwrap();
+            [left_only, right_only, cancelling].map(|spans| crate::time::total_length(&spans).millis() / 1000)
+        };
+        let found = [[0.3, 0.1], [0.3, 0.003], [0.0, 0.3], [0.3, -0.25]].map(seconds);
+        assert_eq!(found, [[0, 0, 0], [2, 0, 0], [0, 2, 0], [0, 0, 2]]);
     }
 
     #[test]

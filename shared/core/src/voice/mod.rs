@@ -1,10 +1,14 @@
 //! The sound of a film: how loud it is, where it has speech, and what is said.
 
+mod balance;
 mod channels;
+pub mod curve;
 mod levels;
 mod loops;
 pub mod speech;
+pub mod trials;
 
+pub use balance::Balance;
 pub use channels::Layout;
 pub use levels::{Gauge, SoundTrack};
 pub use loops::Loop;
@@ -33,6 +37,9 @@ pub struct VoiceTrack {
     /// Written words that were not heard so, force-aligned with the sound where they belong.
     #[serde(rename = "trials", default, skip_serializing_if = "Vec::is_empty")]
     pub forced: Vec<Passage>,
+    /// Words that were doubted, scored against their rivals.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub scored: Vec<trials::ScoredTrial>,
 }
 
 /// Up to 30 s of speech.
@@ -94,6 +101,11 @@ pub fn room_in(speech: Time) -> usize {
 }
 
 impl VoiceTrack {
+    /// Understood or not.
+    pub fn words(&self) -> impl Iterator<Item = &HeardWord> {
+        self.passages.iter().flat_map(|passage| &passage.words)
+    }
+
     /// The words of the passages that were understood.
     pub fn understood(&self) -> impl Iterator<Item = &HeardWord> {
         self.passages.iter().filter(|passage| passage.is_understood()).flat_map(|passage| &passage.words)

@@ -112,7 +112,13 @@ impl Fixture {
                 lines: turns().map(|(text, span)| line(text, span, SUBTITLE_ROW)).collect(),
                 ..TextTrack::default()
             },
-            sound: Some(SoundTrack { end: at(12.0), audible, loudness: -18.0, clipped: Vec::new(), closing_drop: 80 }),
+            sound: Some(SoundTrack {
+                end: at(12.0),
+                audible,
+                loudness: -18.0,
+                closing_drop: 80,
+                ..SoundTrack::default()
+            }),
             said: Some(turns().map(|(text, span)| (text.to_owned(), span)).collect()),
             script: Some(ScriptTrack { cues: turns().map(cue).collect(), ..ScriptTrack::default() }),
             policy: Policy::default(),
@@ -149,7 +155,7 @@ impl Fixture {
             VoiceTrack {
                 speech: said.iter().map(|(_, span)| *span).collect(),
                 passages: vec![passage],
-                forced: Vec::new(),
+                ..VoiceTrack::default()
             }
         });
         let mut text = self.text.clone();

@@ -20,7 +20,7 @@ use silero::Silero;
 use spelling::Spelling;
 use std::collections::BTreeMap;
 use timing::Attention;
-use whisper::Whisper;
+use whisper::{Decoder, Whisper};
 
 /// Half of the decoder's positions, as in the reference. Fast Chinese has about 200 in 30 s.
 const MOST_TOKENS: usize = 224;
@@ -80,14 +80,38 @@ impl SpeechModels {
         })
     }
 
+    /// A decoder that is ready for a transcript's first token, with the language that it is in, and its probability.
+    fn prompted(&self, samples: &[f32], language: Option<&str>) -> Result<(Decoder<'_>, String, f32), String> {
+        let mut decoder = self.whisper.listen(samples)?;
+        let opening = decoder.push(self.settings.decoder_start_token_id)?;
+        let (language, token, probability) = self.language(&self.whisper.logits(&opening, None)?, language)?;
+        decoder.push(token)?;
+        decoder.push(self.settings.task_to_id.transcribe)?;
+        Ok((decoder, language, probability))
+    }
+
+    fn log_probabilities(&self, samples: &[f32], language: &str, texts: &[String]) -> Result<Vec<f32>, String> {
+        let (mut decoder, ..) = self.prompted(samples, Some(language))?;
+        let (prompt, end) = (decoder.position(), self.settings.eos_token_id);
+        let mut scores = Vec::new();
+        for text in texts {
+            decoder.rewind(prompt);
+            let (mut last, mut score) = (self.settings.no_timestamps_token_id, 0.0);
+            for token in self.spelling.encode(text).into_iter().take(MOST_TOKENS).chain([end]) {
+                let mut logits = self.whisper.logits(&decoder.push(last)?, Some(token))?;
+                logits.truncate(end + 1);
+                score += log_probability(&logits, token);
+                last = token;
+            }
+            scores.push(score);
+        }
+        Ok(scores)
+    }
+
     fn transcribe(&self, samples: &[f32], written: Option<Written>) -> Result<Passage, String> {
         let settings = &self.settings;
-        let mut decoder = self.whisper.listen(samples)?;
-        let opening = decoder.push(settings.decoder_start_token_id)?;
-        let (language, language_token, language_probability) =
-            self.language(&self.whisper.logits(&opening, None)?, written.map(|text| text.language))?;
-        decoder.push(language_token)?;
-        decoder.push(settings.task_to_id.transcribe)?;
+        let (mut decoder, language, language_probability) =
+            self.prompted(samples, written.map(|text| text.language))?;
         let forced = written.map(|written| self.spelling.encode(written.text));
         let mut said: Vec<Said> = Vec::new();
         let mut attention: Vec<Attention> = Vec::new();
@@ -168,6 +192,12 @@ impl SpeechRecogniser for SpeechModels {
         let known = written.map(|written| format!("{} {}", written.language, written.text)).unwrap_or_default();
         let key = [b"hear", self.sha256.as_bytes(), known.as_bytes(), bytemuck::cast_slice(samples)];
         self.memo.remember(&key, || rten::thread_pool().run(|| self.transcribe(samples, written)))
+    }
+
+    fn score(&self, samples: &[f32], language: &str, texts: &[String]) -> Result<Vec<f32>, String> {
+        let known = format!("{language} {texts:?}");
+        let key = [b"score", self.sha256.as_bytes(), known.as_bytes(), bytemuck::cast_slice(samples)];
+        self.memo.remember(&key, || rten::thread_pool().run(|| self.log_probabilities(samples, language, texts)))
     }
 
     fn weights(&self) -> BTreeMap<String, String> {

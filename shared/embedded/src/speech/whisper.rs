@@ -104,8 +104,21 @@ fn side_by_side(tokens: &[f32]) -> Tokens {
 }
 
 impl Decoder<'_> {
+    /// How many tokens it has been given.
+    pub fn position(&self) -> usize {
+        self.layers[0].own_keys.len() / WIDTH
+    }
+
+    /// Forgets the tokens from `position` on, and keeps the sound.
+    pub fn rewind(&mut self, position: usize) {
+        for recall in &mut self.layers {
+            recall.own_keys.truncate(position * WIDTH);
+            recall.own_values.truncate(position * WIDTH);
+        }
+    }
+
     pub fn push(&mut self, token: usize) -> Result<Prediction, String> {
-        let (model, position) = (&self.model.parameters, self.layers[0].own_keys.len() / WIDTH);
+        let (model, position) = (&self.model.parameters, self.position());
         let mut state = side_by_side(&model.word(WORDS, token, WIDTH)?);
         model.add_positions("model.decoder.embed_positions.weight", position, &mut state)?;
         let mut attention = Attention::new();

@@ -5,8 +5,8 @@ use super::second_look::SecondLook;
 use super::transcription::Transcriber;
 use crate::media::{MediaError, Recording, Tools};
 use crate::track_models::TrackModels;
+use frameaudit_core::align::place_untimed;
 use frameaudit_core::align::tracks::{ScriptKind, ScriptTrack, Tracks};
-use frameaudit_core::align::{Alignment, place_untimed};
 use frameaudit_core::film::scan::Scan;
 use frameaudit_core::script::{Cue, Scene, Script};
 use frameaudit_core::text::TextTrack;
@@ -57,13 +57,8 @@ impl Sources<'_> {
             SecondLook { ocr, kept, scan: self.scan, tools: self.tools }.settle(&mut tracks)?;
         }
         tracks.text.iter_mut().for_each(TextTrack::drop_undisputed_steps);
-        let unheard = Alignment::of(&tracks).unheard();
-        if let Some((transcriber, voice)) = transcriber.zip(tracks.voice.as_mut()) {
-            voice.forced = unheard
-                .iter()
-                .take_while(|_| !transcriber.is_out_of_time())
-                .map(|unheard| transcriber.force(unheard, &voice.speech))
-                .collect::<Result<_, _>>()?;
+        if let Some(transcriber) = transcriber {
+            transcriber.listen_again(&mut tracks)?;
         }
         Ok(tracks)
     }

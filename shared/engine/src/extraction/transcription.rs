@@ -2,8 +2,11 @@
 
 use crate::media::{MediaError, Recording, Tools};
 use crate::track_models::{SpeechRecogniser, Written};
+use frameaudit_core::align::Alignment;
 use frameaudit_core::align::second_look::Unheard;
+use frameaudit_core::align::tracks::Tracks;
 use frameaudit_core::time::{Span, Time};
+use frameaudit_core::voice::trials::{ScoredTrial, Trial};
 use frameaudit_core::voice::{Passage, SoundTrack, VoiceTrack, speech};
 use std::time::Instant;
 
@@ -43,11 +46,37 @@ impl Transcriber<'_> {
         Ok(track)
     }
 
-    pub fn is_out_of_time(&self) -> bool {
+    /// Scores what is written, and what may have been misheard, against the sound.
+    pub fn listen_again(&self, tracks: &mut Tracks) -> Result<(), MediaError> {
+        let speech = tracks.voice.iter().flat_map(|voice| voice.speech.clone()).collect::<Vec<_>>();
+        let unheard = Alignment::of(tracks).unheard();
+        let forced = self.in_time(unheard).map(|unheard| self.force(&unheard, &speech)).collect::<Result<_, _>>()?;
+        tracks.voice.get_or_insert_default().forced = forced;
+        let trials = Alignment::of(tracks).trials();
+        let scored = self.in_time(trials).map(|trial| self.score(trial)).collect::<Result<_, _>>()?;
+        tracks.voice.get_or_insert_default().scored = scored;
+        Ok(())
+    }
+
+    fn in_time<T>(&self, work: Vec<T>) -> impl Iterator<Item = T> {
+        work.into_iter().take_while(|_| !self.is_out_of_time())
+    }
+
+    fn score(&self, trial: Trial) -> Result<ScoredTrial, MediaError> {
+        self.tools.check_cancelled()?;
+        let mut samples: Vec<f32> = self.samples(trial.span)?.collect();
+        if trial.is_backwards {
+            samples.reverse();
+        }
+        let scores = self.recogniser.score(&samples, &trial.language, &trial.texts);
+        Ok(ScoredTrial { log_probabilities: scores.map_err(MediaError::Model)?, trial })
+    }
+
+    fn is_out_of_time(&self) -> bool {
         self.deadline.is_some_and(|deadline| Instant::now() >= deadline)
     }
 
-    pub fn force(&self, unheard: &Unheard, speech: &[Span]) -> Result<Passage, MediaError> {
+    fn force(&self, unheard: &Unheard, speech: &[Span]) -> Result<Passage, MediaError> {
         self.hear(unheard.span, Some(Written { language: &unheard.language, text: &unheard.text }), speech)
     }
 

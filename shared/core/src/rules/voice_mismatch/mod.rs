@@ -1,18 +1,22 @@
-use super::{Check, Definition, Facts, Suspicion, Why, Witness, lasting, quoted, seconds};
+mod repeats;
+mod single_words;
+
+use super::{Check, Definition, Facts, Suspicion, Why, Witness, lasting, quoted};
 use crate::align::Utterance;
 use crate::language::Phrase;
 use crate::share::{HALF, MOST, NEARLY_ALL, share, share_of};
-use crate::time::{Span, Time, covered, meeting, merged};
-use crate::voice::{HeardWord, VoiceTrack, room_in, sureness};
-use crate::words::{SENTENCE, joined, letter_count, letters, likeness, share_within};
+use crate::time::{Span, Time, covered, merged};
+use crate::voice::{HeardWord, VoiceTrack, sureness};
+use crate::words::{SENTENCE, joined, letter_count, letters};
 
 pub(super) const RULE: Definition = Definition {
     title: Phrase::TitleVoiceMismatch,
-    what: "The voice says other sentences than the script or the captions, repeats itself, or is not in the script's language.",
-    not: "Translated subtitles, captions that give only key phrases, small mishearings, or a voice too robotic to recognise.",
-    how: "The voice is transcribed and matched word by word with the script or the captions. Where they do not \
-          match, the speech model also scores the written words against the sound, so that a poor transcription \
-          alone is not reported.",
+    what: "The voice says other sentences or another number than the script or the captions, adds words to its \
+           narration, repeats itself, or is not in the script's language.",
+    not: "Translated subtitles, captions that give only key phrases, a number that is written one way and said another, \
+          small mishearings, or a voice too robotic to recognise.",
+    how: "The voice is transcribed and matched word by word with the script or the captions. Where they part, the \
+          speech model scores the written words against the sound, so that a poor transcription alone is not reported.",
     cause: "A voice track or captions from another render, or a transcriber that got stuck on one line.",
     is_about_sound: true,
     check,
@@ -24,7 +28,7 @@ fn check(facts: &Facts) -> Vec<Check> {
         Err(why) => return why.for_whole_film(),
         Ok(voice) => voice,
     };
-    if let Some(fault) = wrong_language(facts, voice).or_else(|| looped(facts, voice)) {
+    if let Some(fault) = wrong_language(facts, voice).or_else(|| repeats::looped(facts, voice)) {
         return facts.resting_on_written_words(vec![Check::Suspected(fault)]);
     }
     if voice.understood().next().is_none() {
@@ -42,7 +46,7 @@ fn check(facts: &Facts) -> Vec<Check> {
     let mut checks: Vec<Check> = runs
         .map(|run| if run[0].is_unheard() { judge_run(facts, voice, run, &matched) } else { Check::Clean })
         .collect();
-    checks.extend(said_twice(facts, voice, &matched).map(Check::Suspected));
+    checks.extend(film.disputes().iter().map(|dispute| single_words::judge(facts, voice, dispute)));
     lasting(facts.resting_on_written_words(checks))
 }
 
@@ -71,53 +75,6 @@ fn judge_run(facts: &Facts, voice: &VoiceTrack, run: &[&Utterance], matched: &[S
             .with_actual(&heard)
             .with_expected(&written),
     )
-}
-
-/// Stretches of speech that are not written, and that the voice has just said where they are.
-fn said_twice(facts: &Facts, voice: &VoiceTrack, matched: &[Span]) -> impl Iterator<Item = Suspicion> {
-    let words: Vec<&HeardWord> = voice.understood().collect();
-    let is_written = |word: &HeardWord| covered(matched, word.span) > Time::ZERO;
-    let spelt = |words: &[&HeardWord]| words.iter().flat_map(|word| letters(&word.text)).collect::<Vec<char>>();
-    let mut faults = Vec::new();
-    let mut start = 0;
-    for run in words.chunk_by(|a, b| is_written(a) == is_written(b)) {
-        let (said, end) = (spelt(run), start + run.len());
-        let sides =
-            [&words[start.saturating_sub(run.len() + 1)..start], &words[end..(end + run.len() + 1).min(words.len())]];
-        let span = Span::new(run[0].span.start, run[run.len() - 1].span.end);
-        // A speech model that is stuck writes a sentence again over no speech of its own.
-        let has_own_speech = room_in(covered(&voice.speech, span)) >= letter_count(&said);
-        let is_long = (SENTENCE..400).contains(&letter_count(&said));
-        if !is_written(run[0])
-            && is_long
-            && has_own_speech
-            && sides.iter().any(|side| share_within(&said, &spelt(side)) >= NEARLY_ALL)
-        {
-            let heard = joined(run.iter().map(|word| word.text.as_str()));
-            let message = facts.say(Phrase::VoiceSaysTwice, &[&quoted(&heard)]);
-            faults.push(Suspicion::new(span, message).of_kind("twice").seen_by(Witness::Voice).with_actual(&heard));
-        }
-        start = end;
-    }
-    faults.into_iter()
-}
-
-/// A recording that plays again while what is written goes on. A lesson that repeats a phrase shows it again too.
-fn looped(facts: &Facts, voice: &VoiceTrack) -> Option<Suspicion> {
-    let (film, found) = (facts.film, voice.longest_loop()?);
-    let written_at = |span: Span| film.meant.iter().find(|utterance| utterance.span.contains(span.middle()));
-    let differ = |a: &Utterance, b: &Utterance| match a.caption.zip(b.caption) {
-        Some((a, b)) => film.captions.main[a].differs_from(&film.captions.main[b]),
-        None => likeness(&letters(&a.text), &letters(&b.text)) < HALF,
-    };
-    let phrases = meeting(&voice.speech, found.span);
-    let pairs = phrases.iter().filter_map(|&phrase| written_at(phrase).zip(written_at(found.before(phrase))));
-    let goes_on = share(pairs.filter(|(now, before)| differ(now, before)).count(), phrases.len()) > HALF;
-    goes_on.then(|| {
-        Suspicion::new(found.span, facts.say(Phrase::VoiceLoops, &[&seconds(found.period)]))
-            .of_kind("loop")
-            .seen_by(Witness::Voice)
-    })
 }
 
 fn wrong_language(facts: &Facts, voice: &VoiceTrack) -> Option<Suspicion> {

@@ -1,6 +1,8 @@
+mod skipped_words;
+
 use super::{Check, Definition, Facts, Suspicion, Why, Witness, lasting, quoted, seconds};
 use crate::align::tracks::ScriptKind;
-use crate::align::{Token, Utterance};
+use crate::align::{Parting, Token, Utterance};
 use crate::language::Phrase;
 use crate::share::{LITTLE, NEARLY_ALL, SOME, share};
 use crate::time::{MOMENT, SECOND, Span, Time, covered, share_covered, total_length, uncovered};
@@ -10,11 +12,12 @@ use crate::words::{PHRASE, ends_sentence, joined};
 pub(super) const RULE: Definition = Definition {
     title: Phrase::TitleVoiceMissing,
     what: "No voice is heard where the script has narration, where the captions of a narrated film go on, or in a film \
-           whose last render had one.",
+           whose last render had one. Or the voice leaves out three written words, or a number.",
     not: "A silent or music-only film that has only subtitles, which gets one remark, or a cue such as [music].",
     how: "A voice activity detector tells speech from music and noise. Written words are reported if they are not \
           heard anywhere, and there is no speech at their time. Plain text has no times, so a sentence of it is \
-          reported if there is too little speech between its neighbours to hold it. Under --judge none, only \
+          reported if there is too little speech between its neighbours to hold it. A few words \
+          that are not heard are scored against the sound, and reported if they neither fit it nor have time in it. Under --judge none, only \
           complete silence is found.",
     cause: "A speech request that failed, or a sound track that ends early.",
     is_about_sound: true,
@@ -23,9 +26,7 @@ pub(super) const RULE: Definition = Definition {
 
 fn check(facts: &Facts) -> Vec<Check> {
     let (film, tracks) = (facts.film, facts.film.tracks);
-    let promises_voice = tracks.script.as_ref().is_some_and(|script| {
-        script.kind.is_speech() || script.scenes.iter().any(|scene| !scene.narration.trim().is_empty())
-    });
+    let promises_voice = tracks.promises_voice();
     if facts.evidence.policy.had_voice && !promises_voice && is_voiceless(facts) {
         let fault = Suspicion::new(tracks.picture.span(), facts.say(Phrase::VoiceIsGone, &[]));
         return vec![Check::Suspected(fault.of_kind("gone").seen_by(Witness::Measurement))];
@@ -39,7 +40,7 @@ fn check(facts: &Facts) -> Vec<Check> {
         (Err(Why::NoSound | Why::NoVoice), _) if promises_voice => Vec::new(),
         (voice, _) => return voice.err().unwrap_or(Why::NoVoice).for_whole_film(),
     };
-    let end = tracks.sound.as_ref().map_or(tracks.picture.end, |sound| sound.end.max(tracks.picture.end));
+    let end = tracks.end();
     let fault = |span: Span, text: &str| {
         let message = match text.is_empty() {
             true => facts.say(Phrase::NoVoiceUnderCaptions, &[&seconds(span.length())]),
@@ -50,7 +51,7 @@ fn check(facts: &Facts) -> Vec<Check> {
     if tracks.script_kind() == Some(ScriptKind::Untimed) {
         let whole = Span::new(Time::ZERO, end);
         return match lost_from_plain_text(facts, &sounds, whole) {
-            Ok(lost) => lasting(lost.into_iter().map(|(span, text)| fault(span, &text))),
+            Ok(lost) => with_skipped_words(facts, lost.into_iter().map(|(span, text)| fault(span, &text)).collect()),
             Err(why) => why.for_whole_film(),
         };
     }
@@ -71,7 +72,19 @@ fn check(facts: &Facts) -> Vec<Check> {
         Check::Suspected(fault) => total_length(&fault.faulty_spans()) >= shortest,
         _ => true,
     });
-    checks
+    with_skipped_words(facts, checks)
+}
+
+/// Adds the clauses and numbers that the voice leaves out without a pause.
+fn with_skipped_words(facts: &Facts, mut checks: Vec<Check>) -> Vec<Check> {
+    let is_known =
+        |span: Span| checks.iter().any(|check| matches!(check, Check::Suspected(known) if known.span.meets(span)));
+    let mut disputes = facts.film.disputes();
+    disputes.retain(|dispute| dispute.parting == Parting::Skipped && !is_known(dispute.span));
+    checks.extend(
+        facts.resting_on_written_words(disputes.iter().map(|dispute| skipped_words::judge(facts, dispute)).collect()),
+    );
+    lasting(checks)
 }
 
 /// A detector takes a moment of music for speech now and then.

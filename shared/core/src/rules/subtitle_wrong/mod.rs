@@ -1,3 +1,5 @@
+mod narration;
+
 use super::{Caption, Check, Definition, Doubt, Facts, Judged, LONGEST_QUOTE, Suspicion, Why, Witness, quoted};
 use crate::align::{CueMatch, Seen, TextMatch};
 use crate::language::Phrase;
@@ -7,10 +9,10 @@ use crate::words::{letters, share_within};
 
 pub(super) const RULE: Definition = Definition {
     title: Phrase::TitleSubtitleWrong,
-    what: "The subtitle differs from the script by a word, a digit, a decimal mark, a currency or an \
-           accent, splits a word over two lines, has no \
-           spaces, or shows boxes for letters or Ã© for é.",
-    not: "Differences in letter case, line breaks or punctuation, and OCR errors.",
+    what: "The subtitle differs from the script by a word, a digit, a decimal mark, a currency or an accent, splits a \
+           word over two lines, has no spaces, or shows boxes for letters or Ã© for é. Or the script's own subtitles \
+           have a typo or another number where they follow its narration.",
+    not: "Differences in letter case, line breaks or punctuation, translated or shortened subtitles, and OCR errors.",
     how: "Every caption is read with OCR and compared with the script word by word. A difference is reported only if \
           a second reading finds it too. Without a script, only boxes and garbled accents can be found.",
     cause: "A stale subtitle file, a font that lacks the glyphs, or UTF-8 read as Latin-1.",
@@ -24,7 +26,13 @@ fn check(facts: &Facts) -> Vec<Check> {
         let stuck = facts.film.cue_matches.iter().filter_map(|cue_match| stuck(facts, cue_match));
         checks.extend(facts.resting_on_captions(stuck.collect()));
     }
-    facts.with_opinions(checks, |judged| claimed(facts, judged))
+    let mut checks = facts.with_opinions(checks, |judged| claimed(facts, judged));
+    let is_known = |typo: &Suspicion| {
+        checks.iter().any(|check| matches!(check, Check::Suspected(known) if known.span.meets(typo.span)))
+    };
+    let typos: Vec<Suspicion> = narration::contradictions(facts).into_iter().filter(|typo| !is_known(typo)).collect();
+    checks.extend(typos.into_iter().map(Check::Suspected));
+    checks
 }
 
 fn stuck(facts: &Facts, cue_match: &CueMatch) -> Option<Check> {

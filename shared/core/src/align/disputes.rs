@@ -1,0 +1,183 @@
+//! Where the voice and the written words part, word by word.
+
+use super::matching::{Index, Token, matches, total_letters};
+use super::{Alignment, Utterance};
+use crate::share::{HALF, MOST, SOME, share};
+use crate::text::numbers::{Number, numbers, unmatched};
+use crate::time::{SECOND, Span, Time, covered};
+use crate::voice::trials::{Trial, text_of};
+use crate::voice::{HeardWord, VoiceTrack};
+use crate::words::{PHRASE, SENTENCE, WORD, in_sentence_case, joined, letter_count, letters, share_within, words};
+use std::ops::Range;
+
+/// Latin letters of three short words.
+const CLAUSE: usize = 9;
+/// Latin letters. More that are not heard are other sentences, which need no trial of single words.
+const LONGEST_DISPUTE: usize = 4 * SENTENCE;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Parting {
+    /// `is_alone` if the words beside it were heard as they are written.
+    OtherNumber { is_alone: bool },
+    /// Three words or more, or a number, are written and not heard.
+    Skipped,
+    /// Words are heard and not written.
+    Added,
+}
+
+#[derive(Clone, Debug)]
+pub struct Dispute {
+    pub parting: Parting,
+    /// With the words around it, and long enough to be listened to.
+    pub span: Span,
+    /// The time that its words, with those around them, take to say.
+    pub speech: Time,
+    pub written: String,
+    pub heard: String,
+    /// The same two, with the words around them.
+    pub in_context: [String; 2],
+    /// Places among the words of all passages.
+    pub heard_words: Range<usize>,
+    /// Places among what the voice should say.
+    pub utterances: Range<usize>,
+    /// It has the written words as the rivals. `None` where the voice was not understood.
+    pub trial: Option<Trial>,
+}
+
+/// The words between two that are both written and heard.
+struct Gap {
+    written: Range<usize>,
+    heard: Range<usize>,
+}
+
+struct Texts<'a> {
+    voice: &'a VoiceTrack,
+    written: Vec<Token>,
+    heard: Vec<&'a HeardWord>,
+}
+
+impl Alignment<'_> {
+    /// Empty unless what is written follows the voice word for word. A summary or a translation is no witness.
+    pub fn disputes(&self) -> Vec<Dispute> {
+        let Some(texts) = self.texts() else { return Vec::new() };
+        let disputes = texts.gaps().into_iter().filter_map(|gap| texts.dispute(gap));
+        let was_read = |dispute: &Dispute| self.meant[dispute.utterances.clone()].iter().all(|own| self.was_read(own));
+        disputes.filter(was_read).collect()
+    }
+
+    /// The runs of heard words, by their places, that say more than is written for them.
+    pub(super) fn unwritten_words(&self) -> Vec<Range<usize>> {
+        let Some(texts) = self.texts() else { return Vec::new() };
+        let says_more = |gap: &Gap| {
+            letters(&text_of(&texts.heard[gap.heard.clone()])).len()
+                > total_letters(&texts.written[gap.written.clone()]) + WORD
+        };
+        texts.gaps().into_iter().filter(says_more).map(|gap| gap.heard).collect()
+    }
+
+    fn texts(&self) -> Option<Texts<'_>> {
+        let voice = self.tracks.voice.as_ref()?;
+        let own_words = |(line, utterance): (usize, &Utterance)| {
+            utterance.words.iter().map(|word| Token { line, ..word.clone() }).collect::<Vec<_>>()
+        };
+        Some(Texts {
+            voice,
+            written: self.meant.iter().enumerate().flat_map(own_words).collect(),
+            heard: voice.words().collect(),
+        })
+    }
+}
+
+impl Texts<'_> {
+    fn numbers_in(&self, text: &str, time: Time) -> Option<Vec<Number>> {
+        numbers(text, &self.voice.passage_at(time)?.language)
+    }
+
+    fn gaps(&self) -> Vec<Gap> {
+        let heard = Token::of_voice(self.heard.iter().copied());
+        let mut anchors = matches(&self.written, &Index::new(&heard));
+        anchors.retain(|found| found.is_firm);
+        let shared = total_letters(anchors.iter().map(|found| &self.written[found.written]));
+        if share(shared, total_letters(&self.written)) < SOME || share(shared, total_letters(&heard)) < HALF {
+            return Vec::new();
+        }
+        // "1889" is much like "1989", and "twenty" may go on with another digit.
+        let is_number =
+            |token: &Token| self.numbers_in(&token.text, token.span.start).is_some_and(|all| !all.is_empty());
+        anchors.retain(|found| !is_number(&self.written[found.written]) && !is_number(&heard[found.other]));
+        let places = anchors.iter().map(|found| (found.written, heard[found.other].line));
+        let mut gaps = Vec::new();
+        let mut from = (0, 0);
+        for (written, heard) in places.chain([(self.written.len(), self.heard.len())]) {
+            gaps.push(Gap { written: from.0..written, heard: from.1.min(heard)..heard });
+            from = (written + 1, heard + 1);
+        }
+        gaps
+    }
+
+    fn written_text(&self, words: Range<usize>) -> String {
+        joined(self.written[words].iter().map(|word| word.text.as_str()))
+    }
+
+    fn dispute(&self, gap: Gap) -> Option<Dispute> {
+        let (written, heard) = (self.written_text(gap.written.clone()), text_of(&self.heard[gap.heard.clone()]));
+        let beside = |words: &Range<usize>, count: usize| words.start.saturating_sub(1)..(words.end + 1).min(count);
+        let (written_around, heard_around) =
+            (beside(&gap.written, self.written.len()), beside(&gap.heard, self.heard.len()));
+        let span = self.heard[heard_around.clone()].iter().map(|word| word.span).reduce(Span::union)?;
+        let (parting, rivals) = self.parting(&written, &heard, span.middle())?;
+        let lines = &self.written[written_around.clone()];
+        Some(Dispute {
+            parting,
+            span: span.widened((SECOND - span.length()).max(Time::ZERO) / 2),
+            speech: covered(&self.voice.speech, span),
+            in_context: [self.written_text(written_around), text_of(&self.heard[heard_around])],
+            utterances: lines.first()?.line..lines.last()?.line + 1,
+            trial: self.voice.trial(&self.heard, gap.heard.clone(), &rivals),
+            heard_words: gap.heard,
+            written,
+            heard,
+        })
+    }
+
+    /// With what the voice would have been heard to say, had it kept to the `written` words.
+    fn parting(&self, written: &str, heard: &str, time: Time) -> Option<(Parting, Vec<String>)> {
+        let [written_letters, heard_letters] = [written, heard].map(|text| letter_count(&letters(text)));
+        if letters(written) == letters(heard) && !written.contains(char::is_numeric)
+            || written_letters.max(heard_letters) > LONGEST_DISPUTE
+        {
+            return None;
+        }
+        let [written_numbers, heard_numbers] =
+            [written, heard].map(|text| self.numbers_in(text, time).unwrap_or_default());
+        let (lost, new) = (unmatched(&written_numbers, &heard_numbers), unmatched(&heard_numbers, &written_numbers));
+        let [written_rest, heard_rest] = [without(&written_numbers, written), without(&heard_numbers, heard)];
+        let plain = in_sentence_case(written);
+        if let ([first, ..], [.., last], [_, ..]) = (&new[..], &new[..], &lost[..])
+            && written_rest.len().abs_diff(heard_rest.len()) <= PHRASE
+        {
+            let with = |number: &str| format!("{}{number}{}", &heard[..first.place.start], &heard[last.place.end..]);
+            let as_written = written[lost[0].place.start..lost[lost.len() - 1].place.end].to_lowercase();
+            let mut rivals =
+                vec![with(&joined(lost.iter().map(|number| number.digits.as_str()))), with(&as_written), plain];
+            rivals.dedup();
+            let is_alone = written_rest.is_empty() || share_within(&written_rest, &heard_rest) >= MOST;
+            return Some((Parting::OtherNumber { is_alone }, rivals));
+        }
+        let loses_clause = written_letters >= heard_letters + CLAUSE && words(written).len() >= words(heard).len() + 2;
+        let loses_number = !lost.is_empty() && heard_letters <= written_rest.len() && heard_numbers.is_empty();
+        // Digits, signs and abbreviations take many letters to say.
+        let is_spelt_out = !written.contains(|sign: char| sign.is_numeric() || "%$€£&@/=+°".contains(sign));
+        match () {
+            _ if loses_clause || loses_number => Some((Parting::Skipped, vec![plain])),
+            _ if is_spelt_out && heard_letters >= written_letters + CLAUSE => Some((Parting::Added, vec![plain])),
+            _ => None,
+        }
+    }
+}
+
+/// The letters of `text` that are in none of its `numbers`.
+fn without(numbers: &[Number], text: &str) -> Vec<char> {
+    let is_outside = |at: usize| !numbers.iter().any(|number| number.place.contains(&at));
+    letters(&text.char_indices().filter(|&(at, _)| is_outside(at)).map(|(_, letter)| letter).collect::<String>())
+}
