@@ -67,6 +67,7 @@ class Plan:
     spoil_picture: Callable[[Picture], Picture] | None = None
     picture_ends: float | None = None
     gain: float = 0.0  # dB
+    has_dense_music: bool = False
     channel_gains: tuple[float, ...] = (1.0,)
 
     @property

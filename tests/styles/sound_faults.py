@@ -58,6 +58,7 @@ def channels_cancel(plan: Plan, rng: Random) -> list[Span]:
 
 def music_over_the_voice(plan: Plan, rng: Random) -> list[Span]:
     plan.style = replace(plan.style, music_level=rng.randint(5, 10))
+    plan.has_dense_music = True
     return [narration(plan)]
 
 

@@ -45,7 +45,7 @@ def misread(plan: Plan, scene: Scene, change: Callable[[list[str]], list[str]]) 
     said = " ".join(change(scene.sentence.text.split()))
     dub(scene, plan.narrator.say(said, plan.style.voice))
     plan.schedule()
-    return [scene.speech]
+    return [(scene.voice_start, scene.end)]
 
 
 def another_number(plan: Plan, rng: Random) -> list[Span]:

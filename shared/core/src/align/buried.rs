@@ -2,9 +2,10 @@
 
 use super::{Alignment, Utterance};
 use crate::share::MOST;
-use crate::time::{MOMENT, Span, Time, share_covered};
+use crate::time::{MOMENT, SECOND, Span, Time, share_covered};
+use crate::voice::speech::LONGEST_WINDOW;
 use crate::voice::trials::Trial;
-use crate::words::{PHRASE, in_sentence_case, joined};
+use crate::words::{SENTENCE, in_sentence_case, joined};
 
 /// Decibels of [`crate::voice::SoundTrack::rise_over_ground`].
 const UNRELENTING: f32 = 9.0;
@@ -31,13 +32,20 @@ impl Alignment<'_> {
                 && sound.rise_over_ground(line.span).is_some_and(|rise| rise <= UNRELENTING)
         };
         let mut buried: Vec<Buried> = Vec::new();
-        for line in self.meant.iter().filter(|line| is_buried(line)) {
-            match buried.last_mut().filter(|last| last.span.union(line.span).length() <= LONGEST_STRETCH) {
-                Some(last) => (last.span, last.text) = (last.span.union(line.span), joined([&*last.text, &line.text])),
-                None => buried.push(Buried { span: line.span, text: line.text.clone(), trials: None }),
+        for run in self.meant.split(|line| !is_buried(line)) {
+            let first = buried.len();
+            for line in run {
+                match buried[first..].last_mut().filter(|last| last.span.union(line.span).length() <= LONGEST_STRETCH) {
+                    Some(last) => {
+                        (last.span, last.text) = (last.span.union(line.span), joined([&*last.text, &line.text]))
+                    }
+                    None => buried.push(Buried { span: line.span, text: line.text.clone(), trials: None }),
+                }
             }
         }
-        buried.retain(|stretch| stretch.text.len() >= PHRASE && stretch.span.length() <= LONGEST_STRETCH * 2);
+        buried.retain(|stretch| {
+            stretch.text.len() >= SENTENCE && (SECOND..LONGEST_WINDOW).contains(&stretch.span.length())
+        });
         let (Some(language), step) = (self.written_language(), buried.len().div_ceil(MOST_TRIED)) else {
             return buried;
         };

@@ -2,12 +2,14 @@
 
 use super::matching::{Index, Token, matches, total_letters};
 use super::{Alignment, Utterance};
-use crate::share::{HALF, MOST, SOME, share};
+use crate::share::{HALF, MOST, ratio, share};
 use crate::text::numbers::{Number, numbers, unmatched};
-use crate::time::{SECOND, Span, Time, covered};
+use crate::time::{SECOND, Span, Time, covered, total_length};
 use crate::voice::trials::{Trial, text_of};
 use crate::voice::{HeardWord, VoiceTrack};
-use crate::words::{PHRASE, SENTENCE, WORD, in_sentence_case, joined, letter_count, letters, share_within, words};
+use crate::words::{
+    PHRASE, SENTENCE, WORD, ends_sentence, in_sentence_case, joined, letter_count, letters, share_within, words,
+};
 use std::ops::Range;
 
 /// Latin letters of three short words.
@@ -30,8 +32,8 @@ pub struct Dispute {
     pub parting: Parting,
     /// With the words around it, and long enough to be listened to.
     pub span: Span,
-    /// The time that its words, with those around them, take to say.
-    pub speech: Time,
+    /// The speech of that span, over what the written words would take at the film's own pace.
+    pub share_of_time: f32,
     pub written: String,
     pub heard: String,
     /// The same two, with the words around them.
@@ -42,6 +44,20 @@ pub struct Dispute {
     pub utterances: Range<usize>,
     /// It has the written words as the rivals. `None` where the voice was not understood.
     pub trial: Option<Trial>,
+}
+
+impl Dispute {
+    /// As a logarithm, against the written words. `None` if its trial did not run.
+    pub fn log_odds(&self, voice: &VoiceTrack) -> Option<f32> {
+        voice.log_odds(self.trial.as_ref()?)
+    }
+
+    /// Whether words are lost on both sides of a full stop, and others are heard in their place.
+    pub fn merges_sentences(&self) -> bool {
+        let written = words(&self.written);
+        let has_stop = written.iter().rev().skip(1).any(|word| ends_sentence(word));
+        self.parting == Parting::Skipped && has_stop && !self.heard.is_empty()
+    }
 }
 
 /// The words between two that are both written and heard.
@@ -66,7 +82,7 @@ impl Alignment<'_> {
     }
 
     /// The runs of heard words, by their places, that say more than is written for them.
-    pub(super) fn unwritten_words(&self) -> Vec<Range<usize>> {
+    pub fn unwritten_words(&self) -> Vec<Range<usize>> {
         let Some(texts) = self.texts() else { return Vec::new() };
         let says_more = |gap: &Gap| {
             letters(&text_of(&texts.heard[gap.heard.clone()])).len()
@@ -96,11 +112,12 @@ impl Texts<'_> {
     fn gaps(&self) -> Vec<Gap> {
         let heard = Token::of_voice(self.heard.iter().copied());
         let mut anchors = matches(&self.written, &Index::new(&heard));
-        anchors.retain(|found| found.is_firm);
         let shared = total_letters(anchors.iter().map(|found| &self.written[found.written]));
-        if share(shared, total_letters(&self.written)) < SOME || share(shared, total_letters(&heard)) < HALF {
+        let (all_written, all_heard) = (total_letters(&self.written), total_letters(&heard));
+        if share(shared, all_written.min(all_heard)) < HALF || ratio(all_written, all_heard) < HALF {
             return Vec::new();
         }
+        anchors.retain(|found| found.is_firm);
         // "1889" is much like "1989", and "twenty" may go on with another digit.
         let is_number =
             |token: &Token| self.numbers_in(&token.text, token.span.start).is_some_and(|all| !all.is_empty());
@@ -113,6 +130,11 @@ impl Texts<'_> {
             from = (written + 1, heard + 1);
         }
         gaps
+    }
+
+    fn time_to_say(&self, words: Range<usize>) -> Time {
+        let all_heard: usize = self.heard.iter().map(|word| letter_count(&letters(&word.text))).sum();
+        total_length(&self.voice.speech) * total_letters(&self.written[words]) as i64 / all_heard.max(1) as i64
     }
 
     fn written_text(&self, words: Range<usize>) -> String {
@@ -129,8 +151,8 @@ impl Texts<'_> {
         let lines = &self.written[written_around.clone()];
         Some(Dispute {
             parting,
-            span: span.widened((SECOND - span.length()).max(Time::ZERO) / 2),
-            speech: covered(&self.voice.speech, span),
+            span: Span::new(span.start, span.end.max(span.start + SECOND)),
+            share_of_time: share(covered(&self.voice.speech, span), self.time_to_say(written_around.clone())),
             in_context: [self.written_text(written_around), text_of(&self.heard[heard_around])],
             utterances: lines.first()?.line..lines.last()?.line + 1,
             trial: self.voice.trial(&self.heard, gap.heard.clone(), &rivals),
@@ -164,13 +186,19 @@ impl Texts<'_> {
             let is_alone = written_rest.is_empty() || share_within(&written_rest, &heard_rest) >= MOST;
             return Some((Parting::OtherNumber { is_alone }, rivals));
         }
-        let loses_clause = written_letters >= heard_letters + CLAUSE && words(written).len() >= words(heard).len() + 2;
+        // The same number may take many letters on one side, and few on the other.
+        let spare = if lost.is_empty() {
+            written_rest.len().saturating_sub(heard_rest.len())
+        } else {
+            written_letters.saturating_sub(heard_letters)
+        };
+        let loses_clause = spare >= CLAUSE && words(written).len() >= words(heard).len() + 2;
         let loses_number = !lost.is_empty() && heard_letters <= written_rest.len() && heard_numbers.is_empty();
-        // Digits, signs and abbreviations take many letters to say.
-        let is_spelt_out = !written.contains(|sign: char| sign.is_numeric() || "%$€£&@/=+°".contains(sign));
+        // Digits and signs take many letters to say.
+        let signs = written.matches(|sign: char| sign.is_numeric() || "%$€£&@/=+°".contains(sign)).count();
         match () {
             _ if loses_clause || loses_number => Some((Parting::Skipped, vec![plain])),
-            _ if is_spelt_out && heard_letters >= written_letters + CLAUSE => Some((Parting::Added, vec![plain])),
+            _ if heard_rest.len() >= written_rest.len() + CLAUSE + signs * WORD => Some((Parting::Added, vec![plain])),
             _ => None,
         }
     }

@@ -22,7 +22,7 @@ const NAMES: [(&str, [&str; 4]); 4] = [
              fade out, fade to black, sound effect",
             "title, intro, outro, host, scene, slide, visual, visuals, narration, script, hook, cut to, call to action, pause",
             "smiling face with, grinning face, face with tears of joy, face screaming in fear, loudly crying face, \
-             backhand index pointing, party popper, check mark button, check mark emoji, hundred points, flexed biceps, \
+             backhand index pointing, party popper, check mark button, check mark emoji, flexed biceps, \
              chart increasing, glowing star, rolling on the floor laughing, medium-light skin tone, medium-dark skin tone, \
              police car light, thumbs up sign, fire emoji, rocket emoji",
         ],

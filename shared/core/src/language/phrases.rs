@@ -540,10 +540,16 @@ phrases! {
         "La voz dice {0} donde el texto es {1}",
     ],
     VoiceSaysAgain: [
-        "The voice repeats itself: it says {0} where the words are {1}",
-        "La voix se répète : elle dit {0} là où le texte est {1}",
-        "Die Stimme wiederholt sich: Sie sagt {0}, der Text lautet {1}",
-        "La voz se repite: dice {0} donde el texto es {1}",
+        "The voice says {0} {1} times in a row.",
+        "La voix dit {0} {1} fois de suite.",
+        "Die Stimme sagt {0} {1}-mal hintereinander.",
+        "La voz dice {0} {1} veces seguidas.",
+    ],
+    VoiceSpeaksOverItself: [
+        "Two sentences run into each other, so that {0} is heard as {1}",
+        "Deux phrases se chevauchent, et {0} s'entend comme {1}",
+        "Zwei Sätze überlagern sich, sodass {0} wie {1} klingt",
+        "Dos frases se pisan, y {0} se oye como {1}",
     ],
     VoiceReadsMarkup: [
         "The voice reads out markup: {0}",

@@ -1,7 +1,6 @@
 use super::{Check, Definition, Doubt, Facts, Suspicion, Why, Witness, lasting, quoted};
 use crate::align::{Dispute, Markup, Mention, Parting};
 use crate::language::Phrase;
-use crate::share::MOST;
 use crate::time::{MOMENT, SECOND, Span, Time};
 use crate::voice::trials::{LIKELIER, text_of};
 use crate::voice::{HeardWord, VoiceTrack};
@@ -20,11 +19,12 @@ pub(super) const RULE: Definition = Definition {
 
 /// Markdown closes its stars a few words on, and hashtags come in a row.
 const PAIRED_WITHIN: Time = Time::from_millis(3000);
+/// Misheard names have 0.8 or more of their sounds, and other words up to 0.78.
+const SOUNDS_ALIKE: f32 = 0.8;
 
 fn check(facts: &Facts) -> Vec<Check> {
     let voice = match facts.voice() {
         Err(why) => return why.for_whole_film(),
-        Ok(voice) if voice.understood().next().is_none() => return Why::NotUnderstood.for_whole_film(),
         Ok(voice) => voice,
     };
     let words: Vec<&HeardWord> = voice.words().collect();
@@ -36,13 +36,14 @@ fn check(facts: &Facts) -> Vec<Check> {
         let message = facts.say(Phrase::VoiceReadsMarkup, &[&quoted(&dispute.in_context[1])]);
         Suspicion::new(dispute.span, message).with_actual(&dispute.heard).seen_by(Witness::Script)
     });
-    lasting(named.chain(signs).map(Check::Suspected).chain([Check::Clean]))
+    let checks = lasting(named.chain(signs).map(Check::Suspected));
+    if checks.is_empty() && voice.understood().next().is_none() { Why::NotUnderstood.for_whole_film() } else { checks }
 }
 
 fn is_said(mention: &Mention, voice: &VoiceTrack) -> bool {
     let log_odds = mention.trial.as_ref().and_then(|trial| voice.log_odds(trial));
-    let is_as_likely = log_odds.is_some_and(|odds| odds < LIKELIER.ln());
-    mention.is_exact || is_as_likely || (mention.is_unwritten && mention.likeness > MOST)
+    let is_as_likely = log_odds.is_some_and(|odds| odds < LIKELIER.sqrt().ln());
+    mention.is_exact || is_as_likely || (mention.is_unwritten && mention.likeness >= SOUNDS_ALIKE)
 }
 
 /// A label opens what is said, and is set off from the rest by a mark, a pause or its number.

@@ -1,19 +1,20 @@
 use super::{Check, Definition, Doubt, Facts, Suspicion, Why, Witness, lasting, quoted};
-use crate::align::Buried;
+use crate::align::{Buried, Dispute};
 use crate::language::Phrase;
 use crate::share::MOST;
-use crate::time::{SECOND, Span, covered, merged};
-use crate::voice::trials::text_of;
+use crate::time::{MOMENT, SECOND, Span, covered, merged, uncovered};
+use crate::voice::trials::{SURELY_UNSAID, text_of};
 use crate::voice::{HeardWord, SoundTrack, USUAL_LETTER, VoiceTrack, room_in, sureness};
 use crate::words::{PHRASE, letter_count, letters};
 
 pub(super) const RULE: Definition = Definition {
     title: Phrase::TitleVoiceUnclear,
-    what: "The voice is drowned by music, or gabbled at twice the usual pace.",
-    not: "Music well under the voice, a song, a brisk pace, or a film that has only music and subtitles.",
+    what: "The voice is drowned by music, gabbled at twice the usual pace, or spoken over by its own next sentence.",
+    not: "Music well under the voice, a song, a brisk pace, people in conversation, or a film that has only music and subtitles.",
     how: "Speech has a quiet moment at every consonant, and what is left in those is the music. Written words that are \
           not understood under music as loud as the voice are scored against the sound, and against the same sound \
-          played backwards, which tells whether a voice is there at all. Pace is letters over the time of their speech.",
+          played backwards, which tells whether a voice is there at all. Pace is letters over the time of their speech. \
+          Two sentences overlap if the end of one and the start of the next neither fit the sound nor have time in it.",
     cause: "Music that was not turned down under the narration, or a recording that was sped up to fit its scene.",
     is_about_sound: true,
     check,
@@ -33,11 +34,10 @@ fn check(facts: &Facts) -> Vec<Check> {
     let is_any_spoken = buried.iter().any(|lines| is_spoken(lines, voice));
     let is_drowned = |lines: &&Buried| if lines.trials.is_some() { is_spoken(lines, voice) } else { is_any_spoken };
     let drowned = buried.iter().filter(is_drowned).map(|lines| drowned(facts, sound, lines));
-    let mut checks = facts.resting_on_written_words(drowned.map(Check::Suspected).collect());
+    let overlaps = facts.film.disputes().into_iter().filter_map(|dispute| overlapping(facts, voice, &dispute));
+    let mut checks = facts.resting_on_written_words(drowned.chain(overlaps).map(Check::Suspected).collect());
     checks.extend(
-        merged(voice.speech.iter().copied(), crate::time::MOMENT / 2)
-            .into_iter()
-            .filter_map(|phrase| gabbled(facts, voice, phrase)),
+        merged(voice.speech.iter().copied(), MOMENT / 2).into_iter().filter_map(|phrase| gabbled(facts, voice, phrase)),
     );
     match facts.voice() {
         Err(why) if checks.is_empty() => why.for_whole_film(),
@@ -62,6 +62,21 @@ fn drowned(facts: &Facts, sound: &SoundTrack, lines: &Buried) -> Suspicion {
         .doubted_if(Doubt::MayBeMeant, is_slow && !facts.film.tracks.promises_voice())
 }
 
+fn overlapping(facts: &Facts, voice: &VoiceTrack, dispute: &Dispute) -> Option<Suspicion> {
+    let is_unbroken = uncovered(&voice.speech, dispute.span).iter().all(|pause| pause.length() < MOMENT);
+    if !dispute.merges_sentences()
+        || !is_unbroken
+        || dispute.share_of_time > MOST
+        || dispute.log_odds(voice)? < SURELY_UNSAID
+    {
+        return None;
+    }
+    let [written, heard] = &dispute.in_context;
+    let message = facts.say(Phrase::VoiceSpeaksOverItself, &[&quoted(written), &quoted(heard)]);
+    let suspicion = Suspicion::new(dispute.span, message).of_kind("overlap").with_expected(written).with_actual(heard);
+    Some(suspicion.seen_by(Witness::ForcedScore))
+}
+
 fn gabbled(facts: &Facts, voice: &VoiceTrack, phrase: Span) -> Option<Check> {
     let words: Vec<&HeardWord> = voice.words_in(phrase).collect();
     let (heard, speech) = (text_of(&words), covered(&voice.speech, phrase));
@@ -69,8 +84,9 @@ fn gabbled(facts: &Facts, voice: &VoiceTrack, phrase: Span) -> Option<Check> {
     if said < PHRASE + PHRASE / 2 || said <= room_in(speech) {
         return None;
     }
-    let lines = facts.film.meant.iter().filter(|line| line.is_heard());
-    let is_written = lines.filter_map(|line| line.heard_span()).any(|span| span.meets(phrase));
+    // A speech model that cannot follow may make up more words than there are.
+    let lines = facts.film.meant.iter().filter(|line| line.span.meets(phrase) && facts.film.was_read(line));
+    let is_written = lines.map(|line| line.letter_count()).sum::<usize>() > room_in(speech);
     let pace = said as f64 / speech.seconds();
     let message = facts.say(Phrase::VoiceGabbles, &[&quoted(&heard), &format!("{:.1}", pace * USUAL_LETTER.seconds())]);
     let suspicion =

@@ -63,7 +63,10 @@ fn in_words(text: &str, language: &str) -> Option<Vec<Number>> {
 
 fn in_digits(text: &str) -> Vec<Number> {
     let mut numbers = Vec::new();
-    for place in super::figures::places(text) {
+    // The digits of "mp3" and "H2O" are part of a word.
+    let is_apart =
+        |place: &Range<usize>| !text[..place.start].ends_with(|letter: char| letter.is_alphabetic() && letter != 'h');
+    for place in super::figures::places(text).into_iter().filter(is_apart) {
         let digits = &text[place.clone()];
         let groups: Vec<&str> = digits.split(['.', ',']).collect();
         let are_thousands = groups[1..].iter().all(|group| group.len() == 3);

@@ -11,7 +11,7 @@ pub mod trials;
 pub use balance::Balance;
 pub use channels::Layout;
 pub use levels::{Gauge, SoundTrack};
-pub use loops::Loop;
+pub use loops::{Loop, Repetition};
 
 use crate::time::{Span, Time};
 use crate::words::{joined, letter_count, letters};

@@ -1,7 +1,7 @@
 //! Rival wordings of a few seconds of speech. A transcript says where to doubt, and their forced scores how surely.
 
 use super::speech::LONGEST_WINDOW;
-use super::{HeardWord, VoiceTrack};
+use super::{HeardWord, UNDERSTOOD, VoiceTrack};
 use crate::time::{MOMENT, Span, Time};
 use crate::words::joined;
 use serde::{Deserialize, Serialize};
@@ -10,8 +10,10 @@ use std::ops::Range;
 /// Words on each side of the doubted ones. The speech model knows a word by its sentence.
 const CONTEXT: usize = 4;
 
-/// Odds under which the sound does not tell two wordings apart.
-pub const LIKELIER: f32 = 20.0;
+/// Odds under which the sound does not tell two wordings apart. A French "1998" is heard as "1918" at 7 to 1.
+pub const LIKELIER: f32 = 100.0;
+/// Of the odds against a written clause, as a logarithm. Rendered films that skip one give 20 to 60.
+pub const SURELY_UNSAID: f32 = 12.0;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Trial {
@@ -37,12 +39,12 @@ pub fn text_of(words: &[&HeardWord]) -> String {
 }
 
 impl VoiceTrack {
-    /// Tries each of `rivals` in place of the `doubted` ones among `words`. `None` where nothing was understood.
+    /// Tries each of `rivals` in place of the `doubted` ones among `words`. `None` where the language is not known.
     pub fn trial(&self, words: &[&HeardWord], doubted: Range<usize>, rivals: &[String]) -> Option<Trial> {
         let (first, end) = (doubted.start.saturating_sub(CONTEXT), (doubted.end + CONTEXT).min(words.len()));
         let spoken = words[first..end].iter().map(|word| word.span).reduce(Span::union)?.widened(MOMENT / 2);
         let span = Span::new(spoken.start.max(Time::ZERO), spoken.end);
-        let passage = self.passage_at(span.middle()).filter(|passage| passage.is_understood())?;
+        let passage = self.passage_at(span.middle()).filter(|passage| passage.language_probability >= UNDERSTOOD)?;
         let (before, after) = (text_of(&words[first..doubted.start]), text_of(&words[doubted.end..end]));
         let heard = text_of(&words[doubted]);
         let texts = [&heard].into_iter().chain(rivals).map(|text| joined([before.as_str(), text, &after])).collect();

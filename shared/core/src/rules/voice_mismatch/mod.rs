@@ -2,10 +2,10 @@ mod repeats;
 mod single_words;
 
 use super::{Check, Definition, Facts, Suspicion, Why, Witness, lasting, quoted};
-use crate::align::Utterance;
+use crate::align::{Dispute, Utterance};
 use crate::language::Phrase;
 use crate::share::{HALF, MOST, NEARLY_ALL, share, share_of};
-use crate::time::{Span, Time, covered, merged};
+use crate::time::{SECOND, Span, Time, covered, merged};
 use crate::voice::{HeardWord, VoiceTrack, sureness};
 use crate::words::{SENTENCE, joined, letter_count, letters};
 
@@ -31,7 +31,7 @@ fn check(facts: &Facts) -> Vec<Check> {
     if let Some(fault) = wrong_language(facts, voice).or_else(|| repeats::looped(facts, voice)) {
         return facts.resting_on_written_words(vec![Check::Suspected(fault)]);
     }
-    if voice.understood().next().is_none() {
+    if voice.understood().next().is_none() && voice.scored.is_empty() {
         return Why::NotUnderstood.for_whole_film();
     }
     let written: Vec<&Utterance> = film.meant.iter().filter(|utterance| film.was_read(utterance)).collect();
@@ -46,7 +46,11 @@ fn check(facts: &Facts) -> Vec<Check> {
     let mut checks: Vec<Check> = runs
         .map(|run| if run[0].is_unheard() { judge_run(facts, voice, run, &matched) } else { Check::Clean })
         .collect();
-    checks.extend(film.disputes().iter().map(|dispute| single_words::judge(facts, voice, dispute)));
+    let repeats = repeats::said_again(facts, voice);
+    let is_repeat = |dispute: &&Dispute| repeats.iter().any(|repeat| repeat.span.gap(dispute.span) <= SECOND);
+    checks
+        .extend(film.disputes().iter().filter(|own| !is_repeat(own)).map(|own| single_words::judge(facts, voice, own)));
+    checks.extend(repeats.into_iter().map(Check::Suspected));
     lasting(facts.resting_on_written_words(checks))
 }
 

@@ -1,40 +1,35 @@
 //! A voice that says the same again.
 
-use crate::align::{Dispute, Utterance};
+use crate::align::Utterance;
 use crate::language::Phrase;
 use crate::rules::{Doubt, Facts, Suspicion, Witness, quoted, seconds};
-use crate::share::{HALF, MOST, share};
+use crate::share::{HALF, share};
 use crate::time::{Span, covered, meeting};
 use crate::voice::trials::text_of;
-use crate::voice::{HeardWord, VoiceTrack, room_in};
-use crate::words::{SENTENCE, letter_count, letters, likeness, share_within};
+use crate::voice::{HeardWord, Repetition, VoiceTrack, room_in};
+use crate::words::{SENTENCE, WORD, letter_count, letters, likeness};
 
-/// Words that are not written, and that are those just before them or just after, once or several times over.
-pub(super) fn said_again(facts: &Facts, voice: &VoiceTrack, dispute: &Dispute) -> Option<Suspicion> {
-    let (words, run): (Vec<&HeardWord>, _) = (voice.words().collect(), dispute.heard_words.clone());
-    let spelt = |words: &[&HeardWord]| letters(&text_of(words));
-    let said = spelt(&words[run.clone()]);
-    let is_repeated = |times: &usize| {
-        let (count, reach) = (run.len().div_ceil(*times), run.len().div_ceil(*times) + 1);
-        let sides =
-            [&words[run.start.saturating_sub(reach)..run.start], &words[run.end..(run.end + reach).min(words.len())]];
-        let is_copy_of = |side: &[&HeardWord]| {
-            words[run.clone()].chunks(count).all(|copy| share_within(&spelt(copy), &spelt(side)) >= MOST)
-        };
-        sides.into_iter().any(is_copy_of)
+/// Words that are said more often in a row than they are written.
+pub(super) fn said_again(facts: &Facts, voice: &VoiceTrack) -> Vec<Suspicion> {
+    let words: Vec<&HeardWord> = voice.words().collect();
+    let unwritten = facts.film.unwritten_words();
+    let suspect = |repetition: Repetition| {
+        let (all, again) = (repetition.words(), &words[repetition.first.end..repetition.words().end]);
+        let (span, said) = (again[0].span.union(again[again.len() - 1].span), letter_count(&letters(&text_of(again))));
+        let extra: usize =
+            unwritten.iter().map(|run| run.end.min(all.end).saturating_sub(run.start.max(all.start))).sum();
+        // A speech model that is stuck writes a sentence again over no speech of its own.
+        if said <= WORD || share(extra, again.len()) <= HALF || room_in(covered(&voice.speech, span)) < said {
+            return None;
+        }
+        let once = text_of(&words[repetition.first]);
+        let message = facts.say(Phrase::VoiceSaysAgain, &[&quoted(&once), &repetition.times]);
+        // People say a few words twice, and their subtitles leave that out.
+        let may_be_a_stumble = repetition.times == 2 && said < SENTENCE && !facts.film.tracks.promises_voice();
+        let suspicion = Suspicion::new(span, message).of_kind("twice").with_actual(&once).seen_by(Witness::Voice);
+        Some(suspicion.doubted_if(Doubt::MayBeMeant, may_be_a_stumble))
     };
-    let times = (1..=run.len()).find(is_repeated)?;
-    let span = words[run.start].span.union(words[run.end - 1].span);
-    // A speech model that is stuck writes a sentence again over no speech of its own.
-    if room_in(covered(&voice.speech, span)) < letter_count(&said) {
-        return None;
-    }
-    let message =
-        facts.say(Phrase::VoiceSaysAgain, &[&quoted(&dispute.in_context[1]), &quoted(&dispute.in_context[0])]);
-    // People say a few words twice, and their subtitles leave that out.
-    let may_be_a_stumble = times == 1 && letter_count(&said) < SENTENCE && !facts.film.tracks.promises_voice();
-    let suspicion = Suspicion::new(span, message).of_kind("twice").with_actual(&dispute.heard).seen_by(Witness::Voice);
-    Some(suspicion.doubted_if(Doubt::MayBeMeant, may_be_a_stumble))
+    voice.repetitions().into_iter().filter_map(suspect).collect()
 }
 
 /// A recording that plays again while what is written goes on. A lesson that repeats a phrase shows it again too.
