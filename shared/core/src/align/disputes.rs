@@ -38,8 +38,9 @@ pub struct Dispute {
     pub heard: String,
     /// The same two, with the words around them.
     pub in_context: [String; 2],
-    /// Places among the words of all passages.
-    pub heard_words: Range<usize>,
+    /// No word before it, or none after it, is both written and heard.
+    pub opens_film: bool,
+    pub closes_film: bool,
     /// Places among what the voice should say.
     pub utterances: Range<usize>,
     /// It has the written words as the rivals. `None` where the voice was not understood.
@@ -56,7 +57,7 @@ impl Dispute {
     pub fn merges_sentences(&self) -> bool {
         let written = words(&self.written);
         let has_stop = written.iter().rev().skip(1).any(|word| ends_sentence(word));
-        self.parting == Parting::Skipped && has_stop && !self.heard.is_empty()
+        self.parting == Parting::Skipped && has_stop && !self.heard.is_empty() && !self.opens_film && !self.closes_film
     }
 }
 
@@ -148,6 +149,11 @@ impl Texts<'_> {
             (beside(&gap.written, self.written.len()), beside(&gap.heard, self.heard.len()));
         let span = self.heard[heard_around.clone()].iter().map(|word| word.span).reduce(Span::union)?;
         let (parting, rivals) = self.parting(&written, &heard, span.middle())?;
+        // At either end of the film, speech may go on where no word was heard.
+        let (first_speech, last_speech) = self.voice.speech.first().zip(self.voice.speech.last())?;
+        let start = if gap.heard.start == 0 { span.start.min(first_speech.start) } else { span.start };
+        let span =
+            Span::new(start, if gap.heard.end == self.heard.len() { span.end.max(last_speech.end) } else { span.end });
         let lines = &self.written[written_around.clone()];
         Some(Dispute {
             parting,
@@ -156,7 +162,8 @@ impl Texts<'_> {
             in_context: [self.written_text(written_around), text_of(&self.heard[heard_around])],
             utterances: lines.first()?.line..lines.last()?.line + 1,
             trial: self.voice.trial(&self.heard, gap.heard.clone(), &rivals),
-            heard_words: gap.heard,
+            opens_film: gap.heard.start == 0,
+            closes_film: gap.heard.end == self.heard.len(),
             written,
             heard,
         })
@@ -192,7 +199,7 @@ impl Texts<'_> {
         } else {
             written_letters.saturating_sub(heard_letters)
         };
-        let loses_clause = spare >= CLAUSE && words(written).len() >= words(heard).len() + 2;
+        let loses_clause = spare >= CLAUSE && words(written).len() >= words(heard).len() + 3;
         let loses_number = !lost.is_empty() && heard_letters <= written_rest.len() && heard_numbers.is_empty();
         // Digits and signs take many letters to say.
         let signs = written.matches(|sign: char| sign.is_numeric() || "%$€£&@/=+°".contains(sign)).count();

@@ -124,11 +124,10 @@ impl Alignment<'_> {
     }
 }
 
-/// Of mentions that share words, an exact one, or else the one that has most of its name in the fewest words.
+/// Of mentions that share words, the one that has most of its name, and least else, in the fewest words.
 fn best_apart(mut mentions: Vec<Mention>) -> Vec<Mention> {
-    let sounds_shared = |mention: &Mention| (mention.likeness.powi(2) * mention.name.len() as f32) as usize;
-    mentions
-        .sort_by_key(|mention| (std::cmp::Reverse((mention.is_exact, sounds_shared(mention))), mention.words.len()));
+    let score = |mention: &Mention| (mention.likeness.powi(4) * mention.name.len() as f32) as usize;
+    mentions.sort_by_key(|mention| (std::cmp::Reverse((score(mention), mention.is_exact)), mention.words.len()));
     let mut kept: Vec<Mention> = Vec::new();
     for mention in mentions {
         if kept.iter().all(|other| other.words.end <= mention.words.start || mention.words.end <= other.words.start) {

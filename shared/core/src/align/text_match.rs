@@ -86,7 +86,9 @@ fn compare(block: &Block, cue_match: &CueMatch) -> TextMatch {
     let lacks_gaps = block.lines.iter().all(|line| line.appearance.ink.is_some())
         && share(block.lines.iter().map(|line| line.appearance.gaps).sum(), spaces) < SOME;
     let is_spaced = cue_match.written.contains(' ');
-    if agreement::compare(&block.text, &cue_match.written) == Agreement::LostSpaces && lacks_gaps && is_spaced {
+    let rows_run_together: String = block.lines.iter().map(|line| line.reading.text.as_str()).collect();
+    let is_unspaced = spaces > 2 && agreement::compare(&rows_run_together, &cue_match.written) == Agreement::LostSpaces;
+    if is_unspaced && lacks_gaps && is_spaced {
         return TextMatch::LostSpaces;
     }
     let mut found = differences::between(&block.text, &cue_match.written);

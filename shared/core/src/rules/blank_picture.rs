@@ -1,10 +1,11 @@
 use super::{Check, Definition, Doubt, Facts, Suspicion, Witness, seconds};
+use crate::align::Block;
 use crate::film::Flat;
 use crate::film::scan::INK;
 use crate::language::Phrase;
 use crate::share::{HALF, NEARLY_ALL, share};
 use crate::statistics::median;
-use crate::time::{SECOND, Span, Time, covered, merged, share_covered};
+use crate::time::{MOMENT, SECOND, Span, Time, covered, merged, share_covered};
 
 pub(super) const RULE: Definition = Definition {
     title: Phrase::TitleBlankPicture,
@@ -64,6 +65,13 @@ fn is_card(facts: &Facts, flat: &Flat) -> bool {
     let film = facts.film;
     let mut captions = film.captions.main.iter().zip(&film.captions.out_of_place);
     let has_title = captions.any(|(block, &is_out_of_place)| is_out_of_place && flat.span.share_in(block.span) >= HALF);
+    // The captions' rows are masked for a little longer than they stand, and a card's words may be in them.
+    let is_cards_own = |block: &Block| {
+        let shares_an_end =
+            block.span.start.distance(flat.span.start).min(block.span.end.distance(flat.span.end)) <= MOMENT;
+        block.is_legible() && shares_an_end && flat.span.share_in(block.span) >= HALF && flat.span.length() < SECOND
+    };
+    let has_title = has_title || film.captions.other_text.iter().any(is_cards_own);
     match &film.tracks.text {
         Some(text) if !text.is_weak => flat.has_words && (has_title || !film.captions.are_sure),
         _ => flat.words_stand && film.tracks.cues().is_empty(),

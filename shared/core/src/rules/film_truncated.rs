@@ -3,14 +3,17 @@ use crate::align::tracks::{ScriptKind, ScriptTrack};
 use crate::film::scan::TICK;
 use crate::language::Phrase;
 use crate::share::{HALF, share};
-use crate::time::{MOMENT, SECOND, Span, Time};
-use crate::voice::{HeardWord, room_in};
+use crate::statistics::percentile;
+use crate::time::{MOMENT, SECOND, Span, Time, uncovered};
+use crate::voice::curve::mean_level;
+use crate::voice::{HeardWord, SoundTrack, VoiceTrack, room_in};
 use crate::words::{SENTENCE, ends_sentence, letters};
 
 pub(super) const RULE: Definition = Definition {
     title: Phrase::TitleFilmTruncated,
     what: "The film ends before its script does, or in the middle of a word or a sentence.",
-    not: "A last subtitle that lingers a little after the voice has finished, or an excerpt that ends on a whole sentence.",
+    not: "A last subtitle that lingers a little after the voice has finished, or an end on a whole sentence, even \
+          with a blip or music after it.",
     how: "The length of the picture and the sound is compared with the script's last scene and last cue. The end of \
           the sound is also checked for speech that is still going on.",
     cause: "A render that stops with its shortest input, or a script from a longer render.",
@@ -71,6 +74,14 @@ fn has_sentences_to_come(facts: &Facts, last_speech: Span) -> bool {
     to_come.sum::<usize>() >= SENTENCE && last_heard.is_some_and(|heard| last_speech.end - heard.end <= MOMENT)
 }
 
+/// Whether the last of the sound is no louder than what plays in the voice's pauses.
+fn ends_in_music(sound: &SoundTrack, voice: &VoiceTrack) -> bool {
+    let pauses = uncovered(&voice.speech, Span::new(sound.end - CLOSING * 3, sound.end));
+    let music = percentile(pauses.into_iter().flat_map(|pause| sound.curve.levels(pause)), 90);
+    let closing = mean_level(sound.curve.levels(Span::new(sound.end - TICK, sound.end)));
+    music.zip(closing).is_some_and(|(music, closing)| closing <= (music + STILL_SPEAKING / 2) as f32)
+}
+
 struct LastWords {
     heard: String,
     /// They end a sentence, and nothing is known to follow it.
@@ -97,14 +108,19 @@ fn broken_off(facts: &Facts) -> Result<Option<LastWords>, Why> {
     let written = facts.film.meant.last().filter(|last| last.is_heard());
     let lacks_last_word = written.is_some_and(|last| last.heard.last() == Some(&None));
     let is_still_due = lacks_last_word && written.is_some_and(|last| last.span.end > sound.end + TICK);
-    let is_fading = sound.closing_drop > STILL_SPEAKING / 2;
+    let is_fading = sound.closing_drop > STILL_SPEAKING / 2 || ends_in_music(sound, voice);
     let has_stop = ends_sentence(&heard) || (is_fading && written.is_some_and(|last| ends_sentence(&last.text)));
     let last_word = voice.words_in(closing).filter(|word| !letters(&word.text).is_empty()).last();
-    let goes_on = last_word.is_some_and(|word| sound.end - word.span.end > MOMENT);
+    // A sound by itself after the last word may be a chime or a breath, as well as another word.
+    let goes_on = last_word.is_some_and(|word| sound.end - word.span.end > MOMENT && word.span.end > speech.start);
     // It also completes a word of which there was time to say only half.
     let is_squeezed = |word: &HeardWord| share(room_in(word.span.length()), letters(&word.text).len()) <= HALF;
     let ends_in_a_word = last_word.is_some_and(|word| is_squeezed(word) && sound.end - word.span.end <= TICK);
     let may_be_whole = has_stop && !lacks_last_word && !goes_on && !ends_in_a_word;
+    let is_all_said = facts.film.tracks.script.is_some() && written.is_some_and(|last| ends_sentence(&last.text));
+    if may_be_whole && is_all_said {
+        return Ok(None);
+    }
     Ok((is_still_due || ends_in_a_word || sound.closing_drop <= STILL_SPEAKING)
         .then_some(LastWords { heard, may_be_whole }))
 }

@@ -2,9 +2,10 @@ use super::{Caption, Check, Definition, Facts, Judged, Suspicion, Why, Witness, 
 use crate::align::{Lit, Token};
 use crate::film::scan::TICK;
 use crate::language::Phrase;
+use crate::share::{MOST, share};
 use crate::statistics::median;
 use crate::text::agreement;
-use crate::time::{Span, Time};
+use crate::time::{MOMENT, Span, Time};
 use crate::words::{SENTENCE, letter_count, letters};
 
 pub(super) const RULE: Definition = Definition {
@@ -134,7 +135,16 @@ fn judge_caption(facts: &Facts, caption: Caption, sweeps: bool) -> Check {
     let suspicion = suspicion.shown(plainest.lit.span, caption.block.area).seen_by_if(Witness::Script, are_scripted);
     // A paragraph has as many words as several subtitles, and they bear each other out as those would.
     let is_off_throughout = off.iter().map(|beat| letter_count(&letters(&beat.word))).sum::<usize>() >= 2 * SENTENCE;
-    Check::Suspected(suspicion.seen_by_if(Witness::Voice, is_off_throughout))
+    let is_off_alone = share(off.len(), beats.len()) >= MOST && off.len() > 2 && is_pinned(facts, caption);
+    Check::Suspected(suspicion.seen_by_if(Witness::Voice, is_off_throughout || is_off_alone))
+}
+
+/// Whether its words are heard from when it comes, so that the speech model has not misplaced them all.
+fn is_pinned(facts: &Facts, caption: Caption) -> bool {
+    let shown = facts.film.shown.iter().find(|utterance| utterance.caption == Some(caption.at));
+    shown
+        .and_then(|utterance| utterance.heard_span())
+        .is_some_and(|heard| heard.start.distance(caption.block.span.start) <= MOMENT)
 }
 
 fn claimed(facts: &Facts, judged: Judged) -> Option<Suspicion> {

@@ -106,7 +106,8 @@ fn judge(facts: &Facts, block: &Block, line: &Line, is_caption: bool) -> Check {
     }
     let is_code_like = has_template(text)
         || (has_markup(&block.text) && text.contains(['<', '>', '&', '*', '\\', '{']))
-        || empty_value(text).is_some();
+        || empty_value(text).is_some()
+        || (is_caption && is_undefined_in_capitals(text));
     let is_direction = is_caption && has_direction(&block.text) && text.contains(['[', '(']);
     let is_left_over = is_filler(text)
         || is_direction
@@ -139,7 +140,10 @@ fn is_meant(facts: &Facts, line: &Line) -> bool {
 /// Whether what looks like an empty value is a word of the script or of the voice.
 fn is_ordinary_word(facts: &Facts, line: &Line) -> bool {
     // "NaN" is no word, and its letters are in many.
-    let Some(value) = empty_value(&line.reading.text).filter(|&value| value != "NaN") else { return false };
+    let in_capitals = is_undefined_in_capitals(&line.reading.text).then_some("undefined");
+    let Some(value) = empty_value(&line.reading.text).or(in_capitals).filter(|&value| value != "NaN") else {
+        return false;
+    };
     facts.film.said_near(line.span).iter().any(|said| String::from_iter(said).contains(value))
 }
 
@@ -205,6 +209,11 @@ fn empty_value(text: &str) -> Option<&'static str> {
     // German has "null" for zero, and English has "null and void", so there it must stand for a value.
     let is_value = |value: &&str| *value != "null" || text.trim() == "null" || text.contains(": null");
     EMPTY_VALUES.into_iter().filter(is_value).find(|value| parts.contains(value))
+}
+
+/// A caption's style may put every word in capitals.
+fn is_undefined_in_capitals(text: &str) -> bool {
+    !text.contains(char::is_lowercase) && has_words(text, "undefined")
 }
 
 fn is_filler(text: &str) -> bool {

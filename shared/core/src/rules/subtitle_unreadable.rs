@@ -91,7 +91,12 @@ fn tiny(facts: &Facts, caption: Caption) -> Option<Suspicion> {
     let (block, frame) = (caption.block, facts.film.tracks.picture.bounds);
     let widest = block.lines.iter().max_by_key(|line| line.area.width)?;
     let is_wide = |character: char| !is_latin(character) && character.is_alphabetic();
-    let narrow: f32 = widest.reading.text.chars().map(|character| if is_wide(character) { 1.6 } else { 1.0 }).sum();
+    let width_of = |character: char| match character {
+        _ if is_wide(character) => 1.6,
+        _ if character.is_uppercase() => 1.25,
+        _ => 1.0,
+    };
+    let narrow: f32 = widest.reading.text.chars().map(width_of).sum();
     let is_tiny = widest.area.width as f32 / narrow.max(1.0) < frame.width.min(frame.height) as f32 * TINY;
     (is_tiny && block.is_legible() && facts.film.captions.are_matched)
         .then(|| suspect(facts, caption, Phrase::TooSmall, "small").seen_by(Witness::Measurement))

@@ -52,7 +52,9 @@ fn suspect(facts: &Facts, line: &Line) -> Option<Suspicion> {
     let suspicion = Suspicion::new(line.span, message).shown(line.span, line.area).with_actual(words);
     // A picture's own credit may be set flush with its edge.
     let is_set_by_renderer = is_on_card || is_long || facts.film.tracks.picture.has_cut_within(line.span);
-    let may_be_meant = role.answer == Role::Print || !is_set_by_renderer;
+    // Print in a photo is not what the voice says, less the letters that are outside the frame.
+    let is_named = !words.is_empty() && facts.film.is_partly_said(line);
+    let may_be_meant = (role.answer == Role::Print || !is_set_by_renderer) && !is_named;
     Some(suspicion.seen_by(Witness::OtherFrames).doubted_if(Doubt::MayBeMeant, may_be_meant))
 }
 
@@ -62,9 +64,11 @@ fn cut_side(line: &Line, bounds: Rect, is_long: bool) -> Option<Side> {
     let runs_into = |side, margin| line.appearance.touches.contains(&side) && share(margin, area.height) <= LITTLE;
     // The edge may fall in the space between two words or letters.
     let ends_flush = is_long && share(bounds.right() - ink.right(), ink.height) <= HALF;
+    // A short line may be set flush with the left edge, but then it begins as a line does.
+    let lacks_capital = line.reading.text.starts_with(char::is_lowercase) && line.reading.text.contains(' ');
     let sides = [
         (Side::Right, runs_into(Side::Right, bounds.right() - area.right()) || ends_flush),
-        (Side::Left, runs_into(Side::Left, area.x) && is_long),
+        (Side::Left, runs_into(Side::Left, area.x) && (is_long || lacks_capital)),
         (Side::Top, runs_into(Side::Top, area.y)),
         (Side::Bottom, runs_into(Side::Bottom, bounds.bottom() - area.bottom())),
     ];

@@ -1,11 +1,11 @@
 use super::{Check, Definition, Doubt, Facts, Suspicion, Why, Witness, lasting, quoted};
 use crate::align::{Buried, Dispute};
 use crate::language::Phrase;
-use crate::share::MOST;
+use crate::share::{MOST, NEARLY_ALL, share};
 use crate::time::{MOMENT, SECOND, Span, covered, merged, uncovered};
 use crate::voice::trials::{SURELY_UNSAID, text_of};
 use crate::voice::{HeardWord, SoundTrack, USUAL_LETTER, VoiceTrack, room_in, sureness};
-use crate::words::{PHRASE, letter_count, letters};
+use crate::words::{PHRASE, is_latin, letter_count, letters};
 
 pub(super) const RULE: Definition = Definition {
     title: Phrase::TitleVoiceUnclear,
@@ -81,7 +81,8 @@ fn gabbled(facts: &Facts, voice: &VoiceTrack, phrase: Span) -> Option<Check> {
     let words: Vec<&HeardWord> = voice.words_in(phrase).collect();
     let (heard, speech) = (text_of(&words), covered(&voice.speech, phrase));
     let said = letter_count(&letters(&heard));
-    if said < PHRASE + PHRASE / 2 || said <= room_in(speech) {
+    // The usual pace is known only for Latin letters.
+    if said < PHRASE + PHRASE / 2 || said <= room_in(speech) || !letters(&heard).into_iter().all(is_latin) {
         return None;
     }
     // A speech model that cannot follow may make up more words than there are.
@@ -92,5 +93,6 @@ fn gabbled(facts: &Facts, voice: &VoiceTrack, phrase: Span) -> Option<Check> {
     let suspicion =
         Suspicion::new(Span::new(phrase.start, phrase.end.max(phrase.start + SECOND)), message).of_kind("gabbled");
     let suspicion = suspicion.with_actual(&heard).seen_by_if(Witness::Script, is_written);
+    let suspicion = suspicion.past_margin_if(share(room_in(speech), said) <= NEARLY_ALL);
     Some(Check::Suspected(suspicion.seen_by_if(Witness::Voice, sureness(words) >= MOST)))
 }

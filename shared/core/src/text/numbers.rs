@@ -63,9 +63,9 @@ fn in_words(text: &str, language: &str) -> Option<Vec<Number>> {
 
 fn in_digits(text: &str) -> Vec<Number> {
     let mut numbers = Vec::new();
-    // The digits of "mp3" and "H2O" are part of a word.
-    let is_apart =
-        |place: &Range<usize>| !text[..place.start].ends_with(|letter: char| letter.is_alphabetic() && letter != 'h');
+    // The digits of "mp3" and "&#39;" are no amount. Those of "15h30" are.
+    let joins = |sign: char| (sign.is_alphabetic() && sign != 'h') || matches!(sign, '#' | '×');
+    let is_apart = |place: &Range<usize>| !text[..place.start].ends_with(joins);
     for place in super::figures::places(text).into_iter().filter(is_apart) {
         let digits = &text[place.clone()];
         let groups: Vec<&str> = digits.split(['.', ',']).collect();

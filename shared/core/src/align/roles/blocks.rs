@@ -58,6 +58,16 @@ impl<'a> Block<'a> {
         share(legible, all) > HALF
     }
 
+    /// Whether it was read as words, if not surely. Foliage and masonry are read as a few letters, with no confidence.
+    pub fn is_half_legible(&self) -> bool {
+        self.lines.iter().all(|line| line.reading.confidence >= MOST) && letter_count(&letters(&self.text)) >= WORD
+    }
+
+    /// The detector may box a whole photo. No letter is that large and cannot be read.
+    pub fn is_scenery(&self, frame: Rect) -> bool {
+        !self.is_legible() && share(self.line_height(), frame.width.min(frame.height)) >= HALF
+    }
+
     /// In Latin letters.
     pub fn letter_count(&self) -> usize {
         match self.is_legible() {

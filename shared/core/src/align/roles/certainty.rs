@@ -96,7 +96,7 @@ impl<'a> Layer<'a> {
     fn should_have_been_read(&self) -> bool {
         let mut heard = self.tracks.voice.iter().flat_map(|voice| voice.understood()).peekable();
         let is_readable = heard.peek().is_some() && heard.all(|word| is_in_ocr_alphabet(&word.text));
-        is_readable && self.tracks.script.is_none() && !self.mostly(|block| block.is_legible())
+        is_readable && self.tracks.script.is_none() && !self.mostly(|block| block.is_half_legible())
     }
 
     /// The letters that it shares with what is said, over its own or those said meanwhile, whichever are more. It

@@ -46,7 +46,8 @@ impl<'a> Captions<'a> {
     /// `sources` are the words of the script and of the voice.
     pub(in crate::align) fn of(tracks: &'a Tracks, sources: [&Index; 2]) -> Captions<'a> {
         let lines = tracks.text.as_ref().map_or(&[][..], |text| &text.lines);
-        let blocks = with_halves_joined(blocks(lines)).into_iter();
+        let blocks =
+            with_halves_joined(blocks(lines)).into_iter().filter(|block| !block.is_scenery(tracks.picture.bounds));
         let candidates: Vec<Candidate> = blocks.map(|block| Candidate::of(block, tracks, sources)).collect();
         let all_said = sources.map(|source| total_letters(source.tokens)).into_iter().filter(|&said| said > 0).min();
         let matched = matched_layers(&candidates, all_said.unwrap_or(0));
@@ -143,7 +144,9 @@ fn supported_layer(candidates: &[Candidate], free: &[usize], all_said: Option<us
     let score = |at: usize| if all_said.is_some() { candidates[at].score() } else { candidates[at].said };
     let supported: Vec<usize> = free.iter().copied().filter(|&at| score(at) > 0).collect();
     let in_place_of = |seed: usize| supported.iter().copied().filter(move |&at| share_a_place(block(seed), block(at)));
-    let seed = sample_of(&supported).max_by_key(|&seed| in_place_of(seed).map(score).sum::<usize>())?;
+    // A slide may say the same as the subtitles under it.
+    let merit = |at: usize| score(at) * (1 + usize::from(candidates[at].is_under_a_slide));
+    let seed = sample_of(&supported).max_by_key(|&seed| in_place_of(seed).map(merit).sum::<usize>())?;
     let said = one_at_a_time(in_place_of(seed).collect(), candidates, score);
 
     let taken = time_taken(&said, candidates);

@@ -18,6 +18,7 @@ pub(super) struct Candidate<'a> {
     pub opens_film: bool,
     /// It comes and goes with a cue.
     pub keeps_time: bool,
+    pub is_under_a_slide: bool,
 }
 
 impl<'a> Candidate<'a> {
@@ -49,7 +50,15 @@ impl<'a> Candidate<'a> {
         let opens_film = is_verbatim
             && block.is_at_foot(tracks.picture.bounds)
             && first_word.is_some_and(|word| word.gap(block.span) <= MOMENT);
-        Candidate { keeps_time: keeps_time(&block, tracks), opens_film, block, said: most_said, is_verbatim }
+        let is_under_a_slide = block.is_at_foot(tracks.picture.bounds) && tracks.picture.is_slide_during(block.span);
+        Candidate {
+            keeps_time: keeps_time(&block, tracks),
+            is_under_a_slide,
+            opens_film,
+            block,
+            said: most_said,
+            is_verbatim,
+        }
     }
 
     pub fn score(&self) -> usize {
@@ -68,8 +77,9 @@ fn keeps_time(block: &Block, tracks: &Tracks) -> bool {
         let is_other_text = could_be_slides && block.is_legible() && is_in_ocr_alphabet(&cue.text);
         let (read, written) = (letters(&block.text), letters(&cue.text));
         // The cue's other lines may be outside the frame.
-        let is_first_line = block.letter_count() >= PHRASE && written.starts_with(&read);
+        let is_first_line =
+            block.letter_count() >= PHRASE && written.starts_with(&read) && block.is_at_foot(picture.bounds);
         let is_as_long = share(block.letter_count(), letter_count(&written)) >= HALF;
-        cue.end.min(picture.end).distance(span.end) <= MOMENT && (is_as_long || is_first_line) && !is_other_text
+        cue.end.min(picture.end).distance(span.end) <= MOMENT && (is_first_line || (is_as_long && !is_other_text))
     })
 }

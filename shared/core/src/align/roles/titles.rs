@@ -5,7 +5,7 @@ use crate::align::Alignment;
 use crate::share::MOST;
 use crate::text::Line;
 use crate::time::{Span, Time};
-use crate::words::{PHRASE, letters, share_within};
+use crate::words::{PHRASE, WORD, fit, letters, share_within};
 
 /// How long before or after a line its words may be said.
 const SAID_NEAR: Time = Time::from_millis(2000);
@@ -50,6 +50,13 @@ impl Alignment<'_> {
         let cues = self.tracks.cues().iter().filter(|cue| cue.span().meets(near));
         let heard = self.tracks.voice.iter().flat_map(|voice| letters(&voice.text_in(near)));
         [cues.flat_map(|cue| letters(&cue.text)).collect(), heard.collect()]
+    }
+
+    /// Whether two words' worth of it, from either end, is said.
+    pub fn is_partly_said(&self, line: &Line) -> bool {
+        let read = letters(&line.reading.text);
+        let ends = [read.first_chunk::<{ 2 * WORD }>(), read.last_chunk()];
+        ends.into_iter().flatten().any(|end| self.said_near(line.span).iter().any(|said| fit(end, said).edits == 0))
     }
 
     pub fn is_said(&self, line: &Line) -> bool {

@@ -5,15 +5,18 @@ use crate::align::Alignment;
 use crate::align::roles::Block;
 use crate::picture::yuv::{distance, is_other_colour};
 use crate::rules::{Caption, Facts};
-use crate::share::{HALF, MOST, share};
+use crate::share::{HALF, MOST, NEARLY_ALL, SOME, share, share_of};
+use crate::statistics::median;
 use crate::text::Line;
 use crate::time::{MOMENT, SECOND, Span, Time, covered, merged};
-use crate::words::{WORD, letters, share_within};
+use crate::words::{PHRASE, WORD, letters, share_within};
 
 /// A collision that is briefer is a cross-fade.
 const LEAST_COLLISION: Time = Time::from_millis(190);
 /// How far from a caption the text that it covers is looked for.
 const REACH: Time = Time::from_millis(15_000);
+/// A usual line's height over that of two which share a box. One style's lines are within a sixth of each other.
+const SWOLLEN: f32 = 0.75;
 
 pub(super) fn with(facts: &Facts, Caption { block, cue_match, .. }: Caption) -> Vec<Collision> {
     let film = facts.film;
@@ -25,7 +28,9 @@ pub(super) fn with(facts: &Facts, Caption { block, cue_match, .. }: Caption) -> 
     for &line in &near {
         let collision = |drawn: &&Line| {
             let together = drawn.span.intersection(line.span);
-            let is_seen = together.length() >= LEAST_COLLISION && !is_captions_own(line, block, &own_words);
+            let is_seen = together.length() >= LEAST_COLLISION
+                && !is_captions_own(line, block, &own_words)
+                && !is_next_caption(film, line, together);
             let span = match is_seen {
                 true => together,
                 false => hidden_span(line, drawn, &near)?,
@@ -36,7 +41,8 @@ pub(super) fn with(facts: &Facts, Caption { block, cue_match, .. }: Caption) -> 
     }
     found.extend(label_beneath(film, block));
     let lasting = block.lines.iter().filter(|line| line.span.length() > MOMENT && line.reading.letter_count() >= WORD);
-    let mingled = lasting.filter(|line| facts.is_writing(line) && holds_other_layer(film, line));
+    let mingled =
+        lasting.filter(|line| facts.is_writing(line) && (holds_other_layer(film, line) || is_swollen(film, line)));
     found.extend(mingled.map(|line| Collision { text: String::new(), span: line.span, area: line.area }));
     found
 }
@@ -79,6 +85,29 @@ fn holds_other_layer(film: &Alignment, line: &Line) -> bool {
     let witnesses: Vec<&&Line> = near.flat_map(|other| &other.lines).filter(has_that_colour).collect();
     let has_words = film.tracks.voice.is_some() || !film.tracks.cues().is_empty();
     has_words && !witnesses.is_empty() && !witnesses.iter().any(|other| film.is_said(other))
+}
+
+/// Two lines in one place may share a box. That is then much taller than the film's other captions, which read surely,
+/// and what is read in it is the spoken words mixed with others.
+fn is_swollen(film: &Alignment, line: &Line) -> bool {
+    let lines = || film.captions.main.iter().flat_map(|block| &block.lines);
+    let usual_height = median(lines().map(|other| other.area.height)).unwrap_or_default();
+    if line.span.length() < SECOND
+        || line.reading.confidence >= NEARLY_ALL
+        || share(usual_height, line.area.height) > SWOLLEN
+    {
+        return false;
+    }
+    let read = line.reading.letters();
+    let said = film.said_near(line.span).map(|said| share_within(&read, &said));
+    read.len() >= PHRASE
+        && share_of(lines(), |other| other.reading.is_certain()) > HALF
+        && (SOME..NEARLY_ALL).contains(&said[0].max(said[1]))
+}
+
+/// Whether `line` is the words that are being said, for the moment that one caption gives way to the next.
+fn is_next_caption(film: &Alignment, line: &Line, together: Span) -> bool {
+    together.length() < SECOND && line.reading.letter_count() > WORD && film.is_said(line)
 }
 
 /// Texture is read as a few uncertain letters, and a lattice or a railing as one sure letter many times over.

@@ -34,24 +34,25 @@ fn check(facts: &Facts) -> Vec<Check> {
     if voice.understood().next().is_none() && voice.scored.is_empty() {
         return Why::NotUnderstood.for_whole_film();
     }
+    let repeats = repeats::said_again(facts, voice);
     let written: Vec<&Utterance> = film.meant.iter().filter(|utterance| film.was_read(utterance)).collect();
-    if share(written.len(), film.meant.len()) <= HALF {
-        return if film.meant.is_empty() { Why::NothingWritten } else { Why::Unread }.for_whole_film();
-    }
-    if film.is_translated(&film.meant) {
-        return Why::Translated.for_whole_film();
+    let why_not_compared = match () {
+        _ if film.meant.is_empty() => Some(Why::NothingWritten),
+        _ if share(written.len(), film.meant.len()) <= HALF => Some(Why::Unread),
+        _ => film.is_translated(&film.meant).then_some(Why::Translated),
+    };
+    if let Some(why) = why_not_compared {
+        return repeats.into_iter().map(Check::Suspected).chain(why.for_whole_film()).collect();
     }
     let matched = merged(film.meant.iter().flat_map(|utterance| utterance.heard.iter().flatten().copied()), Time::ZERO);
     let runs = written.chunk_by(|a, b| a.is_unheard() == b.is_unheard());
     let mut checks: Vec<Check> = runs
         .map(|run| if run[0].is_unheard() { judge_run(facts, voice, run, &matched) } else { Check::Clean })
         .collect();
-    let repeats = repeats::said_again(facts, voice);
     let is_repeat = |dispute: &&Dispute| repeats.iter().any(|repeat| repeat.span.gap(dispute.span) <= SECOND);
     checks
         .extend(film.disputes().iter().filter(|own| !is_repeat(own)).map(|own| single_words::judge(facts, voice, own)));
-    checks.extend(repeats.into_iter().map(Check::Suspected));
-    lasting(facts.resting_on_written_words(checks))
+    lasting(facts.resting_on_written_words(checks).into_iter().chain(repeats.into_iter().map(Check::Suspected)))
 }
 
 /// `run` is written and not heard. It is a fault if other words are plainly heard in its place.

@@ -18,8 +18,11 @@ pub(super) fn said_again(facts: &Facts, voice: &VoiceTrack) -> Vec<Suspicion> {
         let (span, said) = (again[0].span.union(again[again.len() - 1].span), letter_count(&letters(&text_of(again))));
         let extra: usize =
             unwritten.iter().map(|run| run.end.min(all.end).saturating_sub(run.start.max(all.start))).sum();
+        // Nobody says a long sentence twice on purpose, unless the script has it so. Captions may be made from the voice.
+        let is_needless = facts.film.tracks.script.is_none() && said >= 2 * SENTENCE * (repetition.times - 1);
+        let is_unwritten = share(extra, again.len()) > HALF;
         // A speech model that is stuck writes a sentence again over no speech of its own.
-        if said <= WORD || share(extra, again.len()) <= HALF || room_in(covered(&voice.speech, span)) < said {
+        if said <= WORD || !(is_unwritten || is_needless) || room_in(covered(&voice.speech, span)) < said {
             return None;
         }
         let once = text_of(&words[repetition.first]);

@@ -4,6 +4,7 @@ use crate::align::{Dispute, Utterance};
 use crate::language::Phrase;
 use crate::rules::{Check, Doubt, Facts, Suspicion, Why, Witness, quoted};
 use crate::share::{MOST, NEARLY_ALL, share};
+use crate::time::MOMENT;
 use crate::voice::trials::{LIKELIER, SURELY_UNSAID};
 use crate::words::{letters, share_within};
 
@@ -13,14 +14,16 @@ pub(super) fn judge(facts: &Facts, dispute: &Dispute) -> Check {
     };
     // A speech model that skips some words stretches their neighbours over them. Digits take longer than letters.
     let has_time = dispute.share_of_time >= NEARLY_ALL && !dispute.written.contains(char::is_numeric);
-    if log_odds < LIKELIER.ln() || has_time {
+    // Words that the film has no time left for show that it was cut short, and no lost voice.
+    let is_cut_short = dispute.closes_film && dispute.span.end + MOMENT >= facts.film.tracks.end();
+    if log_odds < LIKELIER.ln() || has_time || is_cut_short {
         return Check::Clean;
     }
     let [written, heard] = &dispute.in_context;
     let message = facts.say(Phrase::VoiceSaysOtherwise, &[&quoted(heard), &quoted(written)]);
     let suspicion = Suspicion::new(dispute.span, message).of_kind("skipped").with_expected(written).with_actual(heard);
     let suspicion = suspicion.past_margin_if(log_odds >= SURELY_UNSAID).seen_by(Witness::ForcedScore);
-    let is_aside = dispute.written.starts_with('(') || dispute.written.ends_with(':');
+    let is_aside = written.contains('(') || dispute.written.ends_with(':');
     let may_be_a_label =
         facts.film.meant[dispute.utterances.clone()].iter().any(|line| may_be_a_label(facts, dispute, line));
     Check::Suspected(
@@ -29,12 +32,12 @@ pub(super) fn judge(facts: &Facts, dispute: &Dispute) -> Check {
 }
 
 /// Whether the words are a caption of their own that outstays the place where they are skipped, or a whole row of one.
-/// A name in a lower third is so. The words of captions that slide may have been counted twice.
+/// A name in a lower third is so, and a title before the first caption may be. The words of captions that slide may have been counted twice.
 fn may_be_a_label(facts: &Facts, dispute: &Dispute, utterance: &Utterance) -> bool {
     let Some(caption) = utterance.caption else { return false };
     let (rows, around) = (&facts.film.captions.main[caption].lines, letters(&dispute.in_context[0]));
     let lost = around.len().saturating_sub(letters(&dispute.in_context[1]).len());
     let is_lost_row = |row: Vec<char>| share_within(&row, &around) >= NEARLY_ALL && share(row.len(), lost) >= MOST;
     let outstays = utterance.heard_span().is_none() && utterance.span.length() > dispute.span.length();
-    utterance.slides || outstays || (rows.len() > 1 && is_lost_row(rows[0].reading.letters()))
+    dispute.opens_film || utterance.slides || outstays || (rows.len() > 1 && is_lost_row(rows[0].reading.letters()))
 }
