@@ -42,7 +42,8 @@ fn check(facts: &Facts) -> Vec<Check> {
 
 fn is_said(mention: &Mention, voice: &VoiceTrack) -> bool {
     let log_odds = mention.trial.as_ref().and_then(|trial| voice.log_odds(trial));
-    let is_as_likely = log_odds.is_some_and(|odds| odds < LIKELIER.ln() && mention.likeness >= SOUNDS_ALIKE);
+    let is_as_likely =
+        log_odds.is_some_and(|odds| odds < if mention.likeness >= SOUNDS_ALIKE { LIKELIER.ln() } else { 0.0 });
     mention.is_exact || is_as_likely || (mention.is_unwritten && mention.likeness >= SOUNDS_ALIKE)
 }
 

@@ -8,8 +8,8 @@ use crate::align::matching::{Index, Token, matches, total_letters};
 use crate::align::tracks::Tracks;
 use crate::share::{HALF, MOST, SOME, share, share_of};
 use crate::text::is_in_ocr_alphabet;
-use crate::time::Time;
-use crate::words::WORD;
+use crate::time::{MOMENT, Time};
+use crate::words::{WORD, ends_sentence};
 
 pub(super) struct Layer<'a> {
     members: Vec<&'a Candidate<'a>>,
@@ -42,7 +42,9 @@ impl<'a> Layer<'a> {
         let is_placed = self.mostly(|block| block.is_at_foot(picture.bounds) || !picture.is_slide_during(block.span));
         // A script's subtitles are captions wherever they stand.
         let is_scripted = self.tracks.script_kind().is_some_and(|kind| !kind.is_speech());
-        let is_on_pages = !is_scripted && self.mostly(|block| self.is_on_a_page(block));
+        // A slide has whole sentences. Only captions break the voice's in the middle.
+        let cuts_speech = is_word_for_word && share_of(self.members.windows(2), goes_on) >= SOME;
+        let is_on_pages = !is_scripted && !cuts_speech && self.mostly(|block| self.is_on_a_page(block));
         let is_unrelated = followed.is_some_and(|followed| followed < SOME) && !is_word_for_word;
         // A name in a lower third has some of the words that are said, and may well come and go with them.
         let may_be_labels = followed.is_some_and(|followed| followed < MOST)
@@ -110,4 +112,14 @@ impl<'a> Layer<'a> {
         let said_meanwhile = total_letters(&source.tokens[first.other..=last.other]);
         share(total_letters(found.iter().map(|found| &drawn[found.written])), total_letters(&drawn).max(said_meanwhile))
     }
+}
+
+/// Whether the second of two takes the first one's place, and goes on with its sentence.
+fn goes_on(pair: &[&Candidate]) -> bool {
+    let (first, second) = (&pair[0].block, &pair[1].block);
+    let is_mid_sentence = second.text.starts_with(char::is_lowercase) || !second.text.contains(char::is_lowercase);
+    is_mid_sentence
+        && !ends_sentence(&first.text)
+        && first.span.end.distance(second.span.start) <= MOMENT
+        && first.area.touches(second.area)
 }

@@ -30,7 +30,7 @@ pub(super) fn with(facts: &Facts, Caption { block, cue_match, .. }: Caption) -> 
             let together = drawn.span.intersection(line.span);
             let is_seen = together.length() >= LEAST_COLLISION
                 && !is_captions_own(line, block, &own_words)
-                && !is_next_caption(film, line, together);
+                && !is_next_caption(film, line, block);
             let span = match is_seen {
                 true => together,
                 false => hidden_span(line, drawn, &near)?,
@@ -105,9 +105,17 @@ fn is_swollen(film: &Alignment, line: &Line) -> bool {
         && (SOME..NEARLY_ALL).contains(&said[0].max(said[1]))
 }
 
-/// Whether `line` is the words that are being said, for the moment that one caption gives way to the next.
-fn is_next_caption(film: &Alignment, line: &Line, together: Span) -> bool {
-    together.length() < SECOND && line.reading.letter_count() > WORD && film.is_said(line)
+/// Whether `line` is the caption before or after, which was tracked for too long because their strokes have much in
+/// common, or which shows through a cross-fade.
+fn is_next_caption(film: &Alignment, line: &Line, caption: &Block) -> bool {
+    let mut beside =
+        film.captions.main.iter().filter(|other| !std::ptr::eq(*other, caption) && other.span.meets(line.span));
+    let is_brief = line.span.overlap(caption.span) < SECOND;
+    let takes_over = line.span.end > caption.span.end + MOMENT
+        && line.area.share_in(caption.area) >= NEARLY_ALL
+        && film.is_said(line);
+    takes_over
+        || (is_brief && beside.any(|other| share_within(&line.reading.letters(), &letters(&other.text)) >= NEARLY_ALL))
 }
 
 /// Texture is read as a few uncertain letters, and a lattice or a railing as one sure letter many times over.

@@ -35,9 +35,16 @@ pub(super) fn judge(facts: &Facts, dispute: &Dispute) -> Check {
 /// A name in a lower third is so, and a title before the first caption may be. The words of captions that slide may have been counted twice.
 fn may_be_a_label(facts: &Facts, dispute: &Dispute, utterance: &Utterance) -> bool {
     let Some(caption) = utterance.caption else { return false };
-    let (rows, around) = (&facts.film.captions.main[caption].lines, letters(&dispute.in_context[0]));
+    let (block, picture) = (&facts.film.captions.main[caption], &facts.film.tracks.picture);
+    let (rows, around) = (&block.lines, letters(&dispute.in_context[0]));
     let lost = around.len().saturating_sub(letters(&dispute.in_context[1]).len());
     let is_lost_row = |row: Vec<char>| share_within(&row, &around) >= NEARLY_ALL && share(row.len(), lost) >= MOST;
     let outstays = utterance.heard_span().is_none() && utterance.span.length() > dispute.span.length();
-    dispute.opens_film || utterance.slides || outstays || (rows.len() > 1 && is_lost_row(rows[0].reading.letters()))
+    let is_a_slides_own =
+        picture.is_slide_during(block.span) && !block.is_at_foot(picture.bounds) && block.is_aside(picture.bounds);
+    dispute.opens_film
+        || is_a_slides_own
+        || utterance.slides
+        || outstays
+        || (rows.len() > 1 && is_lost_row(rows[0].reading.letters()))
 }
