@@ -3,7 +3,7 @@
 use crate::harness::{Scratch, defects, installed_models};
 use axum::http::{HeaderMap, StatusCode, Uri};
 use frameaudit_core::picture::yuv::Yuv;
-use frameaudit_embedded::weights::{FOR_PICTURES, FOR_TEXT, FOR_VOICE, Models, Weights};
+use frameaudit_embedded::weights::{FOR_DOUBTS, FOR_PICTURES, FOR_TEXT, FOR_VOICE, Models, Weights};
 use frameaudit_embedded::{Hub, Memo, load_track_models};
 use frameaudit_tests::films::Style;
 use frameaudit_tests::server::Server;
@@ -103,7 +103,7 @@ fn fetching_names_a_file_that_was_cut_short() {
     let (mut scratch, installed) = (Scratch::new(), installed_models());
     let models = Models { folder: scratch.path("models") };
     scratch.environment.push(("FRAMEAUDIT_MODELS", "models".into()));
-    let all = FOR_PICTURES.into_iter().chain(FOR_VOICE).chain(FOR_TEXT);
+    let all = FOR_PICTURES.into_iter().chain(FOR_VOICE).chain(FOR_DOUBTS).chain(FOR_TEXT);
     let all: Vec<&Weights> = all.filter(|weights| installed.path(weights).is_file()).collect();
     let link = |weights: &Weights| std::os::unix::fs::symlink(installed.path(weights), models.path(weights)).unwrap();
     for weights in &all {

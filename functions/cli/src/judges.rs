@@ -8,17 +8,17 @@ use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
 use frameaudit_aws::Signer;
 use frameaudit_core::cost::money::Price;
 use frameaudit_core::time::Time;
-use frameaudit_embedded::weights::{FOR_PICTURES, FOR_TEXT, FOR_VOICE, Models, Weights, WeightsError};
+use frameaudit_embedded::weights::{FOR_DOUBTS, FOR_PICTURES, FOR_TEXT, FOR_VOICE, Models, Weights, WeightsError};
 use frameaudit_embedded::{EmbeddedJudge, Memo, load_track_models};
 use frameaudit_engine::config::Config;
 use frameaudit_engine::hosted::{Api, HostedJudge, HttpTransport, JudgeName, Prompts, Settings, key_authoriser};
 use frameaudit_engine::judge::{Judge, NoJudge};
 use frameaudit_engine::store::FileStore;
-use frameaudit_engine::track_models::TrackModels;
+use frameaudit_engine::track_models::{OnDemand, TrackModels};
 use secrecy::SecretString;
 use std::fs;
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 #[derive(Args, Clone)]
 #[command(next_help_heading = "Judge")]
@@ -160,7 +160,13 @@ impl JudgeOptions {
     async fn track_models(&self) -> anyhow::Result<TrackModels> {
         let (models, memo) = (settings::models()?, self.memo());
         fetch_for_senses(&models).await;
-        Ok(tokio::task::spawn_blocking(move || load_track_models(&models, &memo, "frameaudit models fetch")).await??)
+        let folder = models.clone();
+        let load = move || load_track_models(&folder, &memo, "frameaudit models fetch");
+        let loaded = tokio::task::spawn_blocking(load).await??;
+        Ok(TrackModels {
+            second_recogniser: loaded.second_recogniser.clone().map(|load| fetching_first(load, models)),
+            ..loaded
+        })
     }
 
     async fn embedded(&self) -> anyhow::Result<EmbeddedJudge> {
@@ -182,6 +188,17 @@ pub async fn fetch_for_senses(models: &Models) {
             terminal::message(&error.to_string());
         }
     }
+}
+
+/// Most films leave no word in doubt, so the model for those is downloaded by the first that does.
+fn fetching_first(load: OnDemand, models: Models) -> OnDemand {
+    let (runtime, fetched) = (tokio::runtime::Handle::current(), OnceLock::new());
+    Arc::new(move || {
+        fetched.get_or_init(|| {
+            runtime.block_on(fetch(&FOR_DOUBTS, &models)).map_err(|error| terminal::message(&error.to_string()))
+        });
+        load()
+    })
 }
 
 /// Downloads whichever of `files` the folder lacks.

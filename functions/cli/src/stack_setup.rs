@@ -8,7 +8,7 @@ use frameaudit_core::document::json_text;
 use frameaudit_core::time::Time;
 use frameaudit_core::words::printable;
 use frameaudit_embedded::Memo;
-use frameaudit_embedded::weights::{FOR_PICTURES, FOR_TEXT, FOR_VOICE, SIGLIP, SIGLIP_INT8, Weights};
+use frameaudit_embedded::weights::{FOR_DOUBTS, FOR_PICTURES, FOR_TEXT, FOR_VOICE, SIGLIP, SIGLIP_INT8, Weights};
 use frameaudit_engine::service::{Films, Trial};
 use serde_json::json;
 use std::collections::BTreeMap;
@@ -25,8 +25,8 @@ const OTHER_FUNCTIONS: u64 = 2;
 fn weights_for(judge: Option<&str>) -> Vec<&'static Weights> {
     match judge {
         Some("none") => Vec::new(),
-        Some("embedded") | None => [&FOR_TEXT[..], &FOR_VOICE, &FOR_PICTURES].concat(),
-        Some(_) => [FOR_TEXT, FOR_VOICE].concat(),
+        Some("embedded") | None => [&FOR_TEXT[..], &FOR_VOICE, &FOR_DOUBTS, &FOR_PICTURES].concat(),
+        Some(_) => [&FOR_TEXT[..], &FOR_VOICE, &FOR_DOUBTS].concat(),
     }
 }
 
@@ -47,6 +47,7 @@ pub async fn push_models(remote: &Remote, only_needed: bool) -> anyhow::Result<u
     }
     if !wanted.is_empty() {
         judges::fetch_for_senses(&models).await;
+        judges::fetch(&FOR_DOUBTS, &models).await.unwrap_or_else(|error| terminal::message(&error.to_string()));
     }
     let stored = stored_weights(stack).await?;
     for weights in wanted {

@@ -4,7 +4,7 @@ use async_trait::async_trait;
 use frameaudit_aws::stack::{Function, serve_queue};
 use frameaudit_core::document::digest;
 use frameaudit_core::judging::manifest::Manifest;
-use frameaudit_embedded::weights::{FOR_TEXT, FOR_VOICE, Models};
+use frameaudit_embedded::weights::{FOR_DOUBTS, FOR_TEXT, FOR_VOICE, Models};
 use frameaudit_embedded::{Memo, Rounds, load_track_models};
 use frameaudit_engine::extraction;
 use frameaudit_engine::judge::blocking;
@@ -38,7 +38,8 @@ impl Extractor<'_> {
         if let Some(track_models) = self.track_models.get() {
             return Ok(track_models.clone());
         }
-        let names: Vec<String> = FOR_TEXT.iter().chain(&FOR_VOICE).map(|weights| weights.name()).collect();
+        let names: Vec<String> =
+            FOR_TEXT.iter().chain(&FOR_VOICE).chain(&FOR_DOUBTS).map(|weights| weights.name()).collect();
         let models = Models { folder: self.function.fetch_weights(&names).await.map_err(unavailable)? };
         let memo = self.memo.clone();
         let load = move || {

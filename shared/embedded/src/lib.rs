@@ -1,4 +1,4 @@
-//! The keyless models: PP-OCRv6 reads a film's text, Silero VAD and whisper-tiny listen to its voice, and SigLIP2
+//! The keyless models: PP-OCRv6 reads a film's text, Silero VAD and Whisper listen to its voice, and SigLIP2
 //! compares a frame's picture with its narration.
 //!
 //! This crate is internal to frameaudit. Its stable interfaces are the command line, the JSON documents and the HTTP API.

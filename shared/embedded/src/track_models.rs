@@ -4,9 +4,12 @@ use crate::Memo;
 use crate::ocr::PaddleOcr;
 use crate::speech::SpeechModels;
 use crate::tesseract::Tesseract;
-use crate::weights::{FOR_TEXT, FOR_VOICE, Models, Weights, WeightsError};
-use frameaudit_engine::track_models::TrackModels;
-use std::sync::Arc;
+use crate::weights::{
+    FOR_DOUBTS, FOR_TEXT, FOR_VOICE, Models, WHISPER, WHISPER_BASE, WHISPER_BASE_SETTINGS, WHISPER_SETTINGS, Weights,
+    WeightsError,
+};
+use frameaudit_engine::track_models::{OnDemand, SpeechRecogniser, TrackModels};
+use std::sync::{Arc, OnceLock};
 
 /// Weights that are there but unusable are an error. Absent ones mean doing without, and `cure` says how to get them.
 /// It blocks.
@@ -26,7 +29,8 @@ pub fn load_track_models(models: &Models, memo: &Memo, cure: &str) -> Result<Tra
         track_models.warnings.push(format!("the PP-OCRv6 weights are not available (see `{cure}`); {consequence}"));
     }
     if has(&FOR_VOICE) {
-        track_models.recogniser = Some(Arc::new(SpeechModels::load(models, memo)?));
+        track_models.recogniser = Some(Arc::new(SpeechModels::load(models, memo, &WHISPER, &WHISPER_SETTINGS)?));
+        track_models.second_recogniser = Some(second_recogniser(models.clone(), memo.clone(), cure.to_owned()));
     } else {
         track_models.missing_models.push("whisper-tiny".into());
         track_models.warnings.push(format!(
@@ -34,4 +38,16 @@ pub fn load_track_models(models: &Models, memo: &Memo, cure: &str) -> Result<Tra
         ));
     }
     Ok(track_models)
+}
+
+fn second_recogniser(models: Models, memo: Memo, cure: String) -> OnDemand {
+    let loaded = OnceLock::new();
+    let load = move || {
+        if FOR_DOUBTS.iter().any(|weights| models.lacks(weights)) {
+            return Err(format!("the whisper-base weights are not available (see `{cure}`)"));
+        }
+        let recogniser = SpeechModels::load(&models, &memo, &WHISPER_BASE, &WHISPER_BASE_SETTINGS);
+        Ok(Arc::new(recogniser.map_err(|error| error.to_string())?) as Arc<dyn SpeechRecogniser>)
+    };
+    Arc::new(move || loaded.get_or_init(&load).clone())
 }

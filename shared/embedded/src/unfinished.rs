@@ -2,7 +2,7 @@
 //!
 //! Their names are fixed, so a process that is killed leaves at most one of each, which the next attempt takes over.
 
-use crate::weights::{FOR_PICTURES, FOR_TEXT, FOR_VOICE, Models};
+use crate::weights::{FOR_DOUBTS, FOR_PICTURES, FOR_TEXT, FOR_VOICE, Models};
 use std::fs::{self, File};
 use std::io;
 use std::path::{Path, PathBuf};
@@ -25,7 +25,8 @@ pub(crate) fn lock_of(weights: &Path) -> io::Result<File> {
 impl Models {
     /// Removes what a killed process left beside weights that are there now, since no attempt will take that over.
     pub(crate) fn remove_leftovers(&self) {
-        let paths = FOR_PICTURES.iter().chain(&FOR_TEXT).chain(&FOR_VOICE).map(|weights| self.path(weights));
+        let paths =
+            FOR_PICTURES.iter().chain(&FOR_TEXT).chain(&FOR_VOICE).chain(&FOR_DOUBTS).map(|weights| self.path(weights));
         for path in paths.filter(|path| path.is_file()) {
             for leftover in [download_of(&path), conversion_of(&path)] {
                 if leftover.exists()

@@ -73,6 +73,22 @@ pub(crate) const WHISPER_TOKENIZER: Weights = Weights {
     ..WHISPER
 };
 
+pub(crate) const WHISPER_BASE: Weights = Weights {
+    repository: "openai/whisper-base",
+    revision: "e37978b90ca9030d5170a5c07aadb050351a65bb",
+    file: "model.safetensors",
+    bytes: 290_403_936,
+    sha256: "07cadb9f25677c8d50df603e66a98fbd842cce45047139baeb16e6219a1e807b",
+};
+pub(crate) const WHISPER_BASE_SETTINGS: Weights = Weights {
+    file: "generation_config.json",
+    bytes: 3_807,
+    sha256: "444b3f636d2fff89dd9ecf549e2a085b61f7ff0fa0246d4628bac6a3b8cc9ba4",
+    ..WHISPER_BASE
+};
+
+/// For words that the first speech model leaves in doubt. The two share a tokenizer.
+pub const FOR_DOUBTS: [&Weights; 2] = [&WHISPER_BASE_SETTINGS, &WHISPER_BASE];
 pub const FOR_VOICE: [&Weights; 3] = [&WHISPER_SETTINGS, &WHISPER_TOKENIZER, &WHISPER];
 pub const FOR_PICTURES: [&Weights; 2] = [&TOKENIZER, &SIGLIP_INT8];
 /// The alphabet comes before the recogniser, so a folder that has a downloaded recogniser has its alphabet.

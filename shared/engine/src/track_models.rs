@@ -1,5 +1,6 @@
 //! The models that make a film's text and voice tracks. They block.
 
+use frameaudit_core::align::tracks::Tracks;
 use frameaudit_core::judging::manifest::Manifest;
 use frameaudit_core::text::Ocr;
 use frameaudit_core::voice::Passage;
@@ -7,11 +8,16 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
+/// Loads a speech model when it is first needed, or says why it cannot.
+pub type OnDemand = Arc<dyn Fn() -> Result<Arc<dyn SpeechRecogniser>, String> + Send + Sync>;
+
 /// Whichever of them this machine has. `--judge none` uses neither.
 #[derive(Clone, Default)]
 pub struct TrackModels {
     pub ocr: Option<Arc<dyn OcrModel>>,
     pub recogniser: Option<Arc<dyn SpeechRecogniser>>,
+    /// A larger one, for words that the first leaves in doubt.
+    pub second_recogniser: Option<OnDemand>,
     /// The names of the models that the judge uses, and that could not be had.
     pub missing_models: Vec<String>,
     /// How to get those.
@@ -32,6 +38,13 @@ impl TrackModels {
         // tesseract has no weights to tell it by.
         let was_read = manifest.tracks.as_ref().is_some_and(|tracks| tracks.text.is_some());
         has_other_weights || (self.ocr.is_some() && !was_read)
+    }
+
+    /// The same as [`TrackModels::weights`], with the second speech model's if it had a part in `tracks`.
+    pub fn weights_behind(&self, tracks: &Tracks) -> BTreeMap<String, String> {
+        let was_used = tracks.voice.as_ref().is_some_and(|voice| !voice.reheard.is_empty());
+        let second = self.second_recogniser.iter().filter(|_| was_used).filter_map(|load| load().ok());
+        self.weights().into_iter().chain(second.flat_map(|recogniser| recogniser.weights())).collect()
     }
 
     /// The SHA-256 of each file of weights, by its name.

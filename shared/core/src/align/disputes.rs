@@ -38,6 +38,8 @@ pub struct Dispute {
     pub heard: String,
     /// The same two, with the words around them.
     pub in_context: [String; 2],
+    /// Two speech models heard the same numbers in it.
+    pub is_heard_twice: bool,
     /// No word before it, or none after it, is both written and heard.
     pub opens_film: bool,
     pub closes_film: bool,
@@ -74,34 +76,44 @@ struct Texts<'a> {
 }
 
 impl Alignment<'_> {
-    /// Empty unless what is written follows the voice word for word. A summary or a translation is no witness.
+    /// Where neither hearing has the written words. They are in the better hearing's words, where that has a dispute.
     pub fn disputes(&self) -> Vec<Dispute> {
-        let Some(texts) = self.texts() else { return Vec::new() };
-        let disputes = texts.gaps().into_iter().filter_map(|gap| texts.dispute(gap));
-        let was_read = |dispute: &Dispute| self.meant[dispute.utterances.clone()].iter().all(|own| self.was_read(own));
-        disputes.filter(was_read).collect()
+        let Some((first, best)) = self.tracks.voice.as_ref().zip(self.best_heard.as_ref()) else { return Vec::new() };
+        let [first, best] = [first, best].map(|voice| self.texts(voice));
+        let (mut disputes, mut earlier) = (best.disputes_among(&first.doubts()), first.disputes_among(&best.doubts()));
+        for dispute in disputes.iter_mut().filter(|dispute| first.voice.is_reheard(dispute.span)) {
+            let digits = |dispute: &Dispute| best.numbers_in(&dispute.heard, dispute.span.middle()).unwrap_or_default();
+            let agrees = |other: &Dispute| {
+                other.span.meets(dispute.span) && unmatched(&digits(dispute), &digits(other)).is_empty()
+            };
+            dispute.is_heard_twice = earlier.iter().any(agrees);
+        }
+        earlier.retain(|own| !disputes.iter().any(|dispute| dispute.span.meets(own.span)));
+        disputes.append(&mut earlier);
+        disputes.retain(|dispute| self.meant[dispute.utterances.clone()].iter().all(|own| self.was_read(own)));
+        disputes
     }
 
-    /// The runs of heard words, by their places, that say more than is written for them.
-    pub fn unwritten_words(&self) -> Vec<Range<usize>> {
-        let Some(texts) = self.texts() else { return Vec::new() };
-        let says_more = |gap: &Gap| {
-            letters(&text_of(&texts.heard[gap.heard.clone()])).len()
-                > total_letters(&texts.written[gap.written.clone()]) + WORD
-        };
-        texts.gaps().into_iter().filter(says_more).map(|gap| gap.heard).collect()
+    /// The runs of `voice`'s words, by their places, that say more than is written for them.
+    pub fn unwritten_words(&self, voice: &VoiceTrack) -> Vec<Range<usize>> {
+        let texts = self.texts(voice);
+        texts.gaps().into_iter().filter(|gap| texts.says_more(gap)).map(|gap| gap.heard).collect()
     }
 
-    fn texts(&self) -> Option<Texts<'_>> {
-        let voice = self.tracks.voice.as_ref()?;
+    /// Where `voice` is not heard to have the written clauses and numbers, or has more.
+    pub(super) fn doubted_words(&self, voice: &VoiceTrack) -> Vec<Span> {
+        self.texts(voice).doubts()
+    }
+
+    fn texts<'a>(&self, voice: &'a VoiceTrack) -> Texts<'a> {
         let own_words = |(line, utterance): (usize, &Utterance)| {
             utterance.words.iter().map(|word| Token { line, ..word.clone() }).collect::<Vec<_>>()
         };
-        Some(Texts {
+        Texts {
             voice,
             written: self.meant.iter().enumerate().flat_map(own_words).collect(),
             heard: voice.words().collect(),
-        })
+        }
     }
 }
 
@@ -110,6 +122,37 @@ impl Texts<'_> {
         numbers(text, &self.voice.passage_at(time)?.language)
     }
 
+    fn disputes_among(&self, doubts: &[Span]) -> Vec<Dispute> {
+        let disputes = self.gaps().into_iter().filter_map(|gap| self.dispute(gap));
+        disputes.filter(|dispute| doubts.iter().any(|doubt| doubt.meets(dispute.span))).collect()
+    }
+
+    fn says_more(&self, gap: &Gap) -> bool {
+        letters(&text_of(&self.heard[gap.heard.clone()])).len()
+            > total_letters(&self.written[gap.written.clone()]) + WORD
+    }
+
+    fn doubts(&self) -> Vec<Span> {
+        let doubt = |gap: Gap| {
+            let (written, heard) = (self.written_text(gap.written.clone()), text_of(&self.heard[gap.heard.clone()]));
+            let span = self.span_around(&gap)?;
+            let [written_numbers, heard_numbers] =
+                [&written, &heard].map(|text| self.numbers_in(text, span.middle()).unwrap_or_default());
+            let lacks_number = !unmatched(&written_numbers, &heard_numbers).is_empty();
+            (lacks_number || self.parting(&written, &heard, span.middle()).is_some()).then_some(span)
+        };
+        self.gaps().into_iter().filter_map(doubt).collect()
+    }
+
+    /// From the word before it to the word after. At either end of the film, speech may go on where no word was heard.
+    fn span_around(&self, gap: &Gap) -> Option<Span> {
+        let before =
+            gap.heard.start.checked_sub(1).map(|at| self.heard[at].span).or(self.voice.speech.first().copied())?;
+        let after = self.heard.get(gap.heard.end).map(|word| word.span).or(self.voice.speech.last().copied())?;
+        Some(Span::new(before.start, after.end.max(before.start)))
+    }
+
+    /// None unless what is written follows the voice word for word. A summary or a translation is no witness.
     fn gaps(&self) -> Vec<Gap> {
         let heard = Token::of_voice(self.heard.iter().copied());
         let mut anchors = matches(&self.written, &Index::new(&heard));
@@ -147,13 +190,8 @@ impl Texts<'_> {
         let beside = |words: &Range<usize>, count: usize| words.start.saturating_sub(1)..(words.end + 1).min(count);
         let (written_around, heard_around) =
             (beside(&gap.written, self.written.len()), beside(&gap.heard, self.heard.len()));
-        let span = self.heard[heard_around.clone()].iter().map(|word| word.span).reduce(Span::union)?;
+        let span = self.span_around(&gap)?;
         let (parting, rivals) = self.parting(&written, &heard, span.middle())?;
-        // At either end of the film, speech may go on where no word was heard.
-        let (first_speech, last_speech) = self.voice.speech.first().zip(self.voice.speech.last())?;
-        let start = if gap.heard.start == 0 { span.start.min(first_speech.start) } else { span.start };
-        let span =
-            Span::new(start, if gap.heard.end == self.heard.len() { span.end.max(last_speech.end) } else { span.end });
         let lines = &self.written[written_around.clone()];
         Some(Dispute {
             parting,
@@ -162,6 +200,7 @@ impl Texts<'_> {
             in_context: [self.written_text(written_around), text_of(&self.heard[heard_around])],
             utterances: lines.first()?.line..lines.last()?.line + 1,
             trial: self.voice.trial(&self.heard, gap.heard.clone(), &rivals),
+            is_heard_twice: false,
             opens_film: gap.heard.start == 0,
             closes_film: gap.heard.end == self.heard.len(),
             written,

@@ -7,13 +7,16 @@ use super::Alignment;
 use super::markup_names::{self, Markup};
 use crate::share::{HALF, MOST, ratio};
 use crate::time::{Span, Time, covered, merged};
-use crate::voice::HeardWord;
 use crate::voice::trials::{Trial, text_of};
-use crate::words::{letters, likeness};
+use crate::voice::{HeardWord, VoiceTrack};
+use crate::words::{letters, likeness, share_within};
 use std::ops::Range;
 
 /// A name that was misheard may be cut into more words than it has.
 const MOST_WORDS: usize = 6;
+
+/// Most misheard names have this much of their sounds, and few other words do.
+pub const SOUNDS_ALIKE: f32 = 0.8;
 
 pub struct Mention {
     pub markup: Markup,
@@ -72,24 +75,27 @@ fn sounds(letters: &[char]) -> Vec<char> {
 impl Name {
     /// `None` unless `heard` is much like it. A sign's name may have been run into the word after it.
     fn likeness_to(&self, heard: &[char], heard_sounds: &[char]) -> Option<f32> {
-        let kept = |own: &[char]| if self.markup == Markup::Sign { own.len() } else { usize::MAX };
-        let (heard_sounds, spelt) = (&heard_sounds[..kept(&self.sounds).min(heard_sounds.len())], heard);
-        if ratio(self.sounds.len(), heard_sounds.len()) < MOST || ratio(self.letters.len(), spelt.len()) < HALF {
+        let is_sign = self.markup == Markup::Sign;
+        let heard_sounds =
+            if is_sign { &heard_sounds[..self.sounds.len().min(heard_sounds.len())] } else { heard_sounds };
+        if ratio(self.sounds.len(), heard_sounds.len()) < MOST {
             return None;
         }
         let by_sound = likeness(&self.sounds, heard_sounds);
-        let by_letters = likeness(&self.letters, &spelt[..kept(&self.letters).min(spelt.len())]);
+        let by_letters = match is_sign {
+            true => share_within(&self.letters, &heard[..self.letters.len().min(heard.len())]),
+            false => likeness(&self.letters, heard),
+        };
         (by_letters >= HALF && by_sound.max(by_letters) >= MOST).then_some(by_sound)
     }
 }
 
 impl Alignment<'_> {
     /// In order and apart.
-    pub fn mentions(&self) -> Vec<Mention> {
-        let Some(voice) = &self.tracks.voice else { return Vec::new() };
+    pub fn mentions(&self, voice: &VoiceTrack) -> Vec<Mention> {
         let words: Vec<&HeardWord> = voice.words().collect();
         let written = merged(self.meant.iter().flat_map(|line| line.heard.iter().flatten().copied()), Time::ZERO);
-        let unwritten = self.unwritten_words();
+        let unwritten = self.unwritten_words(voice);
         let mut mentions = Vec::new();
         let mut first = 0;
         for passage in &voice.passages {

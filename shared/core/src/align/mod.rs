@@ -22,7 +22,7 @@ pub use disputes::{Dispute, Parting};
 pub use highlight::Lit;
 pub use markup_names::Markup;
 pub use matching::Token;
-pub use mentions::Mention;
+pub use mentions::{Mention, SOUNDS_ALIKE};
 pub use roles::{Block, Captions};
 pub use sentences::{Sentence, place_untimed};
 pub use spoken::Utterance;
@@ -33,6 +33,7 @@ use crate::script::{Cue, Word};
 use crate::share::{HALF, MOST, SOME, share, share_of};
 use crate::text::is_in_ocr_alphabet;
 use crate::time::{Span, Time, merged, share_covered};
+use crate::voice::VoiceTrack;
 use crate::words::{SENTENCE, WORD, joined, letters, share_within};
 use matching::Index;
 use tracks::{ScriptKind, Tracks};
@@ -40,6 +41,8 @@ use tracks::{ScriptKind, Tracks};
 pub struct Alignment<'a> {
     pub tracks: &'a Tracks,
     pub captions: Captions<'a>,
+    /// The voice, for what goes by its single words.
+    pub best_heard: Option<VoiceTrack>,
     /// The words of the script's cues.
     pub script_words: Vec<Token>,
     /// Empty without a script, or without a text track.
@@ -71,6 +74,7 @@ impl<'a> Alignment<'a> {
         }
         let mut alignment = Alignment {
             tracks,
+            best_heard: tracks.voice.as_ref().map(VoiceTrack::as_best_heard),
             highlights: highlight::highlights(&captions.main),
             captions,
             script_words: Vec::new(),

@@ -1,13 +1,14 @@
 //! What is worth a second look, or a second listen, before anything is accused.
 
-use super::{Alignment, Block, Parting, Seen, TextMatch, Utterance};
+use super::{Alignment, Block, Mention, Parting, SOUNDS_ALIKE, Seen, TextMatch, Utterance};
 use crate::picture::rect::Rect;
 use crate::share::SOME;
 use crate::text::Line;
 use crate::time::{MOMENT, SECOND, Span, Time, covered, meeting, merged, share_covered, uncovered};
+use crate::voice::Passage;
 use crate::voice::speech::LONGEST_WINDOW;
 use crate::voice::trials::Trial;
-use crate::words::{PHRASE, WORD, joined};
+use crate::words::{PHRASE, WORD, joined, letters};
 
 /// Less speech is a word or two that were left out on purpose, or a caption that is a little late.
 const LEAST_UNCAPTIONED: Time = Time::from_millis(2000);
@@ -39,20 +40,22 @@ pub struct Unheard {
 
 impl Alignment<'_> {
     /// The places in the text track of the lines of each caption that was read well, and differs from the script or
-    /// has another number than the voice.
+    /// has a number that was not heard.
     pub fn lines_to_read_again(&self) -> Vec<usize> {
         let Some(text) = &self.tracks.text else { return Vec::new() };
         let place_of = |line: &&Line| {
             let first = text.lines.partition_point(|other| other.span.start < line.span.start);
             (first..text.lines.len()).find(|&at| std::ptr::eq(&text.lines[at], *line))
         };
-        let other_numbers =
-            self.disputes().into_iter().filter(|dispute| matches!(dispute.parting, Parting::OtherNumber { .. }));
-        let disputed = other_numbers.flat_map(|dispute| &self.meant[dispute.utterances]);
-        let disputed: Vec<usize> = disputed.filter_map(|utterance| utterance.caption).collect();
+        let doubts = self.tracks.voice.as_ref().map(|voice| self.doubted_words(voice)).unwrap_or_default();
+        let has_doubted_number = |block: &Block| {
+            self.tracks.script.is_none()
+                && block.text.contains(char::is_numeric)
+                && doubts.iter().any(|doubt| doubt.gap(block.span) <= SECOND)
+        };
         let is_doubted = |&(at, block): &(usize, &Block)| {
             let differs = self.text_matches[at] == TextMatch::Unread && self.cue_match_of(at).is_some();
-            block.is_legible() && (differs || disputed.contains(&at))
+            block.is_legible() && (differs || has_doubted_number(block))
         };
         self.captions
             .main
@@ -107,16 +110,42 @@ impl Alignment<'_> {
         spans
     }
 
+    /// The passages that are worth a second hearing: a word in them is not as written, or sounds like markup, or some of
+    /// their speech has no words.
+    pub fn passages_in_doubt(&self) -> Vec<Span> {
+        let Some(voice) = &self.tracks.voice else { return Vec::new() };
+        let is_trusted = self.tracks.script.is_some() || self.captions.are_sure;
+        let mut doubts = if is_trusted { self.doubted_words(voice) } else { Vec::new() };
+        let may_be_markup =
+            |mention: &Mention| !mention.is_exact && (mention.likeness >= SOUNDS_ALIKE || mention.is_unwritten);
+        doubts.extend(self.mentions(voice).into_iter().filter(may_be_markup).map(|mention| mention.span));
+        // The speech model leaves out a speaker's label, as the subtitles that it learnt from do.
+        let is_wordless = |span: &&Span| {
+            span.length() > MOMENT
+                && voice
+                    .words_in(span.widened(MOMENT / 2))
+                    .all(|word| word.probability < SOME && letters(&word.text).len() < WORD)
+        };
+        doubts.extend(voice.speech.iter().filter(is_wordless));
+        let is_doubted =
+            |passage: &&Passage| passage.has_known_language() && doubts.iter().any(|doubt| doubt.meets(passage.span));
+        voice.passages.iter().filter(is_doubted).map(|passage| passage.span).collect()
+    }
+
     /// The likeliest faults come first, in case time runs out.
-    pub fn trials(&self) -> Vec<Trial> {
+    pub fn trials_of_words(&self) -> Vec<Trial> {
         let mut disputes = self.disputes();
+        disputes.retain(|dispute| dispute.parting != Parting::Added || self.tracks.has_narration());
         disputes.sort_by_key(|dispute| !matches!(dispute.parting, Parting::OtherNumber { .. }));
-        let of_disputes = disputes.into_iter().filter_map(|dispute| dispute.trial);
-        let of_buried_lines = self.buried_lines().into_iter().filter_map(|buried| buried.trials).flatten();
-        of_disputes
-            .chain(of_buried_lines)
-            .chain(self.mentions().into_iter().filter_map(|mention| mention.trial))
-            .collect()
+        let mentions = self.best_heard.iter().flat_map(|voice| self.mentions(voice));
+        let of_mentions = mentions
+            .filter(|mention| (mention.likeness >= SOUNDS_ALIKE) != mention.is_unwritten)
+            .filter_map(|mention| mention.trial);
+        disputes.into_iter().filter_map(|dispute| dispute.trial).chain(of_mentions).collect()
+    }
+
+    pub fn trials_of_buried_lines(&self) -> Vec<Trial> {
+        self.buried_lines().into_iter().filter_map(|buried| buried.trials).flatten().collect()
     }
 
     /// Runs of written lines that were not heard, though there is speech under them.

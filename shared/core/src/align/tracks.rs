@@ -73,6 +73,11 @@ impl Tracks {
         self.script.as_ref().is_some_and(|script| script.kind.is_speech() || has_narration(script))
     }
 
+    /// Whether the script is the very text that went to the voice. Subtitles and transcripts leave words out on purpose.
+    pub fn has_narration(&self) -> bool {
+        self.promises_voice() && self.script_kind() != Some(ScriptKind::Transcript)
+    }
+
     /// Weak OCR drops and garbles words that are drawn well, so what it did not read proves nothing.
     pub fn has_weak_ocr(&self) -> bool {
         self.text.as_ref().is_some_and(|text| text.is_weak)

@@ -1,5 +1,5 @@
 use super::{Check, Definition, Doubt, Facts, Suspicion, Why, Witness, lasting, quoted};
-use crate::align::{Dispute, Markup, Mention, Parting};
+use crate::align::{Dispute, Markup, Mention, Parting, SOUNDS_ALIKE};
 use crate::language::Phrase;
 use crate::time::{MOMENT, SECOND, Span, Time};
 use crate::voice::trials::{LIKELIER, text_of};
@@ -19,25 +19,29 @@ pub(super) const RULE: Definition = Definition {
 
 /// Markdown closes its stars a few words on, and hashtags come in a row.
 const PAIRED_WITHIN: Time = Time::from_millis(3000);
-/// Misheard names have 0.8 or more of their sounds, and other words up to 0.78.
-const SOUNDS_ALIKE: f32 = 0.8;
 
 fn check(facts: &Facts) -> Vec<Check> {
     let voice = match facts.voice() {
         Err(why) => return why.for_whole_film(),
         Ok(voice) => voice,
     };
-    let words: Vec<&HeardWord> = voice.words().collect();
-    let mut mentions = facts.film.mentions();
-    mentions.retain(|mention| is_said(mention, voice) && is_out_of_sentence(mention, &words));
-    let named = mentions.iter().map(|mention| suspect(facts, mention, &mentions, &words));
+    // Each speech model catches names that the other does not.
+    let hearings = [voice].into_iter().chain(&facts.film.best_heard).map(|heard| names_said(facts, heard));
+    let named = hearings.max_by_key(|found| found.iter().filter(|own| own.is_confirmed()).count()).unwrap_or_default();
     let disputes = facts.film.disputes();
     let signs = disputes.iter().filter(|dispute| reads_written_sign(dispute)).map(|dispute| {
         let message = facts.say(Phrase::VoiceReadsMarkup, &[&quoted(&dispute.in_context[1])]);
         Suspicion::new(dispute.span, message).with_actual(&dispute.heard).seen_by(Witness::Script)
     });
-    let checks = lasting(named.chain(signs).map(Check::Suspected));
+    let checks = lasting(named.into_iter().chain(signs).map(Check::Suspected));
     if checks.is_empty() && voice.understood().next().is_none() { Why::NotUnderstood.for_whole_film() } else { checks }
+}
+
+fn names_said(facts: &Facts, voice: &VoiceTrack) -> Vec<Suspicion> {
+    let words: Vec<&HeardWord> = voice.words().collect();
+    let mut mentions = facts.film.mentions(voice);
+    mentions.retain(|mention| is_said(mention, voice) && is_out_of_sentence(mention, &words));
+    mentions.iter().map(|mention| suspect(facts, mention, &mentions, &words)).collect()
 }
 
 fn is_said(mention: &Mention, voice: &VoiceTrack) -> bool {

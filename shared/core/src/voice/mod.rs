@@ -13,6 +13,7 @@ pub use channels::Layout;
 pub use levels::{Gauge, SoundTrack};
 pub use loops::{Loop, Repetition};
 
+use crate::share::{MOST, share};
 use crate::time::{Span, Time};
 use crate::words::{joined, letter_count, letters};
 use serde::{Deserialize, Serialize};
@@ -37,6 +38,9 @@ pub struct VoiceTrack {
     /// Written words that were not heard so, force-aligned with the sound where they belong.
     #[serde(rename = "trials", default, skip_serializing_if = "Vec::is_empty")]
     pub forced: Vec<Passage>,
+    /// Passages with a word in doubt, as a larger model heard them.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub reheard: Vec<Passage>,
     /// Words that were doubted, scored against their rivals.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub scored: Vec<trials::ScoredTrial>,
@@ -80,8 +84,12 @@ impl Passage {
         let mut pairs = std::collections::BTreeSet::new();
         let new = self.words.windows(2).filter(|pair| pairs.insert((letters(&pair[0].text), letters(&pair[1].text))));
         sureness(self.words.first().into_iter().chain(new.map(|pair| &pair[1]))) >= UNDERSTOOD
-            && self.language_probability >= UNDERSTOOD
+            && self.has_known_language()
             && self.words.len() >= 3
+    }
+
+    pub fn has_known_language(&self) -> bool {
+        self.language_probability >= UNDERSTOOD
     }
 
     pub fn text(&self) -> String {
@@ -101,6 +109,22 @@ pub fn room_in(speech: Time) -> usize {
 }
 
 impl VoiceTrack {
+    /// With the better hearing of each passage. Times are best taken from the first, on which they were measured.
+    pub fn as_best_heard(&self) -> VoiceTrack {
+        let better = |first: &Passage| {
+            // A speech model may stop early, or lose the language.
+            let is_whole = |again: &&Passage| {
+                again.language == first.language && share(again.text().len(), first.text().len()) >= MOST
+            };
+            self.reheard.iter().find(|again| again.span == first.span).filter(is_whole).unwrap_or(first).clone()
+        };
+        VoiceTrack { passages: self.passages.iter().map(better).collect(), ..self.clone() }
+    }
+
+    pub fn is_reheard(&self, span: Span) -> bool {
+        self.reheard.iter().any(|passage| passage.span.meets(span))
+    }
+
     /// Understood or not.
     pub fn words(&self) -> impl Iterator<Item = &HeardWord> {
         self.passages.iter().flat_map(|passage| &passage.words)

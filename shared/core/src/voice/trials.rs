@@ -1,7 +1,7 @@
 //! Rival wordings of a few seconds of speech. A transcript says where to doubt, and their forced scores how surely.
 
 use super::speech::LONGEST_WINDOW;
-use super::{HeardWord, UNDERSTOOD, VoiceTrack};
+use super::{HeardWord, VoiceTrack};
 use crate::time::{MOMENT, Span, Time};
 use crate::words::joined;
 use serde::{Deserialize, Serialize};
@@ -44,7 +44,7 @@ impl VoiceTrack {
         let (first, end) = (doubted.start.saturating_sub(CONTEXT), (doubted.end + CONTEXT).min(words.len()));
         let spoken = words[first..end].iter().map(|word| word.span).reduce(Span::union)?.widened(MOMENT / 2);
         let span = Span::new(spoken.start.max(Time::ZERO), spoken.end);
-        let passage = self.passage_at(span.middle()).filter(|passage| passage.language_probability >= UNDERSTOOD)?;
+        let passage = self.passage_at(span.middle()).filter(|passage| passage.has_known_language())?;
         let (before, after) = (text_of(&words[first..doubted.start]), text_of(&words[doubted.end..end]));
         let heard = text_of(&words[doubted]);
         let texts = [&heard].into_iter().chain(rivals).map(|text| joined([before.as_str(), text, &after])).collect();

@@ -9,7 +9,7 @@ use std::ops::Range;
 
 /// A token that is roughly this far under the best has a probability of 1 in 20,000. Rough scores are off by about 0.05.
 const WITHIN_REACH: f32 = 10.0;
-/// The state is scaled to this. 384 products with 8-bit weights then cannot overflow 32 bits.
+/// The state is scaled to this. 512 products with 8-bit weights then cannot overflow 32 bits.
 const LARGEST_STATE: f32 = 16_000.0;
 /// 200 kB of the exact table.
 const ROWS_AT_ONCE: usize = 128;

@@ -1,4 +1,4 @@
-//! The speech model: Silero VAD finds speech, and whisper-tiny gives its language and its words with their times.
+//! The speech model: Silero VAD finds speech, and Whisper gives its language and its words with their times.
 
 mod logits;
 mod silero;
@@ -10,7 +10,7 @@ mod whisper;
 use crate::Memo;
 use crate::byte_pairs::Vocabulary;
 use crate::transformer::Tokens;
-use crate::weights::{Models, WHISPER, WHISPER_SETTINGS, WHISPER_TOKENIZER, WeightsError};
+use crate::weights::{Models, WHISPER_TOKENIZER, Weights, WeightsError};
 use frameaudit_core::time::{Span, Time};
 use frameaudit_core::voice::{HeardWord, Passage, SAMPLE_RATE};
 use frameaudit_core::words::is_unspaced;
@@ -52,6 +52,7 @@ pub struct SpeechModels {
     settings: Settings,
     spelling: Spelling,
     memo: Memo,
+    name: String,
     sha256: String,
 }
 
@@ -63,20 +64,24 @@ struct Said {
 
 impl SpeechModels {
     /// It blocks.
-    pub fn load(models: &Models, memo: &Memo) -> Result<SpeechModels, WeightsError> {
-        let json =
-            std::fs::read(models.path(&WHISPER_SETTINGS)).map_err(|error| models.error(&WHISPER_SETTINGS, error))?;
-        let settings: Settings =
-            serde_json::from_slice(&json).map_err(|error| models.unusable(&WHISPER_SETTINGS, error))?;
+    pub fn load(
+        models: &Models,
+        memo: &Memo,
+        weights: &Weights,
+        settings: &Weights,
+    ) -> Result<SpeechModels, WeightsError> {
+        let json = std::fs::read(models.path(settings)).map_err(|error| models.error(settings, error))?;
+        let settings: Settings = serde_json::from_slice(&json).map_err(|error| models.unusable(settings, error))?;
         let vocabulary = Vocabulary::load(&models.path(&WHISPER_TOKENIZER));
-        let whisper = Whisper::load(&models.path(&WHISPER), settings.alignment_heads.clone());
+        let whisper = Whisper::load(&models.path(weights), settings.alignment_heads.clone());
         Ok(SpeechModels {
             silero: Silero::new(),
-            whisper: whisper.map_err(|cause| models.unusable(&WHISPER, cause))?,
+            whisper: whisper.map_err(|cause| models.unusable(weights, cause))?,
             spelling: Spelling::new(vocabulary.map_err(|error| models.unusable(&WHISPER_TOKENIZER, error))?),
             settings,
             memo: memo.clone(),
-            sha256: models.sha256(&WHISPER, memo)?,
+            name: weights.name(),
+            sha256: models.sha256(weights, memo)?,
         })
     }
 
@@ -201,7 +206,7 @@ impl SpeechRecogniser for SpeechModels {
     }
 
     fn weights(&self) -> BTreeMap<String, String> {
-        BTreeMap::from([(WHISPER.name(), self.sha256.clone())])
+        BTreeMap::from([(self.name.clone(), self.sha256.clone())])
     }
 }
 

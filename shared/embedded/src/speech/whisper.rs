@@ -1,4 +1,4 @@
-//! whisper-tiny, run straight from its published safetensors file.
+//! Whisper, run straight from its published safetensors file.
 //!
 //! It is written out here because word times come from the decoder's attention, which no Rust runtime gives out.
 
@@ -13,12 +13,16 @@ use std::ops::Range;
 use std::path::Path;
 use std::sync::OnceLock;
 
-const WIDTH: usize = 384;
-const LAYERS: usize = 4;
+/// Those of whisper-tiny and whisper-base.
+const WIDTHS: [usize; 2] = [384, 512];
 const WORDS: &str = "model.decoder.embed_tokens.weight";
 
 pub(super) struct Whisper {
     parameters: Parameters,
+    /// Features of a token.
+    width: usize,
+    /// Of the encoder, and of the decoder.
+    layers: usize,
     /// The layer and head of each head that follows the voice.
     alignment_heads: Vec<(usize, usize)>,
     /// Made when the first speech is heard.
@@ -53,22 +57,26 @@ pub(super) struct Prediction {
 impl Whisper {
     pub fn load(path: &Path, alignment_heads: Vec<(usize, usize)>) -> Result<Whisper, String> {
         let parameters = Parameters::map(path, 1e-5)?;
-        if parameters.tensor("model.encoder.layer_norm.weight")?.len() != WIDTH {
+        let width = parameters.tensor("model.encoder.layer_norm.weight")?.len();
+        let has_layer =
+            |number: &usize| parameters.tensor(&format!("model.decoder.layers.{number}.fc1.weight")).is_ok();
+        let layers = (0..).take_while(has_layer).count();
+        if !WIDTHS.contains(&width) || layers == 0 {
             return Err("these weights are for a model of another size".into());
         }
-        Ok(Whisper { parameters, alignment_heads, rough_words: OnceLock::new() })
+        Ok(Whisper { parameters, width, layers, alignment_heads, rough_words: OnceLock::new() })
     }
 
     /// A score for each token. Those of `wanted` and of the likely ones are exact.
     pub fn logits(&self, prediction: &Prediction, wanted: Option<usize>) -> Result<Vec<f32>, String> {
-        let count = self.parameters.tensor(WORDS)?.len() / WIDTH;
+        let count = self.parameters.tensor(WORDS)?.len() / self.width;
         let rows = |tokens: Range<usize>| self.word_rows(tokens);
-        let rough = self.rough_words.get_or_init(|| RoughTable::of(count, WIDTH, rows));
+        let rough = self.rough_words.get_or_init(|| RoughTable::of(count, self.width, rows));
         rough.as_ref()?.logits(rows, &prediction.state, wanted)
     }
 
     fn word_rows(&self, tokens: Range<usize>) -> Result<Vec<f32>, String> {
-        let rows = self.parameters.part_of(WORDS, tokens.start * WIDTH..tokens.end * WIDTH)?;
+        let rows = self.parameters.part_of(WORDS, tokens.start * self.width..tokens.end * self.width)?;
         rows.ok_or("the table of words has no such token".into())
     }
 
@@ -81,13 +89,13 @@ impl Whisper {
             gelu(&mut sound.values);
         }
         model.add_positions("model.encoder.embed_positions.weight", 0, &mut sound)?;
-        for layer in (0..LAYERS).map(|number| format!("model.encoder.layers.{number}")) {
+        for layer in (0..self.layers).map(|number| format!("model.encoder.layers.{number}")) {
             model.add_self_attention(&layer, "self_attn_layer_norm", &mut sound)?;
             model.add_perceptron(&layer, &format!("{layer}.final_layer_norm"), gelu, &mut sound)?;
         }
         let sound = model.normalised("model.encoder.layer_norm", &sound)?;
         let mut layers = Vec::new();
-        for attention in (0..LAYERS).map(|number| format!("model.decoder.layers.{number}.encoder_attn")) {
+        for attention in (0..self.layers).map(|number| format!("model.decoder.layers.{number}.encoder_attn")) {
             layers.push(Recall {
                 sound_keys: model.linear(&format!("{attention}.k_proj"), &sound)?,
                 sound_values: model.linear(&format!("{attention}.v_proj"), &sound)?,
@@ -99,27 +107,27 @@ impl Whisper {
     }
 }
 
-fn side_by_side(tokens: &[f32]) -> Tokens {
-    Tokens::from_fn(WIDTH, tokens.len() / WIDTH, |feature, at| tokens[at * WIDTH + feature])
+fn side_by_side(tokens: &[f32], width: usize) -> Tokens {
+    Tokens::from_fn(width, tokens.len() / width, |feature, at| tokens[at * width + feature])
 }
 
 impl Decoder<'_> {
     /// How many tokens it has been given.
     pub fn position(&self) -> usize {
-        self.layers[0].own_keys.len() / WIDTH
+        self.layers[0].own_keys.len() / self.model.width
     }
 
     /// Forgets the tokens from `position` on, and keeps the sound.
     pub fn rewind(&mut self, position: usize) {
         for recall in &mut self.layers {
-            recall.own_keys.truncate(position * WIDTH);
-            recall.own_values.truncate(position * WIDTH);
+            recall.own_keys.truncate(position * self.model.width);
+            recall.own_values.truncate(position * self.model.width);
         }
     }
 
     pub fn push(&mut self, token: usize) -> Result<Prediction, String> {
-        let (model, position) = (&self.model.parameters, self.position());
-        let mut state = side_by_side(&model.word(WORDS, token, WIDTH)?);
+        let (model, width, position) = (&self.model.parameters, self.model.width, self.position());
+        let mut state = side_by_side(&model.word(WORDS, token, width)?, width);
         model.add_positions("model.decoder.embed_positions.weight", position, &mut state)?;
         let mut attention = Attention::new();
         for (number, recall) in self.layers.iter_mut().enumerate() {
@@ -129,7 +137,7 @@ impl Decoder<'_> {
             let input = model.normalised(&format!("{layer}.self_attn_layer_norm"), &state)?;
             recall.own_keys.extend(project("self_attn.k", &input)?.values);
             recall.own_values.extend(project("self_attn.v", &input)?.values);
-            let (keys, values) = (side_by_side(&recall.own_keys), side_by_side(&recall.own_values));
+            let (keys, values) = (side_by_side(&recall.own_keys, width), side_by_side(&recall.own_values, width));
             let written = attend(&project("self_attn.q", &input)?, &keys, &values, |_, _| {})?;
             state.add(&project("self_attn.out", &written)?);
 

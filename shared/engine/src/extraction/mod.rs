@@ -141,7 +141,7 @@ fn extract_blocking(
         perception: PERCEPTION,
         film: Film { name: request.name, sha256, duration: scan.end, width, height },
         script: source,
-        weights: track_models.weights(),
+        weights: track_models.weights_behind(&tracks),
         missing_models: track_models.missing_models.clone(),
         replays: scan.replays(),
         ..Manifest::default()

@@ -58,7 +58,7 @@ impl Sources<'_> {
         }
         tracks.text.iter_mut().for_each(TextTrack::drop_undisputed_steps);
         if let Some(transcriber) = transcriber {
-            transcriber.listen_again(&mut tracks)?;
+            transcriber.listen_again(&mut tracks, self.track_models.second_recogniser.as_ref(), warnings)?;
         }
         Ok(tracks)
     }

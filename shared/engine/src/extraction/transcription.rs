@@ -1,7 +1,7 @@
 //! Makes the voice track from a film's recorded sound, a window at a time.
 
 use crate::media::{MediaError, Recording, Tools};
-use crate::track_models::{SpeechRecogniser, Written};
+use crate::track_models::{OnDemand, SpeechRecogniser, Written};
 use frameaudit_core::align::Alignment;
 use frameaudit_core::align::second_look::Unheard;
 use frameaudit_core::align::tracks::Tracks;
@@ -46,14 +46,31 @@ impl Transcriber<'_> {
         Ok(track)
     }
 
-    /// Scores what is written, and what may have been misheard, against the sound.
-    pub fn listen_again(&self, tracks: &mut Tracks) -> Result<(), MediaError> {
+    /// Scores the written lines that were not heard, and then hears and tries what is in doubt word by word.
+    pub fn listen_again(
+        &self,
+        tracks: &mut Tracks,
+        second: Option<&OnDemand>,
+        warnings: &mut Vec<String>,
+    ) -> Result<(), MediaError> {
         let speech = tracks.voice.iter().flat_map(|voice| voice.speech.clone()).collect::<Vec<_>>();
         let unheard = Alignment::of(tracks).unheard();
         let forced = self.in_time(unheard).map(|unheard| self.force(&unheard, &speech)).collect::<Result<_, _>>()?;
         tracks.voice.get_or_insert_default().forced = forced;
-        let trials = Alignment::of(tracks).trials();
-        let scored = self.in_time(trials).map(|trial| self.score(trial)).collect::<Result<_, _>>()?;
+
+        let film = Alignment::of(tracks);
+        let (doubted, buried) = (film.passages_in_doubt(), film.trials_of_buried_lines());
+        let larger = second.filter(|_| !doubted.is_empty()).map(|load| load()).transpose().unwrap_or_else(|cause| {
+            warnings.push(format!("{cause}, so single words were checked less surely"));
+            None
+        });
+        let best = Transcriber { recogniser: larger.as_deref().unwrap_or(self.recogniser), ..*self };
+        if larger.is_some() {
+            let reheard = self.in_time(doubted).map(|span| best.hear(span, None, &speech)).collect::<Result<_, _>>()?;
+            tracks.voice.get_or_insert_default().reheard = reheard;
+        }
+        let of_words = self.in_time(Alignment::of(tracks).trials_of_words()).map(|trial| best.score(trial));
+        let scored = self.in_time(buried).map(|trial| self.score(trial)).chain(of_words).collect::<Result<_, _>>()?;
         tracks.voice.get_or_insert_default().scored = scored;
         Ok(())
     }

@@ -34,7 +34,7 @@ fn check(facts: &Facts) -> Vec<Check> {
     if voice.understood().next().is_none() && voice.scored.is_empty() {
         return Why::NotUnderstood.for_whole_film();
     }
-    let repeats = repeats::said_again(facts, voice);
+    let repeats = repeats::said_again(facts);
     let written: Vec<&Utterance> = film.meant.iter().filter(|utterance| film.was_read(utterance)).collect();
     let why_not_compared = match () {
         _ if film.meant.is_empty() => Some(Why::NothingWritten),

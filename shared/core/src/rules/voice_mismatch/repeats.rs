@@ -10,9 +10,18 @@ use crate::voice::{HeardWord, Repetition, VoiceTrack, room_in};
 use crate::words::{SENTENCE, WORD, letter_count, letters, likeness};
 
 /// Words that are said more often in a row than they are written.
-pub(super) fn said_again(facts: &Facts, voice: &VoiceTrack) -> Vec<Suspicion> {
+pub(super) fn said_again(facts: &Facts) -> Vec<Suspicion> {
+    // Either hearing may have tidied a repetition away.
+    let hearings = facts.film.tracks.voice.iter().chain(&facts.film.best_heard);
+    hearings
+        .map(|voice| repetitions_in(facts, voice))
+        .max_by_key(|found| found.iter().filter(|own| own.is_confirmed()).count())
+        .unwrap_or_default()
+}
+
+fn repetitions_in(facts: &Facts, voice: &VoiceTrack) -> Vec<Suspicion> {
     let words: Vec<&HeardWord> = voice.words().collect();
-    let unwritten = facts.film.unwritten_words();
+    let unwritten = facts.film.unwritten_words(voice);
     let suspect = |repetition: Repetition| {
         let (all, again) = (repetition.words(), &words[repetition.first.end..repetition.words().end]);
         let (span, said) = (again[0].span.union(again[again.len() - 1].span), letter_count(&letters(&text_of(again))));

@@ -1,6 +1,5 @@
 //! Another number, or a few words more, in a voice that otherwise keeps to what is written.
 
-use crate::align::tracks::ScriptKind;
 use crate::align::{Dispute, Parting};
 use crate::language::Phrase;
 use crate::rules::{Check, Doubt, Facts, Suspicion, Why, Witness, quoted};
@@ -14,8 +13,8 @@ use crate::words::{PHRASE, letter_count, letters};
 const SURE_AMONG_SLIPS: f32 = 10.0;
 
 pub(super) fn judge(facts: &Facts, voice: &VoiceTrack, dispute: &Dispute) -> Check {
-    // Subtitles and transcripts leave words out on purpose.
-    if dispute.parting == Parting::Skipped || (dispute.parting == Parting::Added && !has_narration(facts)) {
+    if dispute.parting == Parting::Skipped || (dispute.parting == Parting::Added && !facts.film.tracks.has_narration())
+    {
         return Check::Clean;
     }
     let Some(log_odds) = dispute.log_odds(voice) else { return Why::NotUnderstood.during(dispute.span) };
@@ -28,7 +27,7 @@ pub(super) fn judge(facts: &Facts, voice: &VoiceTrack, dispute: &Dispute) -> Che
         Suspicion::new(dispute.span, message).with_expected(written).with_actual(heard).seen_by(Witness::ForcedScore);
     Check::Suspected(match dispute.parting {
         Parting::OtherNumber { is_alone } => {
-            let is_sure = log_odds >= if is_alone { LIKELIER.ln() } else { SURE_AMONG_SLIPS };
+            let is_sure = log_odds >= if is_alone || dispute.is_heard_twice { LIKELIER.ln() } else { SURE_AMONG_SLIPS };
             suspicion
                 .of_kind("number")
                 .past_margin_if(is_sure)
@@ -40,10 +39,6 @@ pub(super) fn judge(facts: &Facts, voice: &VoiceTrack, dispute: &Dispute) -> Che
             suspicion.of_kind("added").past_margin_if(log_odds >= LIKELIER.ln() && is_clause && takes_time)
         }
     })
-}
-
-fn has_narration(facts: &Facts) -> bool {
-    facts.film.tracks.promises_voice() && facts.film.tracks.script_kind() != Some(ScriptKind::Transcript)
 }
 
 /// A script's are. A caption's are if no second reading has others, and no letter among them looks like one.
