@@ -1,9 +1,10 @@
 //! The rules that listen, on films with a neural voice.
 
-use crate::harness::{NONE, Scratch, defects};
+use crate::harness::{NONE, Scratch, defects, installed_models};
 use frameaudit_core::rule::Rule;
 use frameaudit_core::time::Time;
 use frameaudit_core::verdict::Verdict;
+use frameaudit_embedded::weights::{FOR_DOUBTS, FOR_PICTURES, FOR_TEXT, FOR_VOICE, Models};
 use frameaudit_tests::defects::render_with;
 use frameaudit_tests::tour::spoken_tour;
 
@@ -32,6 +33,61 @@ fn another_sentence_in_the_voice_is_quoted() {
     let found = verdict.defects().find(|finding| finding.rule == Rule::VoiceMismatch).unwrap();
     assert!(found.message.contains("mountain") && found.message.contains("long wall"), "{found:?}");
     assert!(defects(&verdict).iter().all(|defect| defect.ends_with("@scene-3")), "{:?}", verdict.findings);
+}
+
+#[test]
+fn another_number_and_a_skipped_clause_are_quoted_also_without_the_second_model() {
+    let mut scratch = Scratch::new();
+    let mut film = spoken_tour(3);
+    film.takes[1].narration = "Seven rows of Roman arches cross the river.".into();
+    film.takes[2].narration = "In China, far from any city, a long wall winds over the hills.".into();
+    film.words_per_cue = 20;
+    film.render(&scratch.path("film.mp4"));
+    let quotes = |verdict: &Verdict| {
+        assert_eq!(defects(verdict), ["voice_mismatch@scene-2", "voice_missing@scene-3"]);
+        let [number, clause] = [0, 1].map(|at| verdict.findings[at].message.to_lowercase());
+        assert!(number.contains("seven") && (number.contains("three") || number.contains('3')), "{number}");
+        assert!(clause.contains("far from any city"), "{clause}");
+    };
+    let verdict = scratch.audit("film.mp4");
+    quotes(&verdict);
+    assert!(verdict.provenance.weights.contains_key(&FOR_DOUBTS[1].name()));
+
+    let (models, installed) = (Models { folder: scratch.path("models") }, installed_models());
+    for weights in FOR_PICTURES.into_iter().chain(FOR_VOICE).chain(FOR_TEXT) {
+        std::fs::create_dir_all(models.path(weights).parent().unwrap()).unwrap();
+        std::os::unix::fs::symlink(installed.path(weights), models.path(weights)).unwrap();
+    }
+    scratch.environment.push(("FRAMEAUDIT_MODELS", "models".into()));
+    let verdict = scratch.audit("film.mp4");
+    quotes(&verdict);
+    assert!(verdict.warnings.concat().contains("whisper-base"), "{:?}", verdict.warnings);
+}
+
+#[test]
+fn stars_that_are_read_aloud_and_a_drowned_voice_are_reported_as_that_alone() {
+    for rule in [Rule::VoiceReadsMarkup, Rule::VoiceUnclear] {
+        let scratch = Scratch::new();
+        let mut film = spoken_tour(3);
+        film.words_per_cue = 20;
+        render_with(rule, 0, film, &scratch.path("film.mp4"));
+        let verdict = scratch.audit("film.mp4");
+        assert!(
+            !rules(&verdict).is_empty() && rules(&verdict).iter().all(|&found| found == rule),
+            "{:?}",
+            verdict.findings
+        );
+    }
+}
+
+#[test]
+fn dead_air_and_a_voice_in_one_ear_are_found_with_no_model() {
+    let scratch = Scratch::new();
+    let mut film = spoken_tour(3);
+    film.sound_filters = "pan=stereo|c1=c0".into();
+    render_with(Rule::DeadAir, 0, film, &scratch.path("film.mp4"));
+    let found = rules(&scratch.audit("film.mp4 --judge none"));
+    assert!(found.contains(&Rule::DeadAir) && found.contains(&Rule::SoundLevel), "{found:?}");
 }
 
 #[test]
@@ -74,12 +130,13 @@ fn each_channel_is_measured_and_a_sound_track_that_was_not_used_is_named() {
 }
 
 #[test]
-fn a_voice_whose_channels_cancel_is_heard() {
+fn a_voice_whose_channels_cancel_is_heard_and_reported() {
     let scratch = Scratch::new();
     spoken_tour(2).render(&scratch.path("plain.mp4"));
     scratch.ffmpeg("-i plain.mp4 -c:v copy -af pan=stereo|c0=c0|c1=-1*c0 film.mp4");
     let verdict = scratch.audit("film.mp4 --script plain.json");
-    assert!(verdict.coverage.unwrap().heard && !rules(&verdict).contains(&Rule::VoiceMissing), "{verdict:?}");
+    assert!(verdict.coverage.unwrap().heard && rules(&verdict) == [Rule::SoundLevel], "{verdict:?}");
+    assert_eq!(verdict.findings[0].particulars.kinds, ["cancelling"]);
 }
 
 #[test]

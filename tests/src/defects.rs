@@ -48,7 +48,7 @@ pub fn render_with(rule: Rule, variant: usize, mut film: Film, path: &Path) -> (
         (Rule::VoiceMissing, _) => take.silent = true,
         (Rule::SubtitleOutOfSync, _) => film.subtitle_delay = Time::from_millis(1200),
         (Rule::VoiceMismatch, _) => take.recording = Some("machu"),
-        (Rule::SoundLevel, way) => film.volume = [-30, 24][way],
+        (Rule::SoundLevel, way) => film.sound_filters = format!("volume={}dB:precision=fixed", [-30, 24][way]),
         (Rule::PlaceholderText, way) => {
             take.label = Some((["Price: undefined", "No image available"][way].into(), -9.0))
         }
@@ -60,7 +60,12 @@ pub fn render_with(rule: Rule, variant: usize, mut film: Film, path: &Path) -> (
             take.filters = "drawbox=c=white:t=fill:enable='gt(t,1)*lt(t,3)*lt(mod(n,5),2)'".into()
         }
         (Rule::FilmTruncated, _) => film.lost_ending = Time::from_millis(1800),
-        (Rule::FilmDamaged | Rule::VoiceReadsMarkup | Rule::VoiceUnclear | Rule::DeadAir, _) => {}
+        (Rule::VoiceReadsMarkup, _) => take.recording = Some("markup"),
+        (Rule::VoiceUnclear, _) => film.sound_filters = "aeval=val(0)/4+0.15*(2*random(0)-1)".into(),
+        (Rule::DeadAir, _) => {
+            (take.silent, take.recording, take.narration) = (true, None, [take.narration.as_str(); 2].join(" "))
+        }
+        (Rule::FilmDamaged, _) => {}
     }
     let rendered = film.render(path);
     if rule == Rule::FilmDamaged {
@@ -69,7 +74,9 @@ pub fn render_with(rule: Rule, variant: usize, mut film: Film, path: &Path) -> (
     let scenes = &rendered.script.scenes;
     let span = match rule {
         Rule::FilmTruncated => scenes[last].span(),
-        Rule::SubtitleOutOfSync | Rule::SoundLevel | Rule::FilmDamaged => scenes[0].span().union(scenes[last].span()),
+        Rule::SubtitleOutOfSync | Rule::SoundLevel | Rule::VoiceUnclear | Rule::FilmDamaged => {
+            scenes[0].span().union(scenes[last].span())
+        }
         _ => scenes[TARGET].span(),
     };
     (rendered, span)

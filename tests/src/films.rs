@@ -77,8 +77,8 @@ pub struct Film {
     pub transition: Option<&'static str>,
     /// How much earlier than its script the film ends.
     pub lost_ending: Time,
-    /// Decibels by which the voice is raised.
-    pub volume: i32,
+    /// ffmpeg filters for the sound.
+    pub sound_filters: String,
     pub takes: Vec<Take>,
 }
 
@@ -116,7 +116,7 @@ impl Film {
             subtitle_delay: Time::ZERO,
             transition: None,
             lost_ending: Time::ZERO,
-            volume: 0,
+            sound_filters: "anull".into(),
             takes,
         }
     }
@@ -159,8 +159,8 @@ impl Film {
         }
         let length = (scenes[scenes.len() - 1].end - self.lost_ending).seconds();
         let encoding = format!(
-            "-t {length} -r 25 -pix_fmt yuv420p -c:v libx264 -preset superfast -crf 24 -af volume={}dB:precision=fixed -c:a aac -b:a 48k",
-            self.volume
+            "-t {length} -r 25 -pix_fmt yuv420p -c:v libx264 -preset superfast -crf 24 -af {} -c:a aac -b:a 48k",
+            self.sound_filters
         );
         ffmpeg(
             work,

@@ -238,7 +238,8 @@ impl Texts<'_> {
         } else {
             written_letters.saturating_sub(heard_letters)
         };
-        let loses_clause = spare >= CLAUSE && words(written).len() >= (words(heard).len() + 2).max(3);
+        let loses_clause =
+            spare >= CLAUSE && (spare >= CLAUSE + WORD || words(written).len() >= (words(heard).len() + 2).max(3));
         let loses_number = !lost.is_empty() && heard_letters <= written_rest.len() && heard_numbers.is_empty();
         // Digits and signs take many letters to say.
         let signs = written.matches(|sign: char| sign.is_numeric() || "%$€£&@/=+°".contains(sign)).count();

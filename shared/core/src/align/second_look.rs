@@ -2,7 +2,7 @@
 
 use super::{Alignment, Block, Mention, Parting, SOUNDS_ALIKE, Seen, TextMatch, Utterance};
 use crate::picture::rect::Rect;
-use crate::share::SOME;
+use crate::share::{HALF, SOME};
 use crate::text::Line;
 use crate::time::{MOMENT, SECOND, Span, Time, covered, meeting, merged, share_covered, uncovered};
 use crate::voice::Passage;
@@ -124,7 +124,7 @@ impl Alignment<'_> {
             span.length() > MOMENT
                 && voice
                     .words_in(span.widened(MOMENT / 2))
-                    .all(|word| word.probability < SOME && letters(&word.text).len() < WORD)
+                    .all(|word| word.probability < HALF && letters(&word.text).len() < WORD)
         };
         doubts.extend(voice.speech.iter().filter(is_wordless));
         let is_doubted =

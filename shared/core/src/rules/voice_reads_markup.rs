@@ -1,8 +1,9 @@
 use super::{Check, Definition, Doubt, Facts, Suspicion, Why, Witness, lasting, quoted};
 use crate::align::{Dispute, Markup, Mention, Parting, SOUNDS_ALIKE};
 use crate::language::Phrase;
+use crate::share::HALF;
 use crate::time::{MOMENT, SECOND, Span, Time};
-use crate::voice::trials::{LIKELIER, text_of};
+use crate::voice::trials::text_of;
 use crate::voice::{HeardWord, VoiceTrack};
 
 pub(super) const RULE: Definition = Definition {
@@ -26,14 +27,13 @@ fn check(facts: &Facts) -> Vec<Check> {
         Ok(voice) => voice,
     };
     // Each speech model catches names that the other does not.
-    let hearings = [voice].into_iter().chain(&facts.film.best_heard).map(|heard| names_said(facts, heard));
-    let named = hearings.max_by_key(|found| found.iter().filter(|own| own.is_confirmed()).count()).unwrap_or_default();
+    let named = [voice].into_iter().chain(&facts.film.best_heard).flat_map(|heard| names_said(facts, heard));
     let disputes = facts.film.disputes();
     let signs = disputes.iter().filter(|dispute| reads_written_sign(dispute)).map(|dispute| {
         let message = facts.say(Phrase::VoiceReadsMarkup, &[&quoted(&dispute.in_context[1])]);
         Suspicion::new(dispute.span, message).with_actual(&dispute.heard).seen_by(Witness::Script)
     });
-    let checks = lasting(named.into_iter().chain(signs).map(Check::Suspected));
+    let checks = lasting(named.chain(signs).map(Check::Suspected));
     if checks.is_empty() && voice.understood().next().is_none() { Why::NotUnderstood.for_whole_film() } else { checks }
 }
 
@@ -46,8 +46,9 @@ fn names_said(facts: &Facts, voice: &VoiceTrack) -> Vec<Suspicion> {
 
 fn is_said(mention: &Mention, voice: &VoiceTrack) -> bool {
     let log_odds = mention.trial.as_ref().and_then(|trial| voice.log_odds(trial));
-    let is_as_likely =
-        log_odds.is_some_and(|odds| odds < if mention.likeness >= SOUNDS_ALIKE { LIKELIER.ln() } else { 0.0 });
+    // The speech model expects its own words more than any name, and the more so the longer that is.
+    let allowed = if mention.likeness >= SOUNDS_ALIKE { mention.name.len() as f32 * HALF } else { 0.0 };
+    let is_as_likely = log_odds.is_some_and(|odds| odds < allowed);
     mention.is_exact || is_as_likely || (mention.is_unwritten && mention.likeness >= SOUNDS_ALIKE)
 }
 

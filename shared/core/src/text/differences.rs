@@ -121,6 +121,8 @@ mod tests {
     fn a_decimal_mark_or_a_currency_is_a_difference_unless_it_may_be_a_way_of_writing_or_unread() {
         assert_eq!(pairs("25 metres wide", "2.5 metres wide"), ["2.5>25"]);
         assert_eq!(pairs("It costs $49, or 5 £.", "It costs €49, or 5 €."), ["€49>$49", "5 €>5 £"]);
+        assert_eq!(pairs("It falls to 12 degrees", "It falls to −12 degrees"), ["−12>12"]);
+        assert!(pairs("From 5 -10, at-3 or -4", "From 5 - 10, at -3 or −4").is_empty());
         assert!(pairs("2,5 of 1000 for 49 in 2010.", "2.5 of 1,000 for €49 in 2010").is_empty());
     }
 

@@ -1,20 +1,22 @@
-//! Numbers in a text, with the marks that change what they mean: a decimal mark and a currency.
+//! Numbers in a text, with the marks that change what they mean: a sign, a decimal mark and a currency.
 
 use super::differences::Difference;
 use std::ops::Range;
 
 pub const CURRENCIES: [char; 5] = ['$', '€', '£', '¥', '₹'];
+pub const MINUS_SIGNS: [char; 3] = ['-', '−', '–'];
 const MARKS: [char; 2] = ['.', ','];
 /// After a mark, so many digits may be thousands as well as decimals.
 const GROUP: usize = 3;
 
 struct Figure {
-    /// In bytes, with its currency.
+    /// In bytes, with its sign and its currency.
     place: Range<usize>,
     digits: String,
     /// The digits after its last mark.
     decimals: usize,
     currency: Option<char>,
+    is_negative: bool,
 }
 
 /// The bytes of each run of digits, with the marks inside it.
@@ -40,7 +42,11 @@ fn figures(text: &str) -> Vec<Figure> {
             (_, Some(rest)) => start..text.len() - rest.len(),
             _ => start..next,
         };
+        // A dash that follows a word or a number is a hyphen, and one that opens a line may mark a speaker.
+        let unsigned = text[..place.start].strip_suffix(MINUS_SIGNS).filter(|before| before.ends_with(' '));
+        let place = unsigned.map_or(place.start, str::len)..place.end;
         figures.push(Figure {
+            is_negative: unsigned.is_some(),
             digits: number.replace(MARKS, ""),
             decimals: number.rsplit_once(MARKS).map_or(0, |(_, decimals)| decimals.len()),
             currency: text[place.clone()].chars().find(|character| CURRENCIES.contains(character)),
@@ -56,7 +62,10 @@ pub(super) fn misdrawn(drawn: &str, written: &str) -> Vec<Difference> {
     for (seen, meant) in figures(drawn).into_iter().zip(figures(written)) {
         let moves_mark = seen.decimals != meant.decimals && seen.decimals != GROUP && meant.decimals != GROUP;
         let changes_currency = seen.currency.zip(meant.currency).is_some_and(|(seen, meant)| seen != meant);
-        if seen.digits == meant.digits && (moves_mark || changes_currency) {
+        let has_dash = |text: &str, figure: &Figure| text[..figure.place.start].trim_end().ends_with(MINUS_SIGNS);
+        let changes_sign =
+            seen.is_negative != meant.is_negative && !has_dash(drawn, &seen) && !has_dash(written, &meant);
+        if seen.digits == meant.digits && (moves_mark || changes_currency || changes_sign) {
             let (drawn, written) = (drawn[seen.place.clone()].to_owned(), written[meant.place].to_owned());
             differences.push(Difference { drawn, written, place: seen.place, is_at_end: false });
         }

@@ -3,7 +3,7 @@
 //! A free reading says where a line differs from its script. This says how surely.
 
 use super::differences::{Difference, shape};
-use super::figures::CURRENCIES;
+use super::figures::{CURRENCIES, MINUS_SIGNS};
 use crate::words::letters;
 use unicode_normalization::UnicodeNormalization;
 
@@ -20,6 +20,7 @@ pub fn log_odds(steps: &[&Step], drawn: &str, difference: &Difference) -> f32 {
     let keeps_marks = letters(&difference.drawn) == letters(&difference.written) && !difference.is_only_accents();
     let fold = |character: char| match keeps_marks {
         true if character == ',' || character == '.' => ".".to_owned(),
+        true if MINUS_SIGNS.contains(&character) => "-".to_owned(),
         true if CURRENCIES.contains(&character) => character.to_string(),
         _ => shape(&character.to_string()),
     };
@@ -83,7 +84,8 @@ fn the_odds_against_the_script_are_those_of_the_letters_that_differ() {
     };
     assert!((3.5..4.5).contains(&odds("Sells 48 loaves.", "sells 49 loaves", Some(('8', '9')))));
     assert!(odds("Sells 48 loaves.", "sells 49 loaves", Some(('8', '3'))) > 200.0);
-    for (drawn, written) in [("25 kg", "2.5 kg"), ("2.5 kg", "25 kg"), ("$4", "€4"), ("cafe", "café"), ("do", "do not")]
+    for (drawn, written) in
+        [("25 kg", "2.5 kg"), ("2.5 kg", "25 kg"), ("$4", "€4"), ("at 4", "at -4"), ("cafe", "café"), ("do", "do not")]
     {
         assert!(odds(drawn, written, None) > 200.0, "{drawn}");
     }

@@ -1,5 +1,6 @@
 //! A faultless film of three scenes as tracks, and ways to spoil it.
 
+use frameaudit_core::align::Alignment;
 use frameaudit_core::align::tracks::{ScriptTrack, Tracks};
 use frameaudit_core::film::PictureTrack;
 use frameaudit_core::judging::manifest::{Film, Frame, Manifest, ScriptSource};
@@ -13,6 +14,7 @@ use frameaudit_core::text::appearance::Appearance;
 use frameaudit_core::text::{Contrast, Line, Reading, TextTrack};
 use frameaudit_core::time::{Span, Time};
 use frameaudit_core::verdict::{Verdict, scoring};
+use frameaudit_core::voice::trials::{ScoredTrial, Trial};
 use frameaudit_core::voice::{HeardWord, Passage, SoundTrack, VoiceTrack};
 
 pub const SENTENCES: [&str; 3] = [
@@ -93,6 +95,8 @@ pub struct Fixture {
     pub said: Option<Vec<(String, Span)>>,
     pub script: Option<ScriptTrack>,
     pub policy: Policy,
+    /// By how much the first text of every trial wins, as a logarithm. `None` if no trial ran.
+    pub log_odds: Option<f32>,
 }
 
 impl Fixture {
@@ -122,6 +126,7 @@ impl Fixture {
             said: Some(turns().map(|(text, span)| (text.to_owned(), span)).collect()),
             script: Some(ScriptTrack { cues: turns().map(cue).collect(), ..ScriptTrack::default() }),
             policy: Policy::default(),
+            log_odds: None,
         }
     }
 
@@ -160,14 +165,21 @@ impl Fixture {
         });
         let mut text = self.text.clone();
         text.lines.sort_by_key(|line| line.span.start);
-        Tracks {
+        let tracks = Tracks {
             picture: self.picture.clone(),
             text: Some(text),
             sound: self.sound.clone(),
             voice,
             script: self.script.clone(),
             ..Tracks::default()
-        }
+        };
+        self.log_odds.into_iter().fold(tracks, tried)
+    }
+
+    /// The voice says `text` in the second scene.
+    pub fn saying(mut self, text: &str) -> Fixture {
+        self.said.as_mut().unwrap()[1].0 = text.into();
+        self
     }
 
     pub fn verdict(&self) -> Verdict {
@@ -202,6 +214,20 @@ impl Fixture {
         let verdict = self.verdict();
         verdict.not_checked.iter().filter(|own| own.rule == rule).map(|own| (own.reason.clone(), own.span())).collect()
     }
+}
+
+/// Runs the trials that `tracks` call for. A rival, or the sound played backwards, is `log_odds` less likely.
+pub fn tried(mut tracks: Tracks, log_odds: f32) -> Tracks {
+    let film = Alignment::of(&tracks);
+    let score = |trial: Trial| {
+        let loses = |at: usize| at > 0 || trial.is_backwards;
+        let log_probabilities =
+            (0..trial.texts.len()).map(|at| if loses(at) { -9.0 - log_odds } else { -9.0 }).collect();
+        ScoredTrial { trial, log_probabilities }
+    };
+    let scored = film.trials_of_words().into_iter().chain(film.trials_of_buried_lines()).map(score).collect();
+    tracks.voice.as_mut().unwrap().scored = scored;
+    tracks
 }
 
 /// With a frame in the middle of every four seconds.

@@ -2,9 +2,11 @@
 
 mod fixture;
 mod known;
+mod mix;
 mod narration;
 mod other_text;
 mod picture;
+mod single_words;
 mod subtitles;
 mod verdicts;
 mod voice;

@@ -119,7 +119,9 @@ fn an_empty_value_that_is_spoken_or_on_a_recorded_screen_is_a_note() {
 
 #[test]
 fn a_stage_direction_and_raw_tex_in_a_caption_are_left_over_and_a_sound_cue_and_a_subscript_are_not() {
-    let is_found = |text: &str| Fixture::new().rewritten(text).redrawn(text).found() == ["placeholder_text 5-8"];
+    let is_found = |text: &str| {
+        Fixture::new().rewritten(text).redrawn(text).saying(SENTENCES[1]).found() == ["placeholder_text 5-8"]
+    };
     assert!(is_found("[Cut to the oven] The baker sells 49 loaves.") && is_found("The baker sells 7^{2} loaves."));
     assert!(!is_found("[upbeat music] The baker sells 49 loaves.") && !is_found("The baker sells A{2x2} loaves."));
 }
@@ -131,4 +133,24 @@ fn a_line_that_both_sides_cut_between_two_letters_is_cut_off() {
     wide.appearance.ink = Some(Rect::from_edges(3, 110, 1278, 140));
     wide.appearance.touches.clear();
     assert_eq!(Fixture::new().with_line(wide).found(), ["text_cut_off 5-7"]);
+}
+
+#[test]
+fn a_short_title_at_the_left_edge_is_cut_off_if_it_begins_in_mid_word() {
+    let found = |text: &str| {
+        let mut title = line(text, span(0.0, 12.0), 100);
+        title.area.x = 0;
+        title.appearance.touches = vec![Side::Left];
+        Fixture::new().with_line(title).found()
+    };
+    assert_eq!(found("ead of the day"), ["text_cut_off 0-12"]);
+    assert_eq!(found("Bread of the day"), NOTHING);
+}
+
+#[test]
+fn an_empty_value_is_one_in_a_caption_that_is_all_in_capitals() {
+    assert_eq!(
+        Fixture::unscripted().redrawn("THE UNDEFINED SELLS 49 LOAVES BEFORE NOON.").found(),
+        ["placeholder_text 5-8"]
+    );
 }

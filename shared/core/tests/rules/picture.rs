@@ -240,3 +240,11 @@ fn a_screen_that_stops_scrolling_is_idle() {
     film.text.lines.extend((0..20).map(|row| line("Settings", span(4.0, 8.0), 10 + 26 * row)));
     assert_eq!((film.found(), film.notes()), (vec![], vec![(Rule::FrozenPicture, Doubt::MayBeMeant)]));
 }
+
+#[test]
+fn the_start_of_a_card_whose_words_stand_where_captions_just_did_is_no_blank() {
+    let mut film = Fixture::new().with_line(line("Subscribe for more", span(11.5, 14.0), 330));
+    film.picture.end = at(14.0);
+    film.picture.flats = vec![flat(span(11.5, 12.0), true)];
+    assert_eq!(film.found(), NOTHING);
+}

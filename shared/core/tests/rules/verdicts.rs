@@ -46,6 +46,7 @@ fn a_fault_is_fixed_only_where_it_was_checked_again() {
 fn a_note_costs_nothing_says_why_and_is_one_of_a_few() {
     let mut film = Fixture::new();
     film.picture.end = at(60.0);
+    film.sound.as_mut().unwrap().audible = vec![film.picture.span()];
     film.text.lines.extend((3..12).map(|scene| line("Top ten failed video games", turn(scene), 100)).step_by(2));
     let verdict = film.verdict();
     assert_eq!((verdict.score, verdict.passed, verdict.findings.len()), (Some(100), true, 3));

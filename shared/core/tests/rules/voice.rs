@@ -95,7 +95,7 @@ fn a_voice_in_another_language_than_the_scripts_and_one_that_repeats_itself_are_
     twice.text.lines.clear();
     twice.script.as_mut().unwrap().cues.remove(1);
     twice.said.as_mut().unwrap()[1].0 = SENTENCES[0].into();
-    assert!(twice.found() == ["voice_mismatch 5-8"] && twice.message().contains("twice"), "{:?}", twice.found());
+    assert!(twice.found() == ["voice_mismatch 5-8"] && twice.message().contains("2 times"), "{:?}", twice.found());
 }
 
 #[test]

@@ -13,10 +13,20 @@ use frameaudit_core::rule::Rule;
 use frameaudit_core::script::{Cue, ReadScript, Script};
 use frameaudit_core::time::Time;
 use frameaudit_core::verdict::{ScoredFrame, Verdict};
+use frameaudit_core::voice::Passage;
 use std::path::Path;
 
-pub(super) const RULES: [Rule; 4] =
-    [Rule::SubtitleOutOfSync, Rule::VoiceMismatch, Rule::SoundLevel, Rule::PictureFlashes];
+pub(super) const RULES: [Rule; 7] = [
+    Rule::SubtitleOutOfSync,
+    Rule::VoiceMismatch,
+    Rule::VoiceReadsMarkup,
+    Rule::VoiceUnclear,
+    Rule::DeadAir,
+    Rule::SoundLevel,
+    Rule::PictureFlashes,
+];
+
+const WORDS_OF_A_NAME: usize = 4;
 
 /// A film, and what it was extracted with.
 pub struct WholeFilm<'a> {
@@ -39,7 +49,23 @@ fn foreign_words(manifest: &Manifest) -> Words {
         text: sentence.to_string(),
         words: Vec::new(),
     });
-    let script = Script { transcript: true, language: Some("en".into()), ..Script::of_cues(cues.collect()) };
+    transcript(cues.collect(), Some("en".into()))
+}
+
+/// A transcript of what is heard, with an emoji in place of a few words. The voice then seems to say its name.
+fn words_with_an_emoji(manifest: &Manifest) -> Words {
+    let passages = manifest.tracks.iter().flat_map(|tracks| &tracks.voice).flat_map(|voice| &voice.passages);
+    let cue = |passage: &Passage| {
+        let mut words: Vec<&str> = passage.words.iter().map(|word| word.text.as_str()).collect();
+        let count = words.len();
+        words.splice(count / 2..(count / 2 + WORDS_OF_A_NAME).min(count), ["🎉"]);
+        Cue { start: passage.span.start, end: passage.span.end, text: words.join(" "), words: Vec::new() }
+    };
+    transcript(passages.map(cue).collect(), None)
+}
+
+fn transcript(cues: Vec<Cue>, language: Option<String>) -> Words {
+    let script = Script { transcript: true, language, ..Script::of_cues(cues) };
     Words::File { name: "planted".into(), read: ReadScript { script, warnings: Vec::new() } }
 }
 
@@ -49,6 +75,8 @@ fn options_for(rule: Rule, length: Time) -> String {
     match rule {
         Rule::SubtitleOutOfSync => "-c:v copy -c:a flac -af adelay=1500:all=1".into(),
         Rule::SoundLevel => "-c:v copy -c:a flac -af volume=-35dB".into(),
+        Rule::VoiceUnclear => "-c:v copy -c:a flac -af atempo=2.5".into(),
+        Rule::DeadAir => "-c:v copy -c:a flac -af apad=pad_dur=6".into(),
         Rule::PictureFlashes => format!(
             "-an -c:v mpeg4 -q:v 4 -vf scale=320:-2,negate=enable='between(t,{middle},{middle}+1.5)*lt(mod(t,0.2),0.1)',\
              drawbox=c=black:t=fill:enable='between(t,{middle},{middle}+1.5)*gte(mod(t,0.2),0.1)'"
@@ -106,7 +134,11 @@ async fn graft(rule: Rule, film: &WholeFilm<'_>, manifest: &Manifest) -> Result<
     let request = Request {
         film: extraction::probe(&copy.path(), film.tools).await.map_err(unavailable)?,
         name: manifest.film.name.clone(),
-        words: if rule == Rule::VoiceMismatch { foreign_words(manifest) } else { film.words.clone() },
+        words: match rule {
+            Rule::VoiceMismatch => foreign_words(manifest),
+            Rule::VoiceReadsMarkup => words_with_an_emoji(manifest),
+            _ => film.words.clone(),
+        },
         warnings: Vec::new(),
         track_models: if matches!(rule, Rule::SoundLevel | Rule::PictureFlashes) {
             TrackModels::default()

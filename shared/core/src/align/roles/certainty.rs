@@ -63,13 +63,15 @@ impl<'a> Layer<'a> {
         let picture = &self.tracks.picture;
         let is_at_foot = self.mostly(|block| block.is_at_foot(picture.bounds));
         let is_said = share_of(&self.members, |member| member.said > 0) > HALF;
-        let may_be_the_slides = |&&Candidate { ref block, said, .. }: &&Candidate| {
+        let may_be_the_slides = |at: usize| {
+            let Candidate { block, said, .. } = self.members[at];
+            let ends_a_caption = at > 0 && goes_on(&self.members[at - 1..=at]);
             let fills_shots = picture.is_at_cut(block.span.start) || picture.is_at_cut(block.span.end);
             let is_heading = is_at_foot && !block.is_at_foot(picture.bounds);
-            let is_footer = is_said && said == 0 && fills_shots;
+            let is_footer = is_said && *said == 0 && fills_shots && !ends_a_caption;
             picture.is_slide_during(block.span) && (is_heading || is_footer)
         };
-        self.members.iter().map(may_be_the_slides).collect()
+        (0..self.members.len()).map(may_be_the_slides).collect()
     }
 
     /// By time.

@@ -9,7 +9,7 @@ use crate::words::{letters, share_within};
 
 pub(super) const RULE: Definition = Definition {
     title: Phrase::TitleSubtitleWrong,
-    what: "The subtitle differs from the script by a word, a digit, a decimal mark, a currency or an accent, splits a \
+    what: "The subtitle differs from the script by a word, a digit, a sign, a decimal mark, a currency or an accent, splits a \
            word over two lines, has no spaces, or shows boxes for letters or Ã© for é. Or the script's own subtitles \
            have a typo or another number where they follow its narration.",
     not: "Differences in letter case, line breaks or punctuation, translated or shortened subtitles, and OCR errors.",

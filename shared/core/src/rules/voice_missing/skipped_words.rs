@@ -6,20 +6,24 @@ use crate::rules::{Check, Doubt, Facts, Suspicion, Why, Witness, quoted};
 use crate::share::{MOST, NEARLY_ALL, share};
 use crate::time::MOMENT;
 use crate::voice::trials::{LIKELIER, SURELY_UNSAID};
-use crate::words::{letters, share_within};
+use crate::words::{is_latin, letters, share_within};
 
 pub(super) fn judge(facts: &Facts, dispute: &Dispute) -> Check {
-    let Some(log_odds) = facts.voice().ok().and_then(|voice| dispute.log_odds(voice)) else {
+    let Ok(voice) = facts.voice() else { return Check::Clean };
+    let Some(log_odds) = dispute.log_odds(voice) else {
         return Why::NotUnderstood.during(dispute.span);
     };
+    let [written, heard] = &dispute.in_context;
     // A speech model that skips some words stretches their neighbours over them. Digits take longer than letters.
-    let has_time = dispute.share_of_time >= NEARLY_ALL && !dispute.written.contains(char::is_numeric);
+    let halfway = share(letters(heard).len(), letters(written).len()).midpoint(1.0);
+    let has_time = dispute.share_of_time >= halfway.max(MOST) && !dispute.written.contains(char::is_numeric);
+    let is_plain_text = letters(written).into_iter().all(is_latin) && !written.contains(['<', '>']);
     // Words that the film has no time left for show that it was cut short, and no lost voice.
-    let is_cut_short = dispute.closes_film && dispute.span.end + MOMENT >= facts.film.tracks.end();
-    if log_odds < LIKELIER.ln() || has_time || is_cut_short {
+    let is_cut_short =
+        dispute.closes_film && voice.speech.last().is_some_and(|last| last.end + MOMENT >= facts.film.tracks.end());
+    if log_odds < LIKELIER.ln() || has_time || is_cut_short || !is_plain_text {
         return Check::Clean;
     }
-    let [written, heard] = &dispute.in_context;
     let message = facts.say(Phrase::VoiceSaysOtherwise, &[&quoted(heard), &quoted(written)]);
     let suspicion = Suspicion::new(dispute.span, message).of_kind("skipped").with_expected(written).with_actual(heard);
     let suspicion = suspicion.past_margin_if(log_odds >= SURELY_UNSAID).seen_by(Witness::ForcedScore);

@@ -1,8 +1,11 @@
 use crate::fixture::*;
+use frameaudit_core::align::Alignment;
 use frameaudit_core::film::Flat;
 use frameaudit_core::picture::rect::Rect;
 use frameaudit_core::rule::Rule;
 use frameaudit_core::rules::Doubt;
+use frameaudit_core::text::Reading;
+use frameaudit_core::time::Span;
 
 #[test]
 fn captions_are_told_from_a_title_and_a_watermark_with_a_script_a_voice_or_neither() {
@@ -194,4 +197,40 @@ fn a_speck_of_the_picture_that_outstays_a_caption_is_no_part_of_it() {
     let mut speck = line("1.", span(4.0, 8.0), SUBTITLE_ROW + 50);
     speck.reading.confidence = 0.4;
     assert_eq!(Fixture::new().with_line(speck).captions(), SENTENCES);
+}
+
+#[test]
+fn a_whole_photo_that_is_boxed_as_text_is_no_caption_though_it_comes_and_goes_with_a_cue() {
+    let mut film = Fixture::new();
+    for boxed in &mut film.text.lines {
+        (boxed.area, boxed.reading) = (film.picture.bounds, Reading { confidence: 0.2, ..reading("A") });
+    }
+    film.script.as_mut().unwrap().cues.iter_mut().for_each(|cue| cue.text = "Go on.".into());
+    assert_eq!(film.captions(), NOTHING);
+}
+
+#[test]
+fn lines_at_the_top_of_a_screen_that_cut_the_voices_sentences_are_captions() {
+    let mut film = Fixture::unscripted();
+    film.picture.graphic = vec![film.picture.span()];
+    film.text.lines = vec![line("Terminal window", span(0.0, 12.0), 110)];
+    for (scene, sentence) in SENTENCES.into_iter().enumerate() {
+        let (first, second) = sentence.split_at(sentence.match_indices(' ').nth(3).unwrap().0);
+        let whole = turn(scene);
+        let middle = whole.start + at(1.7);
+        film.text.lines.extend([
+            line(first, Span::new(whole.start, middle), 30),
+            line(second.trim(), Span::new(middle, whole.end), 30),
+        ]);
+    }
+    assert_eq!(film.captions().len(), 6);
+}
+
+#[test]
+fn the_subtitles_under_a_slide_that_says_the_same_are_the_captions() {
+    let mut film = Fixture::new();
+    film.picture.graphic = vec![film.picture.span()];
+    film.text.lines.extend((0..3).map(|scene| line(SENTENCES[scene], turn(scene).widened(at(0.2)), 300)));
+    let tracks = film.tracks();
+    assert!(Alignment::of(&tracks).captions.main.iter().all(|block| block.area.y == SUBTITLE_ROW));
 }

@@ -104,3 +104,21 @@ fn a_lattice_under_a_caption_is_no_text() {
     assert!(found("Jo Smith").contains("text_under_subtitle"));
     assert!(!found("XXXX").contains("text_under_subtitle"));
 }
+
+#[test]
+fn a_tall_line_that_reads_as_the_spoken_words_mixed_with_others_is_two_lines() {
+    let found = |height: i32| {
+        let mut film = Fixture::unscripted().redrawn("The bakOpenells 4ingloaveshoursre noon.");
+        (film.text.lines[1].area.height, film.text.lines[1].reading.confidence) = (height, 0.87);
+        film.found()
+    };
+    assert_eq!(found(76), ["text_under_subtitle 5-8"]);
+    assert_eq!(found(54), NOTHING, "it was only misread");
+}
+
+#[test]
+fn the_next_caption_that_was_tracked_from_too_early_is_no_text_under_this_one() {
+    let mut early = line("Nothing is left", span(7.0, 11.5), SUBTITLE_ROW - 12);
+    (early.area.width, early.area.height) = (600, 80);
+    assert_eq!(Fixture::new().with_line(early).found(), NOTHING);
+}

@@ -56,10 +56,14 @@ fn a_sweep_through_long_words_is_in_step_and_a_highlight_that_lags_as_much_is_no
 }
 
 #[test]
-fn one_line_that_only_the_voice_disagrees_with_is_a_note() {
+fn one_line_that_only_the_voice_disagrees_with_is_a_note_unless_its_words_are_heard_from_its_start() {
     let mut film = karaoke(Fixture::unscripted(), 0);
     film.text.lines[1] = karaoke(Fixture::unscripted(), 2).text.lines.remove(1);
-    assert_eq!((film.found(), film.notes()), (vec![], vec![(Rule::KaraokeOffWord, Doubt::NoWitness)]));
+    assert_eq!(film.found(), ["karaoke_off_word 5-8"]);
+
+    let mut misplaced = karaoke(Fixture::unscripted(), 0);
+    misplaced.said.as_mut().unwrap()[1].1 = span(5.0, 8.0);
+    assert_eq!((misplaced.found(), misplaced.notes()), (vec![], vec![(Rule::KaraokeOffWord, Doubt::NoWitness)]));
 }
 
 /// Words are grey until they are lit, and white afterwards. Those that the lit word pushes aside have no colours.
