@@ -5,6 +5,7 @@ use crate::share::{MOST, NEARLY_ALL, SOME, share};
 use crate::text::agreement::{self, Agreement};
 use crate::text::differences::{self, Difference};
 use crate::text::{Line, Reading, forced, is_in_ocr_alphabet};
+use crate::time::MOMENT;
 use crate::words::{WORD, is_latin, joined, letter_count, letters, likeness, share_within, words};
 use unicode_normalization::UnicodeNormalization;
 
@@ -114,7 +115,8 @@ fn compare(block: &Block, cue_match: &CueMatch) -> TextMatch {
         |first: &Difference| again.iter().any(|other| other.is_same_as(first) && is_sure(other, &second_text, &second));
     found.retain(|difference| is_sure(difference, &block.text, &first) && is_sure_again(difference));
     found.retain(|difference| !is_accent_of_capital(difference) && !could_be_unboxed(difference));
-    if found.is_empty() { TextMatch::Unread } else { TextMatch::Differ(found) }
+    // Both readings of so brief a caption are of one picture, with whatever print is behind it.
+    if found.is_empty() || block.span.length() < MOMENT / 2 { TextMatch::Unread } else { TextMatch::Differ(found) }
 }
 
 /// Where a cue is drawn a few words at a time, a word at either end may have been matched with the next caption. The

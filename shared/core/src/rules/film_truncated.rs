@@ -111,11 +111,13 @@ fn broken_off(facts: &Facts) -> Result<Option<LastWords>, Why> {
     let is_fading = sound.closing_drop > STILL_SPEAKING / 2 || ends_in_music(sound, voice);
     let has_stop = ends_sentence(&heard) || (is_fading && written.is_some_and(|last| ends_sentence(&last.text)));
     let last_word = voice.words_in(closing).filter(|word| !letters(&word.text).is_empty()).last();
+    let may_have_ended = is_fading || written.is_some_and(|last| ends_sentence(&last.text));
     // A brief sound by itself after the last word may be a chime or a breath, as well as another word.
     let is_blip = |word: &HeardWord| {
         word.span.end <= speech.start && covered(&voice.speech, Span::new(word.span.end, sound.end)) < SECOND
     };
-    let goes_on = last_word.is_some_and(|word| sound.end - word.span.end > MOMENT && !is_blip(word));
+    let goes_on =
+        last_word.is_some_and(|word| sound.end - word.span.end > MOMENT && !(is_blip(word) && may_have_ended));
     // It also completes a word of which there was time to say only half.
     let is_squeezed = |word: &HeardWord| share(room_in(word.span.length()), letters(&word.text).len()) <= HALF;
     let ends_in_a_word = last_word.is_some_and(|word| is_squeezed(word) && sound.end - word.span.end <= TICK);

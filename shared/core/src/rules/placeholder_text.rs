@@ -37,8 +37,10 @@ const MEDIA: [&str; 9] = ["image", "video", "media", "picture", "photo", "clip",
 const FAILURES: [&str; 8] =
     ["notfound", "notavailable", "unavailable", "missing", "failed", "offline", "goeshere", "error"];
 /// What else such a card says. A title that mentions a failed video has words of its own.
-const CARD_WORDS: [&str; 16] = [
+const CARD_WORDS: [&str; 18] = [
     "placeholder",
+    "sample",
+    "text",
     "generation",
     "loading",
     "generate",
@@ -225,7 +227,9 @@ fn is_card(text: &str) -> bool {
     let spelt: String = letters(text).into_iter().collect();
     let has = |parts: &[&str]| parts.iter().any(|part| spelt.contains(part));
     let is_failure = (has(&MEDIA) && has(&FAILURES)) || spelt.starts_with("noimage");
-    (is_failure && words(text).len() <= LONGEST_CARD)
+    let is_sample = spelt.strip_prefix("sample").is_some_and(|rest| MEDIA.contains(&rest) || rest == "text");
+    is_sample
+        || (is_failure && words(text).len() <= LONGEST_CARD)
         || (spelt.contains("placeholder") && words(text).len() <= 2 * LONGEST_CARD)
 }
 

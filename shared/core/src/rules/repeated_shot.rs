@@ -5,21 +5,25 @@ use crate::judging::manifest::Frame;
 use crate::judging::observation::Basis;
 use crate::judging::repeats::{Framing, Likeness, Pair, PairAnswer, Settings};
 use crate::language::Phrase;
-use crate::share::{HALF, MOST};
+use crate::share::{HALF, MOST, NEARLY_ALL, ratio, share_of};
 use crate::time::Span;
 use crate::words::{PHRASE, letter_count, share_within};
 
 pub(super) const RULE: Definition = Definition {
     title: Phrase::TitleRepeatedShot,
     what: "The same shot appears in two scenes, even reframed, zoomed, mirrored or under another subtitle.",
-    not: "Slides on one template, or one shot that runs on over two scenes or across a gap. A fixed camera on a speaker, or a screen \
-          recording that scrolls or returns to a window, or an animation that loops, is at most a note.",
+    not: "Slides on one template, or one shot that runs on over two scenes or across a gap. A fixed camera on a speaker, \
+          two speakers in turn, a screen recording that scrolls or returns to a window, or an animation that loops, \
+          is at most a note.",
     how: "Two frames are aligned by their feature points, and then compared block by block, ignoring the subtitle. \
           Moving footage is also compared by its motion. Each repeat costs the film a fixed penalty.",
     cause: "A stock search that gave two scenes the same first result, or a fallback picture.",
     is_about_sound: false,
     check,
 };
+
+/// Returns to two pictures that make a conversation.
+const LEAST_TURNS: usize = 4;
 
 fn check(facts: &Facts) -> Vec<Check> {
     let frames = &facts.evidence.manifest.frames;
@@ -30,10 +34,26 @@ fn check(facts: &Facts) -> Vec<Check> {
     // One finding for each later shot: the surest, and of those the one that names the first showing.
     accused.sort_by_key(|(pair, suspicion)| (frames[pair.later].shot, !suspicion.is_confirmed(), pair.earlier));
     accused.dedup_by_key(|(pair, _)| frames[pair.later].shot);
-    let (repeats, notes): (Vec<_>, Vec<_>) =
-        accused.into_iter().map(|(_, suspicion)| suspicion).partition(Suspicion::is_confirmed);
+    let is_dialogue = alternates_two_speakers(frames, &accused);
+    let suspicions = accused.into_iter().map(|(_, suspicion)| suspicion.doubted_if(Doubt::MayBeMeant, is_dialogue));
+    let (repeats, notes): (Vec<_>, Vec<_>) = suspicions.partition(Suspicion::is_confirmed);
     // A film that cuts between two cameras would otherwise get a note at every cut.
     repeats.into_iter().chain(notes.into_iter().take(1)).map(Check::Suspected).collect()
+}
+
+/// Whether the film goes back and forth between two pictures, for as long as each has something to say. Two clips that
+/// are played in turn to fill the time keep their lengths.
+fn alternates_two_speakers(frames: &[Frame], accused: &[(&Pair, Suspicion)]) -> bool {
+    let shots = |pair: &Pair| (frames[pair.earlier].shot, frames[pair.later].shot);
+    let takes_turns = |run: &[(&Pair, Suspicion)]| {
+        let ((first, shot), (second, _), (third, next)) = (shots(run[0].0), shots(run[1].0), shots(run[2].0));
+        first == third && first != second && next == shot + 2
+    };
+    let has_other_length =
+        |run: &[(&Pair, Suspicion)]| ratio(run[0].1.span.length(), run[2].1.span.length()) < NEARLY_ALL;
+    accused.len() >= LEAST_TURNS
+        && share_of(accused.windows(3), takes_turns) >= MOST
+        && share_of(accused.windows(3), has_other_length) >= HALF
 }
 
 fn suspect(facts: &Facts, pair: &Pair, settings: &Settings) -> Option<Suspicion> {
@@ -89,7 +109,8 @@ fn have_other_words(facts: &Facts, earlier: &Frame, later: &Frame) -> bool {
     let lines_in = |frame: &Frame| -> Vec<Vec<char>> {
         let (captions, bounds) = (&facts.film.captions, facts.film.tracks.picture.bounds);
         let is_scene = picture_in(facts, frame).answer == PictureKind::Scene;
-        let displayed = captions.main.iter().filter(|block| !is_scene && !block.is_at_foot(bounds));
+        let displayed =
+            captions.main.iter().filter(|block| (!is_scene || !captions.are_sure) && !block.is_at_foot(bounds));
         let own = captions.other_text.iter().filter(|block| !is_scene || !block.is_at_foot(bounds));
         let lines = own.chain(displayed).flat_map(|block| &block.lines);
         let shown = lines.filter(|line| line.span.contains(frame.shown_at) && line.reading.is_certain());

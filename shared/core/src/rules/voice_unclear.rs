@@ -81,8 +81,10 @@ fn gabbled(facts: &Facts, voice: &VoiceTrack, phrase: Span) -> Option<Check> {
     let words: Vec<&HeardWord> = voice.words_in(phrase).collect();
     let (heard, speech) = (text_of(&words), covered(&voice.speech, phrase));
     let said = letter_count(&letters(&heard));
+    // No recording is played twice as fast again. The detector has then missed most of the voice, as it does singing.
+    let is_gabbled = (room_in(speech) + 1..2 * room_in(speech)).contains(&said);
     // The usual pace is known only for Latin letters.
-    if said < PHRASE + PHRASE / 2 || said <= room_in(speech) || !letters(&heard).into_iter().all(is_latin) {
+    if said < PHRASE + PHRASE / 2 || !is_gabbled || !letters(&heard).into_iter().all(is_latin) {
         return None;
     }
     // A speech model that cannot follow may make up more words than there are.

@@ -58,6 +58,7 @@ fn a_sentence_at_well_over_twice_the_usual_pace_is_gabbled() {
     };
     assert_eq!(said_in(1.0), ["voice_unclear 5-6"]);
     assert_eq!(said_in(1.6), NOTHING);
+    assert!(!said_in(0.3).concat().contains("unclear"), "the detector lost most of it");
 }
 
 #[test]
@@ -92,4 +93,13 @@ fn a_whole_last_sentence_is_not_cut_short_by_music_or_a_blip_after_it() {
     for tracks in [ending(under_music, at(11.6)), with_blip] {
         assert_eq!(verdict_on(tracks, &Default::default()).defects().count(), 0);
     }
+}
+
+#[test]
+fn a_new_word_that_the_end_cuts_at_full_level_is_no_blip_where_nothing_is_written() {
+    let mut tracks = Fixture { text: Default::default(), ..Fixture::unscripted() }.tracks();
+    let sound = tracks.sound.as_mut().unwrap();
+    (tracks.picture.end, sound.end, sound.closing_drop) = (at(12.1), at(12.1), 0);
+    tracks.voice.as_mut().unwrap().speech.push(span(11.9, 12.1));
+    assert_eq!(verdict_on(tracks, &Default::default()).defects().count(), 1);
 }

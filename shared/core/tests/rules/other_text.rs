@@ -154,3 +154,9 @@ fn an_empty_value_is_one_in_a_caption_that_is_all_in_capitals() {
         ["placeholder_text 5-8"]
     );
 }
+
+#[test]
+fn a_card_that_says_only_that_it_is_a_sample_stands_in_for_a_picture() {
+    let found = |text: &str| Fixture::new().with_line(line(text, span(4.0, 8.0), 300)).found();
+    assert_eq!([found("Sample Image"), found("Sample images from the lab")], [vec!["placeholder_text 4-8"], vec![]]);
+}

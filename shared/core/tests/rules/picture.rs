@@ -248,3 +248,23 @@ fn the_start_of_a_card_whose_words_stand_where_captions_just_did_is_no_blank() {
     film.picture.flats = vec![flat(span(11.5, 12.0), true)];
     assert_eq!(film.found(), NOTHING);
 }
+
+#[test]
+fn two_speakers_in_turn_are_no_repeats_and_two_clips_played_in_turn_are() {
+    let penalty = |lengths: [f64; 8]| {
+        let start = |shot: usize| lengths[..shot].iter().sum::<f64>();
+        let frame = |shot: usize| {
+            let (id, piece) = (format!("f{shot}"), span(start(shot), start(shot + 1)));
+            Frame { scene: id.clone(), id, shot, piece, shown_at: piece.middle(), ..Frame::default() }
+        };
+        let film = Fixture::new();
+        let manifest =
+            Manifest { frames: (0..8).map(frame).collect(), tracks: Some(film.tracks().into()), ..Manifest::default() };
+        let pairs = (2..8).map(|shot| Pair::measured(shot % 2, shot, Likeness::Identical, Framing::Same)).collect();
+        let outcomes = vec![Outcome::new("", Judgement::Judged(Observation::default()), Default::default()); 8];
+        let repeats = RepeatPass { pairs, ..Default::default() };
+        let evidence = Evidence { manifest: &manifest, outcomes: &outcomes, repeats: &repeats, policy: &film.policy };
+        scoring::verdict(&evidence, Provenance::of("test"), Time::ZERO).repeat_penalty
+    };
+    assert_eq!([penalty([1.0, 2.0, 0.7, 1.2, 1.6, 2.5, 0.9, 1.5]), penalty([1.5; 8])], [0, 90]);
+}

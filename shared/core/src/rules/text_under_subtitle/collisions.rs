@@ -84,7 +84,11 @@ fn holds_other_layer(film: &Alignment, line: &Line) -> bool {
     };
     let witnesses: Vec<&&Line> = near.flat_map(|other| &other.lines).filter(has_that_colour).collect();
     let has_words = film.tracks.voice.is_some() || !film.tracks.cues().is_empty();
-    has_words && !witnesses.is_empty() && !witnesses.iter().any(|other| film.is_said(other))
+    let is_a_caption =
+        |line: &Line| film.captions.main.iter().flat_map(|block| &block.lines).any(|own| std::ptr::eq(*own, line));
+    has_words
+        && !witnesses.iter().all(|other| is_a_caption(other))
+        && !witnesses.iter().any(|other| film.is_said(other))
 }
 
 /// Two lines in one place may share a box. That is then much taller than the film's other captions, which read surely,
@@ -122,7 +126,9 @@ fn is_next_caption(film: &Alignment, line: &Line, caption: &Block) -> bool {
 pub(super) fn is_text(line: &Line) -> bool {
     let read = letters(&line.reading.text);
     let is_pattern = read.iter().all(|letter| *letter == read[0]);
-    line.reading.is_legible() && line.reading.letter_count() >= WORD && !is_pattern && !line.moves
+    // An alphabet that the OCR lacks is read as a few Latin letters, and fairly surely.
+    let is_sure = line.reading.confidence >= NEARLY_ALL || read.len() > WORD + 1;
+    line.reading.is_legible() && is_sure && line.reading.letter_count() >= WORD && !is_pattern && !line.moves
 }
 
 /// Whether `line` is a part of `caption` that was boxed a second time, or the caption before or after it.
