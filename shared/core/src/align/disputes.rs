@@ -1,31 +1,14 @@
 //! Where the voice and the written words part, word by word.
 
 use super::matching::{Index, Token, matches, total_letters};
-use super::{Alignment, Utterance};
-use crate::share::{HALF, MOST, ratio, share};
+use super::{Alignment, Parting, Utterance};
+use crate::share::{HALF, ratio, share};
 use crate::text::numbers::{Number, numbers, unmatched};
 use crate::time::{SECOND, Span, Time, covered, total_length};
 use crate::voice::trials::{Trial, text_of};
 use crate::voice::{HeardWord, VoiceTrack};
-use crate::words::{
-    PHRASE, SENTENCE, WORD, ends_sentence, in_sentence_case, joined, letter_count, letters, share_within, words,
-};
+use crate::words::{WORD, ends_sentence, joined, letter_count, letters, words};
 use std::ops::Range;
-
-/// Latin letters of three short words.
-const CLAUSE: usize = 9;
-/// Latin letters. More that are not heard are other sentences, which need no trial of single words.
-const LONGEST_DISPUTE: usize = 4 * SENTENCE;
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Parting {
-    /// `is_alone` if the words beside it were heard as they are written.
-    OtherNumber { is_alone: bool },
-    /// Three words or more, or a number, are written and not heard.
-    Skipped,
-    /// Words are heard and not written.
-    Added,
-}
 
 #[derive(Clone, Debug)]
 pub struct Dispute {
@@ -82,7 +65,7 @@ impl Alignment<'_> {
         let [first, best] = [first, best].map(|voice| self.texts(voice));
         let (mut disputes, mut earlier) = (best.disputes_among(&first.doubts()), first.disputes_among(&best.doubts()));
         for dispute in disputes.iter_mut().filter(|dispute| first.voice.is_reheard(dispute.span)) {
-            let digits = |dispute: &Dispute| best.numbers_in(&dispute.heard, dispute.span.middle()).unwrap_or_default();
+            let digits = |dispute: &Dispute| best.numbers_in(&dispute.heard, dispute.span.middle());
             let agrees = |other: &Dispute| {
                 other.span.meets(dispute.span) && unmatched(&digits(dispute), &digits(other)).is_empty()
             };
@@ -118,8 +101,12 @@ impl Alignment<'_> {
 }
 
 impl Texts<'_> {
-    fn numbers_in(&self, text: &str, time: Time) -> Option<Vec<Number>> {
-        numbers(text, &self.voice.passage_at(time)?.language)
+    fn language_at(&self, time: Time) -> &str {
+        self.voice.passage_at(time).map_or("", |passage| &passage.language)
+    }
+
+    fn numbers_in(&self, text: &str, time: Time) -> Vec<Number> {
+        numbers(text, self.language_at(time)).unwrap_or_default()
     }
 
     fn disputes_among(&self, doubts: &[Span]) -> Vec<Dispute> {
@@ -136,10 +123,9 @@ impl Texts<'_> {
         let doubt = |gap: Gap| {
             let (written, heard) = (self.written_text(gap.written.clone()), text_of(&self.heard[gap.heard.clone()]));
             let span = self.span_around(&gap)?;
-            let [written_numbers, heard_numbers] =
-                [&written, &heard].map(|text| self.numbers_in(text, span.middle()).unwrap_or_default());
+            let [written_numbers, heard_numbers] = [&written, &heard].map(|text| self.numbers_in(text, span.middle()));
             let lacks_number = !unmatched(&written_numbers, &heard_numbers).is_empty();
-            (lacks_number || self.parting(&written, &heard, span.middle()).is_some()).then_some(span)
+            (lacks_number || Parting::of(&written, &heard, self.language_at(span.middle())).is_some()).then_some(span)
         };
         self.gaps().into_iter().filter_map(doubt).collect()
     }
@@ -163,8 +149,7 @@ impl Texts<'_> {
         }
         anchors.retain(|found| found.is_firm);
         // "1889" is much like "1989", and "twenty" may go on with another digit.
-        let is_number =
-            |token: &Token| self.numbers_in(&token.text, token.span.start).is_some_and(|all| !all.is_empty());
+        let is_number = |token: &Token| !self.numbers_in(&token.text, token.span.start).is_empty();
         anchors.retain(|found| !is_number(&self.written[found.written]) && !is_number(&heard[found.other]));
         let places = anchors.iter().map(|found| (found.written, heard[found.other].line));
         let mut gaps = Vec::new();
@@ -191,7 +176,7 @@ impl Texts<'_> {
         let (written_around, heard_around) =
             (beside(&gap.written, self.written.len()), beside(&gap.heard, self.heard.len()));
         let span = self.span_around(&gap)?;
-        let (parting, rivals) = self.parting(&written, &heard, span.middle())?;
+        let (parting, rivals) = Parting::of(&written, &heard, self.language_at(span.middle()))?;
         let lines = &self.written[written_around.clone()];
         Some(Dispute {
             parting,
@@ -207,52 +192,4 @@ impl Texts<'_> {
             heard,
         })
     }
-
-    /// With what the voice would have been heard to say, had it kept to the `written` words.
-    fn parting(&self, written: &str, heard: &str, time: Time) -> Option<(Parting, Vec<String>)> {
-        let [written_letters, heard_letters] = [written, heard].map(|text| letter_count(&letters(text)));
-        if letters(written) == letters(heard) && !written.contains(char::is_numeric)
-            || written_letters.max(heard_letters) > LONGEST_DISPUTE
-        {
-            return None;
-        }
-        let [written_numbers, heard_numbers] =
-            [written, heard].map(|text| self.numbers_in(text, time).unwrap_or_default());
-        let (lost, new) = (unmatched(&written_numbers, &heard_numbers), unmatched(&heard_numbers, &written_numbers));
-        let [written_rest, heard_rest] = [without(&written_numbers, written), without(&heard_numbers, heard)];
-        let plain = in_sentence_case(written);
-        if let ([first, ..], [.., last], [_, ..]) = (&new[..], &new[..], &lost[..])
-            && written_rest.len().abs_diff(heard_rest.len()) <= PHRASE
-        {
-            let with = |number: &str| format!("{}{number}{}", &heard[..first.place.start], &heard[last.place.end..]);
-            let as_written = written[lost[0].place.start..lost[lost.len() - 1].place.end].to_lowercase();
-            let mut rivals =
-                vec![with(&joined(lost.iter().map(|number| number.digits.as_str()))), with(&as_written), plain];
-            rivals.dedup();
-            let is_alone = written_rest.is_empty() || share_within(&written_rest, &heard_rest) >= MOST;
-            return Some((Parting::OtherNumber { is_alone }, rivals));
-        }
-        // The same number may take many letters on one side, and few on the other.
-        let spare = if lost.is_empty() {
-            written_rest.len().saturating_sub(heard_rest.len())
-        } else {
-            written_letters.saturating_sub(heard_letters)
-        };
-        let loses_clause =
-            spare >= CLAUSE && (spare >= CLAUSE + WORD || words(written).len() >= (words(heard).len() + 2).max(3));
-        let loses_number = !lost.is_empty() && heard_letters <= written_rest.len() && heard_numbers.is_empty();
-        // Digits and signs take many letters to say.
-        let signs = written.matches(|sign: char| sign.is_numeric() || "%$€£&@/=+°".contains(sign)).count();
-        match () {
-            _ if loses_clause || loses_number => Some((Parting::Skipped, vec![plain])),
-            _ if heard_rest.len() >= written_rest.len() + CLAUSE + signs * WORD => Some((Parting::Added, vec![plain])),
-            _ => None,
-        }
-    }
-}
-
-/// The letters of `text` that are in none of its `numbers`.
-fn without(numbers: &[Number], text: &str) -> Vec<char> {
-    let is_outside = |at: usize| !numbers.iter().any(|number| number.place.contains(&at));
-    letters(&text.char_indices().filter(|&(at, _)| is_outside(at)).map(|(_, letter)| letter).collect::<String>())
 }

@@ -8,6 +8,7 @@ mod facts;
 mod film_damaged;
 mod film_truncated;
 mod frozen_picture;
+mod garbled;
 mod gate;
 mod karaoke_off_word;
 mod narration_mismatch;
@@ -41,8 +42,7 @@ use crate::align::Alignment;
 use crate::judging::manifest::Manifest;
 use crate::language::Phrase;
 use crate::rule::Rule;
-use crate::share::MOST;
-use crate::time::{SECOND, Span, Time, merged, share_covered};
+use crate::time::Span;
 use facts::{Caption, Facts, Judged, LONGEST_QUOTE, quoted, seconds};
 use std::collections::BTreeMap;
 use suspicion::{lasting, witnessed_by_each_other};
@@ -100,11 +100,6 @@ impl Rule {
 /// What these find makes a caption be misread, so each rule after them is told of it.
 const MARRING: [Rule; 3] = [Rule::TextUnderSubtitle, Rule::SubtitleUnreadable, Rule::SubtitleCutOff];
 
-/// What these find also makes the voice part from its words, and is reported once, as what it is.
-const GARBLING: [Rule; 2] = [Rule::VoiceUnclear, Rule::VoiceReadsMarkup];
-/// These hold what the voice is heard to say against what is written.
-const LISTENING: [Rule; 2] = [Rule::VoiceMissing, Rule::VoiceMismatch];
-
 /// What each rule says.
 pub(crate) struct Checks {
     pub by_rule: BTreeMap<Rule, Vec<Check>>,
@@ -126,27 +121,8 @@ pub(crate) fn check_all(evidence: &Evidence, film: &Alignment) -> Checks {
         }
         by_rule.insert(rule, checks);
     }
-    leave_garbled_voice_to_its_rule(&mut by_rule);
+    garbled::report_once(&mut by_rule);
     Checks { by_rule, marred }
-}
-
-fn leave_garbled_voice_to_its_rule(by_rule: &mut BTreeMap<Rule, Vec<Check>>) {
-    let spans_of = |rules: &[Rule]| {
-        let findings = rules.iter().flat_map(|rule| &by_rule[rule]).filter_map(Check::finding);
-        merged(findings.map(|finding| finding.span.widened(SECOND)), Time::ZERO)
-    };
-    let (garbled, unclear) = (spans_of(&GARBLING), spans_of(&[Rule::VoiceUnclear]));
-    let timing = [Rule::SubtitleOutOfSync, Rule::KaraokeOffWord].map(|rule| (rule, &unclear));
-    for (rule, spans) in LISTENING.map(|rule| (rule, &garbled)).into_iter().chain(timing) {
-        for check in by_rule.entry(rule).or_default() {
-            if let Check::Suspected(suspicion) = check
-                && share_covered(spans, suspicion.span) >= MOST
-                && !(suspicion.witnesses.contains(&Witness::Script) && !LISTENING.contains(&rule))
-            {
-                *check = Why::NotUnderstood.during(suspicion.span);
-            }
-        }
-    }
 }
 
 /// When the faults that the tracks alone show are at their plainest, so that a frame of each can be kept.
