@@ -8,7 +8,7 @@ use frameaudit_core::judging::manifest::PERCEPTION;
 use std::path::{Path, PathBuf};
 
 /// The version of perception, and the fingerprint of its code.
-const RECORDED: (u32, &str) = (1, "aa80c13ba6794d1f");
+const RECORDED: (u32, &str) = (1, "a455938f7069782b");
 
 const SOURCES: [&str; 4] = ["shared/core/src", "shared/engine/src", "shared/embedded/src", "shared/embedded/silero"];
 
