@@ -19,7 +19,7 @@ fn catalogue(names: &[&str], script: impl Fn(&Call) -> Behaviour + Send + Sync +
     let words = String::from_utf8(bench.scratch.read("film.json")).unwrap();
     for (name, number) in names.iter().zip(1..) {
         bench.scratch.write(&format!("films/{name}.mp4"), bench.scratch.read("film.mp4"));
-        bench.scratch.write(&format!("films/{name}.json"), words.replace("About", &format!("Film {number}, about")));
+        bench.scratch.write(&format!("films/{name}.json"), words.replace("About", &format!("[Film {number}] About")));
     }
     bench
 }
@@ -62,7 +62,7 @@ fn a_job_is_priced_stops_at_its_cap_and_goes_on_without_paying_twice() {
 #[test]
 fn results_put_the_largest_change_first_and_names_stay_text() {
     let bench = catalogue(&["a", "=1+<b>"], |call| match call.is_first_look() {
-        true if call.mentions("Film 2, about bravo") => Behaviour::Answer(json!({"subtitle_cut_off": true})),
+        true if call.mentions("[Film 2] About bravo") => Behaviour::Answer(json!({"subtitle_cut_off": true})),
         false => Behaviour::Answer(json!({"answer": "clipped"})),
         true => clean(),
     });
@@ -93,7 +93,7 @@ fn a_job_that_is_killed_pays_again_only_for_calls_that_had_no_answer() {
     let hangs = Arc::new(AtomicBool::new(true));
     let still_hangs = hangs.clone();
     let bench = catalogue(&["a", "b"], move |call| {
-        if call.mentions("Film 2, about bravo") && still_hangs.load(Ordering::Relaxed) {
+        if call.mentions("[Film 2] About bravo") && still_hangs.load(Ordering::Relaxed) {
             Behaviour::Stall
         } else {
             clean()

@@ -61,7 +61,7 @@ pub fn render_with(rule: Rule, variant: usize, mut film: Film, path: &Path) -> (
         }
         (Rule::FilmTruncated, _) => film.lost_ending = Time::from_millis(1800),
         (Rule::VoiceReadsMarkup, _) => take.recording = Some("markup"),
-        (Rule::VoiceUnclear, _) => film.sound_filters = "aeval=val(0)/4+0.15*(2*random(0)-1)".into(),
+        (Rule::VoiceUnclear, _) => film.sound_filters = "aeval=val(0)/4+0.15*(2*random(0)-1),aformat=cl=mono".into(),
         (Rule::DeadAir, _) => {
             (take.silent, take.recording, take.narration) = (true, None, [take.narration.as_str(); 2].join(" "))
         }

@@ -13,9 +13,9 @@ use std::ops::Range;
 #[derive(Clone, Debug)]
 pub struct Dispute {
     pub parting: Parting,
-    /// With the words around it, and long enough to be listened to.
+    /// Long enough to be listened to. Skipped words have that of the words around them.
     pub span: Span,
-    /// The speech of that span, over what the written words would take at the film's own pace.
+    /// Its speech and that of the words around it, over what the written words would take at the film's own pace.
     pub share_of_time: f32,
     pub written: String,
     pub heard: String,
@@ -178,9 +178,12 @@ impl Texts<'_> {
         let span = self.span_around(&gap)?;
         let (parting, rivals) = Parting::of(&written, &heard, self.language_at(span.middle()))?;
         let lines = &self.written[written_around.clone()];
+        // The word before may be the last of another scene.
+        let own_words = self.heard[gap.heard.clone()].iter().map(|word| word.span).reduce(Span::union);
+        let shown = own_words.filter(|_| parting != Parting::Skipped).unwrap_or(span);
         Some(Dispute {
             parting,
-            span: Span::new(span.start, span.end.max(span.start + SECOND)),
+            span: Span::new(shown.start, shown.end.max(shown.start + SECOND)),
             share_of_time: share(covered(&self.voice.speech, span), self.time_to_say(written_around.clone())),
             in_context: [self.written_text(written_around), text_of(&self.heard[heard_around])],
             utterances: lines.first()?.line..lines.last()?.line + 1,

@@ -19,8 +19,10 @@ pub(super) fn judge(facts: &Facts, dispute: &Dispute) -> Check {
     let has_time = dispute.share_of_time >= halfway.max(MOST) && !dispute.written.contains(char::is_numeric);
     let is_plain_text = letters(written).into_iter().all(is_latin) && !written.contains(['<', '>']);
     // Words that the film has no time left for show that it was cut short, and no lost voice.
-    let is_cut_short =
-        dispute.closes_film && voice.speech.last().is_some_and(|last| last.end + MOMENT >= facts.film.tracks.end());
+    let end = facts.film.tracks.end();
+    let speaks_to_the_end = voice.speech.last().is_some_and(|last| last.end + MOMENT >= end);
+    let overruns = facts.film.meant.last().is_some_and(|last| last.span.end > end + MOMENT);
+    let is_cut_short = dispute.closes_film && (speaks_to_the_end || overruns);
     if log_odds < LIKELIER.ln() || has_time || is_cut_short || !is_plain_text {
         return Check::Clean;
     }
