@@ -14,6 +14,8 @@ use std::ops::Range;
 
 /// A name that was misheard may be cut into more words than it has.
 const MOST_WORDS: usize = 6;
+/// Ordinary words sound like a name that has fewer: French "dessus" like "dièse".
+const FEWEST_SOUNDS: usize = 5;
 
 /// Most misheard names have this much of their sounds, and few other words do.
 pub const SOUNDS_ALIKE: f32 = 0.8;
@@ -75,6 +77,9 @@ fn sounds(letters: &[char]) -> Vec<char> {
 impl Name {
     /// `None` unless `heard` is much like it. A sign's name may have been run into the word after it.
     fn likeness_to(&self, heard: &[char], heard_sounds: &[char]) -> Option<f32> {
+        if self.sounds.len() < FEWEST_SOUNDS {
+            return (heard == self.letters).then_some(1.0);
+        }
         let is_sign = self.markup == Markup::Sign;
         let heard_sounds =
             if is_sign { &heard_sounds[..self.sounds.len().min(heard_sounds.len())] } else { heard_sounds };
@@ -142,4 +147,22 @@ fn best_apart(mut mentions: Vec<Mention>) -> Vec<Mention> {
     }
     kept.sort_by_key(|mention| mention.words.start);
     kept
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn names_like(heard: &str) -> Vec<String> {
+        let heard = letters(heard);
+        let alike = names_in("fr").into_iter().filter(|name| name.likeness_to(&heard, &sounds(&heard)).is_some());
+        alike.map(|name| name.text).collect()
+    }
+
+    #[test]
+    fn a_short_name_must_be_heard_as_it_is_spelt_and_a_long_one_need_not() {
+        assert_eq!(names_like("de Sud"), [""; 0]);
+        assert_eq!(names_like("dièse"), ["dièse"]);
+        assert!(names_like("astérise").contains(&"astérisque".to_owned()));
+    }
 }

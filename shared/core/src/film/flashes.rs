@@ -21,8 +21,8 @@ const STROBE_SWINGS: usize = 7;
 pub struct FlashWatch {
     /// The latest, and the one before it.
     last_pictures: [Option<Miniature>; 2],
-    /// The number, time and level of the first frame of a run of black or white ones.
-    run: Option<(usize, Time, u8)>,
+    /// The number, time, level and picture of the first frame of a run of black or white ones.
+    run: Option<(usize, Time, u8, Miniature)>,
     count: usize,
     /// The luminance at the last peak or trough, or as far as the present swing has gone.
     extreme: Option<f32>,
@@ -52,7 +52,7 @@ impl FlashWatch {
     pub fn see(&mut self, time: Time, frame: &Miniature) {
         self.watch_luminance(time, frame);
         match blank_level(frame) {
-            Some(level) => _ = self.run.get_or_insert((self.count, time, level)),
+            Some(level) => _ = self.run.get_or_insert((self.count, time, level, *frame)),
             None => self.close_run(time, frame),
         }
         self.count += 1;
@@ -60,13 +60,15 @@ impl FlashWatch {
 
     /// One flash between two pictures is a transition. Within one picture it is a fault.
     fn close_run(&mut self, time: Time, frame: &Miniature) {
-        if let Some(((number, start, level), before)) = self.run.take().zip(self.last_pictures[0]) {
+        if let Some(((number, start, level, blank), before)) = self.run.take().zip(self.last_pictures[0]) {
             let contrast_of = |picture: Miniature| mean_difference(&picture, &[level; SIDE * SIDE]);
             let contrast = contrast_of(before);
             // Two slides on one template are one picture in a miniature, but they fade into the dip between them.
             let fades = self.last_pictures[1].is_some_and(|earlier| contrast_of(earlier) * 3 >= contrast * 4);
             let is_one_picture = mean_difference(&before, frame) * 4 <= contrast;
-            if time - start <= LONGEST_STRAY && contrast >= NOTICED && is_one_picture && !fades {
+            // A sparse slide is all but blank, and a word more or less takes it across the line.
+            let is_picture_lost = mean_difference(&before, &blank) * 2 >= contrast;
+            if time - start <= LONGEST_STRAY && contrast >= NOTICED && is_one_picture && is_picture_lost && !fades {
                 self.strays.push(Stray { number, span: Span::new(start, time) });
             }
         }
@@ -126,6 +128,23 @@ mod tests {
     #[test]
     fn a_quick_dip_to_black_is_no_stray_frame() {
         assert_eq!(watch("xxxxdbdxxxx"), (vec![], 0));
+    }
+
+    #[test]
+    fn a_slide_that_wavers_about_being_all_but_black_has_no_stray_frame() {
+        let lit_in_blank = (0..SIDE * SIDE).take_while(|&lit| blank_level(&slide(lit)).is_some()).last().unwrap();
+        let strays = |lit_in_third: usize| {
+            let mut watch = FlashWatch::default();
+            for (lit, at) in [lit_in_blank + 1, lit_in_blank + 1, lit_in_third, lit_in_blank + 1].into_iter().zip(0..) {
+                watch.see(Time::from_millis(40 * at), &slide(lit));
+            }
+            watch.finish().0.len()
+        };
+        assert_eq!((strays(lit_in_blank), strays(0)), (0, 1));
+    }
+
+    fn slide(lit: usize) -> Miniature {
+        std::array::from_fn(|place| if place < lit { 235 } else { 16 })
     }
 
     #[test]
