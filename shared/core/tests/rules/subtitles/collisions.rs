@@ -79,6 +79,21 @@ fn two_layers_that_are_read_as_one_line_collide() {
 }
 
 #[test]
+fn a_caption_that_wraps_upwards_into_the_translation_above_it_collides() {
+    let (yellow, row_above) = (Some([210, 16, 146]), SUBTITLE_ROW - 45);
+    let translation = |scene: usize| {
+        let mut own = line("新鲜的面包在黎明时分出炉了", turn(scene), row_above);
+        own.appearance.colour = yellow;
+        own
+    };
+    let mut first_row = line("The baker sells 49", turn(1), row_above);
+    first_row.appearance.mingled_colour = yellow;
+    let mut film = Fixture::new().with_line(translation(0)).with_line(translation(2)).with_line(first_row);
+    film.text.lines[1] = line("loaves before noon.", turn(1), SUBTITLE_ROW);
+    assert_eq!(film.found(), ["text_under_subtitle 5-8"]);
+}
+
+#[test]
 fn a_label_that_is_lost_under_a_caption_collides_if_its_neighbour_stays() {
     let at_left = |text: &str, span: Span, row: i32| {
         let own = line(text, span, row);
