@@ -143,6 +143,11 @@ impl Span {
         Span::new(self.start - by, self.end + by)
     }
 
+    /// From the same start.
+    pub fn at_least(self, length: Time) -> Span {
+        Span::new(self.start, self.end.max(self.start + length))
+    }
+
     pub fn meets(self, other: Span) -> bool {
         self.overlap(other) > Time::ZERO
     }

@@ -46,10 +46,12 @@ impl Alignment<'_> {
         buried.retain(|stretch| {
             stretch.text.len() >= SENTENCE && (SECOND..LONGEST_WINDOW).contains(&stretch.span.length())
         });
-        let (Some(language), step) = (self.written_language(), buried.len().div_ceil(MOST_TRIED)) else {
+        if buried.is_empty() {
             return buried;
-        };
-        for stretch in buried.iter_mut().step_by(step.max(1)) {
+        }
+        let Some(language) = self.written_language() else { return buried };
+        let step = buried.len().div_ceil(MOST_TRIED);
+        for stretch in buried.iter_mut().step_by(step) {
             let span = stretch.span.widened(MOMENT).intersection(Span::new(Time::ZERO, sound.end));
             let texts = vec![in_sentence_case(&stretch.text)];
             let trial = |is_backwards| Trial { span, language: language.clone(), texts: texts.clone(), is_backwards };

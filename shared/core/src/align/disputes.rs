@@ -60,7 +60,11 @@ struct Texts<'a> {
 
 impl Alignment<'_> {
     /// Where neither hearing has the written words. They are in the better hearing's words, where that has a dispute.
-    pub fn disputes(&self) -> Vec<Dispute> {
+    pub fn disputes(&self) -> &[Dispute] {
+        self.disputes.get_or_init(|| self.find_disputes())
+    }
+
+    fn find_disputes(&self) -> Vec<Dispute> {
         let Some((first, best)) = self.tracks.voice.as_ref().zip(self.best_heard.as_ref()) else { return Vec::new() };
         let [first, best] = [first, best].map(|voice| self.texts(voice));
         let (mut disputes, mut earlier) = (best.disputes_among(&first.doubts()), first.disputes_among(&best.doubts()));
@@ -183,7 +187,7 @@ impl Texts<'_> {
         let shown = own_words.filter(|_| parting != Parting::Skipped).unwrap_or(span);
         Some(Dispute {
             parting,
-            span: Span::new(shown.start, shown.end.max(shown.start + SECOND)),
+            span: shown.at_least(SECOND),
             share_of_time: share(covered(&self.voice.speech, span), self.time_to_say(written_around.clone())),
             in_context: [self.written_text(written_around), text_of(&self.heard[heard_around])],
             utterances: lines.first()?.line..lines.last()?.line + 1,

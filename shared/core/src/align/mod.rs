@@ -38,6 +38,7 @@ use crate::time::{Span, Time, merged, share_covered};
 use crate::voice::VoiceTrack;
 use crate::words::{SENTENCE, WORD, joined, letters, share_within};
 use matching::Index;
+use std::sync::OnceLock;
 use tracks::{ScriptKind, Tracks};
 
 pub struct Alignment<'a> {
@@ -59,6 +60,8 @@ pub struct Alignment<'a> {
     pub highlights: Vec<Vec<Lit>>,
     /// For each main caption, its place among the cue matches.
     cue_match_places: Vec<Option<usize>>,
+    /// Four rules ask for them, and most of extraction does not.
+    disputes: OnceLock<Vec<Dispute>>,
 }
 
 impl<'a> Alignment<'a> {
@@ -85,6 +88,7 @@ impl<'a> Alignment<'a> {
             meant: Vec::new(),
             text_matches: Vec::new(),
             cue_match_places,
+            disputes: OnceLock::new(),
         };
         alignment.shown = spoken::listen_for(alignment.as_shown(), tracks.voice.as_ref(), &heard);
         alignment.meant = match alignment.as_scripted() {

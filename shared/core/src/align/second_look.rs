@@ -134,7 +134,7 @@ impl Alignment<'_> {
 
     /// The likeliest faults come first, in case time runs out.
     pub fn trials_of_words(&self) -> Vec<Trial> {
-        let mut disputes = self.disputes();
+        let mut disputes = self.disputes().to_vec();
         disputes.retain(|dispute| dispute.parting != Parting::Added || self.tracks.has_narration());
         disputes.sort_by_key(|dispute| !matches!(dispute.parting, Parting::OtherNumber { .. }));
         let mentions = self.best_heard.iter().flat_map(|voice| self.mentions(voice));

@@ -21,6 +21,10 @@ impl Check {
         }
     }
 
+    pub(super) fn suspects(&self, span: Span) -> bool {
+        matches!(self, Check::Suspected(suspicion) if suspicion.span.meets(span))
+    }
+
     pub(super) fn finding(&self) -> Option<&Suspicion> {
         match self {
             Check::Suspected(suspicion) if suspicion.is_confirmed() => Some(suspicion),

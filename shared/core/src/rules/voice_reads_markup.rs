@@ -2,7 +2,7 @@ use super::{Check, Definition, Doubt, Facts, Suspicion, Why, Witness, lasting, q
 use crate::align::{Dispute, Markup, Mention, Parting, SOUNDS_ALIKE};
 use crate::language::Phrase;
 use crate::share::HALF;
-use crate::time::{MOMENT, SECOND, Span, Time};
+use crate::time::{MOMENT, SECOND, Time};
 use crate::voice::trials::text_of;
 use crate::voice::{HeardWord, VoiceTrack};
 
@@ -82,7 +82,7 @@ fn suspect(facts: &Facts, mention: &Mention, all: &[Mention], words: &[&HeardWor
     };
     let after = &words[mention.words.end..(mention.words.end + 3).min(words.len())];
     let message = facts.say(Phrase::VoiceReadsMarkup, &[&quoted(&format!("{} {}", mention.name, text_of(after)))]);
-    let span = Span::new(mention.span.start, mention.span.end.max(mention.span.start + SECOND));
+    let span = mention.span.at_least(SECOND);
     let is_topic = mention.markup == Markup::Sign && is_about_signs(all, words, mention);
     let suspicion = Suspicion::new(span, message).with_actual(&mention.name).seen_by(Witness::Voice);
     suspicion

@@ -34,7 +34,7 @@ fn check(facts: &Facts) -> Vec<Check> {
     let is_any_spoken = buried.iter().any(|lines| is_spoken(lines, voice));
     let is_drowned = |lines: &&Buried| if lines.trials.is_some() { is_spoken(lines, voice) } else { is_any_spoken };
     let drowned = buried.iter().filter(is_drowned).map(|lines| drowned(facts, sound, lines));
-    let overlaps = facts.film.disputes().into_iter().filter_map(|dispute| overlapping(facts, voice, &dispute));
+    let overlaps = facts.film.disputes().iter().filter_map(|dispute| overlapping(facts, voice, dispute));
     let mut checks = facts.resting_on_written_words(drowned.chain(overlaps).map(Check::Suspected).collect());
     checks.extend(
         merged(voice.speech.iter().copied(), MOMENT / 2).into_iter().filter_map(|phrase| gabbled(facts, voice, phrase)),
@@ -92,8 +92,7 @@ fn gabbled(facts: &Facts, voice: &VoiceTrack, phrase: Span) -> Option<Check> {
     let is_written = lines.map(|line| line.letter_count()).sum::<usize>() > room_in(speech);
     let pace = said as f64 / speech.seconds();
     let message = facts.say(Phrase::VoiceGabbles, &[&quoted(&heard), &format!("{:.1}", pace * USUAL_LETTER.seconds())]);
-    let suspicion =
-        Suspicion::new(Span::new(phrase.start, phrase.end.max(phrase.start + SECOND)), message).of_kind("gabbled");
+    let suspicion = Suspicion::new(phrase.at_least(SECOND), message).of_kind("gabbled");
     let suspicion = suspicion.with_actual(&heard).seen_by_if(Witness::Script, is_written);
     let suspicion = suspicion.past_margin_if(share(room_in(speech), said) <= NEARLY_ALL);
     Some(Check::Suspected(suspicion.seen_by_if(Witness::Voice, sureness(words) >= MOST)))

@@ -65,11 +65,14 @@ impl Transcriber<'_> {
             None
         });
         let best = Transcriber { recogniser: larger.as_deref().unwrap_or(self.recogniser), ..*self };
-        if larger.is_some() {
+        let trials = if larger.is_some() {
             let reheard = self.in_time(doubted).map(|span| best.hear(span, None, &speech)).collect::<Result<_, _>>()?;
             tracks.voice.get_or_insert_default().reheard = reheard;
-        }
-        let of_words = self.in_time(Alignment::of(tracks).trials_of_words()).map(|trial| best.score(trial));
+            Alignment::of(tracks).trials_of_words()
+        } else {
+            film.trials_of_words()
+        };
+        let of_words = self.in_time(trials).map(|trial| best.score(trial));
         let scored = self.in_time(buried).map(|trial| self.score(trial)).chain(of_words).collect::<Result<_, _>>()?;
         tracks.voice.get_or_insert_default().scored = scored;
         Ok(())

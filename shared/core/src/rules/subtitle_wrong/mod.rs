@@ -27,9 +27,7 @@ fn check(facts: &Facts) -> Vec<Check> {
         checks.extend(facts.resting_on_captions(stuck.collect()));
     }
     let mut checks = facts.with_opinions(checks, |judged| claimed(facts, judged));
-    let is_known = |typo: &Suspicion| {
-        checks.iter().any(|check| matches!(check, Check::Suspected(known) if known.span.meets(typo.span)))
-    };
+    let is_known = |typo: &Suspicion| checks.iter().any(|check| check.suspects(typo.span));
     let typos: Vec<Suspicion> = narration::contradictions(facts).into_iter().filter(|typo| !is_known(typo)).collect();
     checks.extend(typos.into_iter().map(Check::Suspected));
     checks

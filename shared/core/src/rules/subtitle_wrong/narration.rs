@@ -13,12 +13,15 @@ use crate::words::{WORD, joined, letters, likeness, words};
 const LONGEST_COMPARED: usize = 10_000;
 
 pub(super) fn contradictions(facts: &Facts) -> Vec<Suspicion> {
-    let script = facts.film.tracks.script.iter().filter(|script| script.kind == ScriptKind::Subtitles);
-    let scenes = script.flat_map(|script| &script.scenes).filter(|scene| scene.narration.len() <= LONGEST_COMPARED);
-    scenes.flat_map(|scene| in_scene(facts, scene)).collect()
+    let Some(script) = facts.film.tracks.script.as_ref().filter(|script| script.kind == ScriptKind::Subtitles) else {
+        return Vec::new();
+    };
+    let language = facts.film.written_language().unwrap_or_default();
+    let scenes = script.scenes.iter().filter(|scene| scene.narration.len() <= LONGEST_COMPARED);
+    scenes.flat_map(|scene| in_scene(facts, scene, &language)).collect()
 }
 
-fn in_scene(facts: &Facts, scene: &Scene) -> Vec<Suspicion> {
+fn in_scene(facts: &Facts, scene: &Scene, language: &str) -> Vec<Suspicion> {
     let cues: Vec<&Cue> =
         facts.film.tracks.cues().iter().filter(|cue| scene.span().contains(cue.span().middle())).collect();
     let subtitles = joined(cues.iter().map(|cue| cue.text.as_str()));
@@ -26,15 +29,14 @@ fn in_scene(facts: &Facts, scene: &Scene) -> Vec<Suspicion> {
     if subtitles.len() > LONGEST_COMPARED || likeness(&letters(&subtitles), &letters(&scene.narration)) < MOST {
         return Vec::new();
     }
-    let language = facts.film.written_language().unwrap_or_default();
     let mut suspicions: Vec<Suspicion> = Vec::new();
     for difference in differences::between(&subtitles, &scene.narration) {
-        let is_number = has_other_number(&difference, &language);
+        let is_number = has_other_number(&difference, language);
         let cue = cues
             .iter()
             .enumerate()
             .find(|&(at, _)| joined(cues[..=at].iter().map(|cue| cue.text.as_str())).len() > difference.place.start);
-        let Some((_, cue)) = cue.filter(|_| is_number || is_typo(&difference, &language)) else { continue };
+        let Some((_, cue)) = cue.filter(|_| is_number || is_typo(&difference, language)) else { continue };
         if suspicions.last().is_some_and(|last| last.span == cue.span()) {
             continue;
         }

@@ -85,12 +85,12 @@ fn holds_other_layer(film: &Alignment, line: &Line) -> bool {
     let witnesses: Vec<&&Line> = near.flat_map(|other| &other.lines).filter(has_that_colour).collect();
     let has_words = film.tracks.voice.is_some() || !film.tracks.cues().is_empty();
     // A line that shares its caption with a spoken one, and is not spoken itself, is a translation.
-    let is_a_caption = |line: &Line| {
+    let is_in_unspoken_caption = |line: &Line| {
         let holds_it = |block: &&Block| block.lines.iter().any(|own| std::ptr::eq(*own, line));
         film.captions.main.iter().find(holds_it).is_some_and(|block| !block.lines.iter().any(|own| film.is_said(own)))
     };
     has_words
-        && !witnesses.iter().all(|other| is_a_caption(other))
+        && !witnesses.iter().all(|other| is_in_unspoken_caption(other))
         && !witnesses.iter().any(|other| film.is_said(other))
 }
 

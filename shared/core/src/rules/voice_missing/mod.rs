@@ -77,13 +77,10 @@ fn check(facts: &Facts) -> Vec<Check> {
 
 /// Adds the clauses and numbers that the voice leaves out without a pause.
 fn with_skipped_words(facts: &Facts, mut checks: Vec<Check>) -> Vec<Check> {
-    let is_known =
-        |span: Span| checks.iter().any(|check| matches!(check, Check::Suspected(known) if known.span.meets(span)));
-    let mut disputes = facts.film.disputes();
-    disputes.retain(|dispute| dispute.parting == Parting::Skipped && !is_known(dispute.span));
-    checks.extend(
-        facts.resting_on_written_words(disputes.iter().map(|dispute| skipped_words::judge(facts, dispute)).collect()),
-    );
+    let is_known = |span: Span| checks.iter().any(|check| check.suspects(span));
+    let skipped = facts.film.disputes().iter().filter(|own| own.parting == Parting::Skipped && !is_known(own.span));
+    let judged = skipped.map(|dispute| skipped_words::judge(facts, dispute)).collect();
+    checks.extend(facts.resting_on_written_words(judged));
     lasting(checks)
 }
 
