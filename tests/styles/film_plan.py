@@ -33,6 +33,7 @@ class Scene:
     second_heading: str = ""  # drawn in the same place
     source_lines: int | None = None  # of a photo that is a thumbnail
     is_stretched: bool = False
+    motion_seed: int | None = None  # keeps a photo's motion when other scenes come and go
 
     @property
     def words(self) -> tuple[Word, ...]:
@@ -74,6 +75,9 @@ class Plan:
     has_dense_music: bool = False
     channel_gains: tuple[float, ...] = (1.0,)
     spec: dict[str, object] = field(default_factory=dict)  # as in frameaudit.toml
+    numbers_slides: bool = True
+    # Another render from the same template, which leaves room for the captions, slides and peaks of both.
+    sibling: "Plan | None" = field(default=None, repr=False, compare=False)
 
     @property
     def phrasebook(self) -> Phrasebook:
@@ -90,13 +94,16 @@ class Plan:
         end_card = self.style.end_card and cards >= 1 + title_card
         self.style = replace(self.style, title_card=title_card, end_card=end_card)
         pause = self.style.pause + max(0.0, SHORTEST - narration) / len(self.scenes)
-        time = CARD * title_card
+        self.place_scenes(pause, lead, tail)
+
+    def place_scenes(self, pause: float, lead: float = 0.0, tail: float = 0.0) -> None:
+        time = CARD * self.style.title_card
         for scene in self.scenes:
             scene.start = time
             scene.voice_start = time + BREATH + (lead if scene is self.scenes[0] else 0)
             time = scene.end = scene.speech[1] + pause
         self.scenes[-1].end += tail
-        self.seconds = self.scenes[-1].end + CARD * end_card
+        self.seconds = self.scenes[-1].end + CARD * self.style.end_card
         self.cues = self.cut_into_cues(pause)
         self.captions = list(self.cues) if self.style.captions else []
 
@@ -113,7 +120,8 @@ class Plan:
 
     def free_rows(self) -> tuple[int, int]:
         """The top and bottom of the part of the frame that captions at its edge leave free."""
-        lines = [line for caption in self.captions for line in lines_of(caption, self.style)]
+        captions = self.captions + (self.sibling.captions if self.sibling else [])
+        lines = [line for caption in captions for line in lines_of(caption, self.style)]
         gap = 0.025 * self.style.height
         position = self.captions[0].look.position if lines else "middle"
         if position == "top":

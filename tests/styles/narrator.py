@@ -12,7 +12,8 @@ import numpy as np
 from neural_voices import RATE, Kokoro, Piper
 from numpy.typing import NDArray
 
-ACCENTS = {"af_heart": "en-us", "john": "en", "ljspeech": "en", "ff_siwis": "fr-fr", "ef_dora": "es"}  # espeak's
+# As espeak names them.
+ACCENTS = {"af_heart": "en-us", "john": "en", "ljspeech": "en", "ff_siwis": "fr-fr", "ef_dora": "es", "em_alex": "es"}
 PAUSES = " ,.?!"
 SILENCE = 0.02  # of the recording's peak
 
@@ -88,10 +89,11 @@ class Narrator:
         self.models: dict[str, Kokoro | Piper] = {name: Piper(name) for name in Piper.VOICES}
         self.models |= dict.fromkeys(Kokoro.VOICES, Kokoro(cache))
 
-    def say(self, text: str, voice: str) -> Recording:
-        path = self.cache / f"{voice}-{hashlib.sha256(text.encode()).hexdigest()[:16]}.npz"
+    def say(self, text: str, voice: str, take: str = "") -> Recording:
+        """Each `take` of a sentence is synthesised anew."""
+        path = self.cache / f"{voice}-{hashlib.sha256((take + text).encode()).hexdigest()[:16]}.npz"
         if not path.exists():
-            self.record(text, voice, path)
+            self.record(text, voice, take, path)
         with np.load(path) as stored:
             samples = stored["samples"]
             edges = np.maximum(0, stored["edges"] - self.models[voice].EARLY).tolist()
@@ -100,9 +102,9 @@ class Narrator:
         run_up = words[0].start
         return Recording(samples, tuple(word.shifted(-run_up) for word in words), run_up)
 
-    def record(self, text: str, voice: str, path: Path) -> None:
+    def record(self, text: str, voice: str, take: str, path: Path) -> None:
         phonemes = phonemes_of(text, ACCENTS[voice])
-        samples, edges = self.models[voice].speak(phonemes, voice)
+        samples, edges = self.models[voice].speak(phonemes, voice, take)
         starts = word_starts(text, phonemes, ACCENTS[voice])
         partial = path.with_suffix(".partial.npz")
         np.savez(partial, samples=samples, edges=edges, phonemes=phonemes, starts=starts)

@@ -6,6 +6,7 @@ import subprocess
 import tarfile
 from functools import cache
 from pathlib import Path
+from random import Random
 from typing import Any
 
 import numpy as np
@@ -37,7 +38,7 @@ def hub_json(repository: str, file: str) -> Any:
 
 
 class Kokoro:
-    VOICES = ("af_heart", "ff_siwis", "ef_dora")
+    VOICES = ("af_heart", "ff_siwis", "ef_dora", "em_alex")
     REPOSITORY = "onnx-community/Kokoro-82M-v1.0-ONNX"
     STEP = 0.025  # seconds in one unit of duration
     EARLY = 0.06  # seconds by which the hiss of an s precedes its duration (median of 86)
@@ -45,12 +46,14 @@ class Kokoro:
     def __init__(self, folder: Path) -> None:
         self.archive = folder / "kokoro-js-1.2.1.tgz"
 
-    def speak(self, phonemes: str, voice: str) -> Speech:
+    def speak(self, phonemes: str, voice: str, take: str) -> Speech:
+        """Kokoro's durations never vary, unlike Piper's and a hosted voice's, so a named take has its own speed."""
+        speed = Random(take + phonemes).uniform(0.96, 1.04) if take else 1
         vocabulary = hub_json(self.REPOSITORY, "tokenizer.json")["model"]["vocab"]
         inputs = {
             "input_ids": np.array([[0, *(vocabulary[phoneme] for phoneme in phonemes), 0]]),
             "style": self.timbres(voice)[len(phonemes)],
-            "speed": np.ones(1, np.float32),
+            "speed": np.full(1, speed, np.float32),
         }
         session = session_with_durations(self.REPOSITORY, "onnx/model.onnx", "/encoder/Clip_output_0")
         samples, durations = session.run(None, inputs)
@@ -75,7 +78,7 @@ class Piper:
     def __init__(self, voice: str) -> None:
         self.file = f"en/en_US/{voice}/medium/en_US-{voice}-medium.onnx"
 
-    def speak(self, phonemes: str, voice: str) -> Speech:
+    def speak(self, phonemes: str, voice: str, take: str) -> Speech:
         config = hub_json(self.REPOSITORY, f"{self.file}.json")
         # A padding token comes before each phoneme, and sounds as its beginning.
         tokens = [config["phoneme_id_map"][mark][0] for mark in "_".join(f"^{phonemes}$")]

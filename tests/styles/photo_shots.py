@@ -31,6 +31,7 @@ def framed(scene: Scene, plan: Plan, size: tuple[int, int]) -> Image.Image:
 
 def photo_shot(scene: Scene, plan: Plan, rng: Random) -> Picture:
     size = (plan.style.width, plan.style.height)
+    rng = rng if scene.motion_seed is None else Random(scene.motion_seed)
     motion = rng.choice(("still", "pan", "zoom")) if plan.style.motion == "mixed" else plan.style.motion
     if motion == "still":
         still = framed(scene, plan, size)

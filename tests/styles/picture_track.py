@@ -3,7 +3,7 @@
 from random import Random
 
 from browser_sheet import Browser
-from film_plan import Label, Picture, Plan
+from film_plan import Label, Picture, Plan, Scene
 from film_style import PALETTES, Style
 from photo_shots import photo_shot
 from PIL import Image, ImageDraw
@@ -57,6 +57,10 @@ def joined(plan: Plan, shots: list[Picture]) -> Picture:
     return frame
 
 
+def lower_third_span(scene: Scene) -> tuple[float, float]:
+    return scene.start + 0.3, scene.end - 0.3
+
+
 def branding(plan: Plan, brand: str) -> list[Label]:
     style = plan.style
     top, bottom = plan.free_rows()
@@ -67,7 +71,7 @@ def branding(plan: Plan, brand: str) -> list[Label]:
         labels.append(Label(brand, size, style.width - margin, top + margin, "rt", 0, plan.seconds, plate))
     if style.lower_third:
         for scene in plan.scenes:
-            shown = (scene.start + 0.3, scene.end - 0.3)
+            shown = lower_third_span(scene)
             labels.append(
                 Label(scene.sentence.heading, style.short_side // 19, 2 * margin, bottom - margin, "ld", *shown)
             )

@@ -18,7 +18,7 @@ from film_plan import clean_plan
 from film_style import Style, random_style
 from narrator import Narrator
 from picture_faults import PICTURE_FAULTS
-from script_files import WRITERS
+from script_files import write_script
 from sound_faults import SOUND_FAULTS
 from specs import SPEC_FAULTS, met_spec
 from text_faults import TEXT_FAULTS
@@ -54,10 +54,9 @@ def render(name: str, fault: Fault | None, out: Path, narrator: Narrator, browse
         plan.spec = met_spec(plan)
     if plan.spec:
         label["spec"] = plan.spec
-    encode(plan, rng, browser, out / str(label["film"]))
-    if plan.style.script:
-        script = out / f"{name}.{plan.style.script}"
-        script.write_text(WRITERS[plan.style.script](plan), encoding="utf-8")
+    film = out / str(label["film"])
+    encode(plan, rng, browser, film)
+    if script := write_script(plan, film):
         label["script"] = script.name
     return label | {"absent": "all", "ship": fault is None, "maker": plan.style.maker, "style": asdict(plan.style)}
 

@@ -2,6 +2,7 @@
 
 import json
 from dataclasses import asdict
+from pathlib import Path
 
 from caption_layout import Caption
 from captions_libass import dialogue, document
@@ -62,3 +63,11 @@ def plain_text(plan: Plan) -> str:
 
 
 WRITERS = {"srt": srt, "vtt": vtt, "ass": ass, "json": product_json, "txt": plain_text}
+
+
+def write_script(plan: Plan, film: Path) -> Path | None:
+    if not plan.style.script:
+        return None
+    script = film.with_suffix(f".{plan.style.script}")
+    script.write_text(WRITERS[plan.style.script](plan), encoding="utf-8")
+    return script

@@ -49,7 +49,8 @@ def builds(number: int, plan: Plan) -> list[str]:
     else:
         bodies = [f"<p>{escape(sentence.text if layout == 'read' else sentence.points[0])}</p>"]
     title = plan.title if layout == "read_list" else sentence.heading
-    page = f"<small>{number + 1} / {len(plan.scenes)}</small>" if layout in ("paraphrased", "read") else ""
+    is_numbered = plan.numbers_slides and layout in ("paraphrased", "read")
+    page = f"<small>{number + 1} / {len(plan.scenes)}</small>" if is_numbered else ""
     if scene.heading_overflows:
         return [overflowing(f"{plan.title}: {title}", body, plan) for body in bodies]
     heading = escape(title)
@@ -73,9 +74,15 @@ def slide_shot(scene: Scene, states: list[Image.Image]) -> Picture:
     return frame
 
 
+def slides_of(plan: Plan) -> list[list[str]]:
+    return [builds(number, plan) for number in range(len(plan.scenes))]
+
+
 def slide_shots(plan: Plan, rng: Random, browser: Browser) -> list[Picture]:
-    slides = [builds(number, plan) for number in range(len(plan.scenes))]
+    slides = slides_of(plan)
     cells = [state for slide in slides for state in slide]
+    if plan.sibling:
+        cells += [state for slide in slides_of(plan.sibling) for state in slide if state not in cells]
     drawn = iter(browser.draw(cells, template(plan, rng), plan.style.width, plan.style.height))
     states = [[next(drawn).convert("RGB") for _ in slide] for slide in slides]
     return [slide_shot(scene, images) for scene, images in zip(plan.scenes, states, strict=True)]

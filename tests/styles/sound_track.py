@@ -1,6 +1,7 @@
 """The narration, over music of synthesised chords."""
 
 import wave
+from copy import copy
 from pathlib import Path
 from random import Random
 
@@ -31,7 +32,7 @@ def music(length: int, is_dense: bool, rng: Random) -> NDArray[np.float32]:
     return np.asarray(track[:length] * np.minimum(1, np.arange(length, 0, -1) / RATE), np.float32)
 
 
-def write_sound(plan: Plan, rng: Random, path: Path) -> None:
+def mix(plan: Plan, rng: Random) -> NDArray[np.float32]:
     style = plan.style
     track = np.zeros(round((plan.scenes[-1].end + 3) * RATE), np.float32)
     for scene in plan.scenes:
@@ -42,7 +43,13 @@ def write_sound(plan: Plan, rng: Random, path: Path) -> None:
     track = track[: round(plan.seconds * RATE)]
     if style.music_level is not None:
         track += at_level(music(track.size, plan.has_dense_music, rng), style.voice_level + style.music_level)
-    track *= 10 ** (plan.gain / 20) * 0.8 / max(0.8, float(np.abs(track).max()))
+    return track
+
+
+def write_sound(plan: Plan, rng: Random, path: Path) -> None:
+    sibling_peak = float(np.abs(mix(plan.sibling, copy(rng))).max()) if plan.sibling else 0
+    track = mix(plan, rng)
+    track *= 10 ** (plan.gain / 20) * 0.8 / max(0.8, sibling_peak, float(np.abs(track).max()))
     with wave.open(str(path), "wb") as file:
         file.setparams((len(plan.channel_gains), 2, RATE, 0, "NONE", ""))
         file.writeframes((np.outer(np.clip(track, -1, 1), plan.channel_gains) * 32767).astype("<i2").tobytes())

@@ -48,12 +48,15 @@ def misread(plan: Plan, scene: Scene, change: Callable[[list[str]], list[str]]) 
     return [(scene.voice_start, scene.end)]
 
 
+def with_another_digit(digits: str, rng: Random) -> str:
+    place = len(digits) - rng.randint(1, min(2, len(digits)))
+    other = rng.choice([digit for digit in "23456789" if digit != digits[place]])
+    return digits[:place] + other + digits[place + 1 :]
+
+
 def another_number(plan: Plan, rng: Random) -> list[Span]:
     def changed(number: re.Match[str]) -> str:
-        digits = number[0]
-        place = len(digits) - rng.randint(1, min(2, len(digits)))
-        other = rng.choice([digit for digit in "23456789" if digit != digits[place]])
-        return digits[:place] + other + digits[place + 1 :]
+        return with_another_digit(number[0], rng)
 
     scene = rng.choice([scene for scene in plan.scenes if re.search(r"\d", scene.sentence.text)])
     return misread(plan, scene, lambda words: [re.sub(r"\d+", changed, word) for word in words])
