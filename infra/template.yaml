@@ -556,7 +556,7 @@ Resources:
       AssumeRolePolicyDocument:
         Version: "2012-10-17"
         Statement: [{Effect: Allow, Action: sts:AssumeRole, Principal: {Service: lambda.amazonaws.com}}]
-      ManagedPolicyArns: [!Ref MayRun, !Ref MayListFilms, !Ref MayCallModels, !Ref MayPublish]
+      ManagedPolicyArns: [!Ref MayRun, !Ref MayListFilms, !Ref MayReadFilms, !Ref MayCallModels, !Ref MayPublish]
       Policies:
         - PolicyName: work
           PolicyDocument:

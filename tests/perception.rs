@@ -8,7 +8,7 @@ use frameaudit_core::judging::manifest::PERCEPTION;
 use std::path::{Path, PathBuf};
 
 /// The version of perception, and the fingerprint of its code.
-const RECORDED: (u32, &str) = (1, "2b1a12ac5b733944");
+const RECORDED: (u32, &str) = (1, "347cf6ea00bd5d75");
 
 const SOURCES: [&str; 4] = ["shared/core/src", "shared/engine/src", "shared/embedded/src", "shared/embedded/silero"];
 
@@ -16,11 +16,11 @@ const SOURCES: [&str; 4] = ["shared/core/src", "shared/engine/src", "shared/embe
 const NOT_PERCEPTION: [(&str, &str); 3] = [
     (
         "shared/core/src",
-        "cost house_rules.rs judging/observation.rs judging/opinion.rs judging/repeats language lib.rs policy.rs rule.rs rules spec.rs verdict",
+        "cost differences house_rules.rs judging/observation.rs judging/opinion.rs judging/repeats language lib.rs policy.rs rule.rs rules spec.rs verdict",
     ),
     (
         "shared/engine/src",
-        "calibration clock.rs config first_calls.rs folder.rs hosted http.rs judge.rs lib.rs local.rs meter.rs \
+        "approval.rs calibration clock.rs config first_calls.rs folder.rs hosted http.rs judge.rs lib.rs local.rs meter.rs \
          out_folder.rs report samples.rs service stages stills.rs store unnamed_store.rs",
     ),
     ("shared/embedded/src", "download.rs lib.rs rounds.rs unfinished.rs"),

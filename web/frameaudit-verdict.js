@@ -5,7 +5,7 @@
  * @typedef {{rule: string, severity: string, start: number, message: string, frames: string[], box?: Box}} Finding
  * @typedef {{x: number, y: number, width: number, height: number}} Box
  * @typedef {{id: string, time: number, shown_at?: number}} Frame
- * @typedef {{rules: number, rules_checked: number, cues: number, cues_checked: number, heard: boolean}} Coverage
+ * @typedef {{rules: number, rules_checked: number, cues: number, cues_checked: number, heard: boolean, has_speech?: boolean}} Coverage
  * @typedef {object} Verdict
  * @property {string} status
  * @property {boolean} passed
@@ -13,6 +13,8 @@
  * @property {string} [reason]
  * @property {Coverage} [coverage]
  * @property {{width: number, height: number}} film
+ * @property {string[]} [unverified]
+ * @property {unknown[]} [differences]
  * @property {Finding[]} findings
  * @property {Frame[]} frames
  * @typedef {object} Audit An audit, or the API's error.
@@ -29,6 +31,7 @@ const STYLE = `
   p, ol, figure { margin: 0.4em 0; padding: 0; list-style: none; }
   .score { font-size: 1.8em; font-weight: 700; color: var(--frameaudit-failed, #c4342b); }
   .score.passed { color: var(--frameaudit-passed, #1b8043); }
+  .score.partial { color: var(--frameaudit-partial, #a06a00); }
   .quiet { font-size: 0.85em; opacity: 0.75; }
   button { width: 100%; margin-top: 0.3em; padding: 0.4em 0.6em; font: inherit; color: inherit; text-align: left; cursor: pointer;
     background: none; border: 1px solid #8886; border-left: 4px solid #c98a00; border-radius: 0.4em; overflow-wrap: anywhere; }
@@ -57,8 +60,9 @@ function clock(seconds) {
 }
 
 /** @param {Coverage} coverage */
-function coverageInWords({ rules, rules_checked, cues, cues_checked, heard }) {
-  return `${rules_checked} of ${rules} rules checked · ${cues_checked} of ${cues} cues read · voice ${heard ? "" : "not "}heard`;
+function coverageInWords({ rules, rules_checked, cues, cues_checked, heard, has_speech }) {
+  const unheard = has_speech ? "not understood" : "not heard";
+  return `${rules_checked} of ${rules} rules checked · ${cues_checked} of ${cues} cues read · voice ${heard ? "heard" : unheard}`;
 }
 
 class FrameauditVerdict extends HTMLElement {
@@ -101,12 +105,15 @@ class FrameauditVerdict extends HTMLElement {
   #parts({ verdict, stale, state, code, message }) {
     if (!verdict) return [element("p", "", state || code === "in_progress" ? "The film is being audited." : message)];
     const unfinished = verdict.status === "complete" ? "not passed" : verdict.status;
-    const result = `${verdict.score ?? "–"} · ${verdict.passed ? "passed" : unfinished}`;
+    const [passed, tone] = verdict.unverified?.length ? ["passed, partly verified", "partial"] : ["passed", "passed"];
+    const result = `${verdict.score ?? "–"} · ${verdict.passed ? passed : unfinished}`;
+    const differences = verdict.differences && `Differences from the approved render: ${verdict.differences.length}.`;
     const list = element("ol");
     list.append(...verdict.findings.filter(({ severity }) => severity !== "note").map((own) => this.#item(own, verdict)));
     return [
-      element("p", verdict.passed ? "score passed" : "score", result),
+      element("p", verdict.passed ? `score ${tone}` : "score", result),
       element("p", "", stale ? "The film has changed since this verdict." : verdict.reason),
+      ...(differences ? [element("p", "", differences)] : []),
       element("p", "quiet", verdict.coverage && coverageInWords(verdict.coverage)),
       list,
     ];
@@ -147,9 +154,11 @@ class FrameauditVerdict extends HTMLElement {
    * @param {{width: number, height: number}} film
    */
   #showFrame(id, box, film) {
+    const link = this.#audit.links?.frames[id];
+    if (!link) return this.#figure.replaceChildren();
     const image = element("img");
     image.alt = "The frame that shows it";
-    image.src = this.#audit.links?.frames[id] ?? "";
+    image.src = link;
     this.#figure.replaceChildren(image);
     if (!box) return;
     const outline = element("span");

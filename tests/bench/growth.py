@@ -10,7 +10,7 @@ import tempfile
 from collections.abc import Callable, Iterator
 from pathlib import Path
 
-from measure import Command, run
+from measure import Command, Row, run
 
 FRAMEAUDIT = Path(sys.argv[1]).resolve() / "release/frameaudit"
 ROUNDS = 3
@@ -80,11 +80,11 @@ def karaoke(folder: Path, cues: int) -> Command:
 
 
 CASES: list[tuple[str, Case, int]] = [
-    ("Comparing with the last render: {} scenes", comparison, 400),
-    ("`rescore` of one film: {} frames", rescore, 2000),
-    ("{} cues beside one that lasts the whole film", long_cue, 100_000),
-    ("One cue of {} `<`", open_tags, 100_000),
-    ("{} karaoke cues of one line", karaoke, 100_000),
+    ("defects to compare with the last render", comparison, 400),
+    ("frames to re-score", rescore, 2000),
+    ("cues beside one that lasts the whole film", long_cue, 100_000),
+    ("open tags in one cue", open_tags, 100_000),
+    ("karaoke cues of one line", karaoke, 100_000),
 ]
 
 
@@ -96,12 +96,7 @@ def cpu_seconds(case: Case, size: int) -> float:
         return min(run([FRAMEAUDIT, *arguments, *out]).cpu for out in outs)
 
 
-def rows() -> Iterator[tuple[str, str, str]]:
-    for name, case, size in CASES:
-        small, large = cpu_seconds(case, size // 10), cpu_seconds(case, size)
-        yield f"{name.format(f'{size:,}')} ({large:.2f} s), over a tenth of that", f"{large / small:.1f}", "15"
-
-
-if __name__ == "__main__":
-    for row in rows():
-        print(*row, sep=" | ", flush=True)
+def rows() -> Iterator[Row]:
+    growths = [(cpu_seconds(case, size) / cpu_seconds(case, size // 10), name) for name, case, size in CASES]
+    worst, name = max(growths)
+    yield f"An input ten times as large, for the worst of {len(CASES)} kinds ({name})", f"{worst:.1f}", "15"

@@ -3,6 +3,7 @@
 import os
 import statistics
 import subprocess
+import tempfile
 import time
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -57,3 +58,9 @@ def paired(commands: Sequence[Command], rounds: int) -> list[Usage]:
         Usage(*map(statistics.median, zip(*[(one.cpu, one.wall, one.mebibytes) for one in own], strict=True)))
         for own in runs
     ]
+
+
+def cold_audit(frameaudit: Path, film: Path, out: Path) -> Usage:
+    with tempfile.TemporaryDirectory() as cache:
+        os.environ["FRAMEAUDIT_CACHE"] = cache
+        return run([frameaudit, "audit", film, "--out", out])

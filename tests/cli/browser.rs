@@ -45,7 +45,7 @@ fn proof(verdict: &Verdict) -> &ScoredFrame {
 }
 
 #[track_caller]
-fn assert_shows(page: &Value, texts: &[&str]) {
+pub fn assert_shows(page: &Value, texts: &[&str]) {
     for text in texts {
         assert!(page["text"].as_str().unwrap().contains(text), "`{text}` is not in {}", page["text"]);
     }
@@ -104,7 +104,7 @@ fn the_index_and_the_rescore_page_give_the_reason_and_the_coverage() {
 }
 
 /// From a folder that has nothing to do with the site, with `typed` as the answer to any question.
-fn paste(command: &Value, typed: &str) {
+pub fn paste(command: &Value, typed: &str) {
     let programs = std::path::Path::new(env!("CARGO_BIN_EXE_frameaudit")).parent().unwrap();
     let elsewhere = tempfile::tempdir().unwrap();
     let mut shell = Command::new("/bin/sh");

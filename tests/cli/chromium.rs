@@ -29,6 +29,8 @@ pub fn probe_under(root: &str, scratch: &Scratch, page: &str, width: u32, step: 
     command.args("--headless --disable-gpu --disable-quic --no-first-run --disable-background-networking".split(' '));
     command
         .args("--disable-component-update --disable-sync --remote-debugging-port=0 --window-size=1400,900".split(' '));
+    // The probe's clicks are not a person's.
+    command.arg("--autoplay-policy=no-user-gesture-required");
     // Chromium will not sandbox itself as root.
     command.args(rustix::process::geteuid().is_root().then_some("--no-sandbox"));
     command.arg("--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1");

@@ -1,5 +1,6 @@
 //! Tests through the real binary, with real ffmpeg and the real models.
 
+mod approval;
 mod bad_input;
 mod bench;
 #[cfg(unix)]
@@ -22,7 +23,10 @@ mod review;
 mod reviewer;
 mod rules;
 mod run;
+mod several;
 mod sidecars;
+#[cfg(unix)]
+mod sign_off;
 mod spec;
 mod stores;
 mod upgrade;

@@ -263,7 +263,7 @@ impl Worker for Access {
             ..Manifest::default()
         };
         let store = Arc::new(MemoryStore::default());
-        for image in manifest.images() {
+        for image in manifest.files() {
             store.create(image, JPEG.clone()).await.unwrap();
         }
         Ok(Stills { manifest, store, folder: String::new() })

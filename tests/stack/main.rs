@@ -180,6 +180,7 @@ fn a_stack_on_an_existing_bucket() {
     run_waits_for_a_film_in_s3(&stack);
     teams::a_config_in_the_bucket_decides(&stack);
     teams::a_spec_in_the_bucket_fails_an_upload(&stack);
+    teams::an_approval_in_the_bucket_is_compared_and_the_event_counts_the_differences(&stack);
 }
 
 #[test]

@@ -96,6 +96,28 @@ pub fn a_spec_in_the_bucket_fails_an_upload(stack: &Deployed) {
     assert_eq!(departure.particulars.expected.as_deref(), Some("9:16"));
 }
 
+pub fn an_approval_in_the_bucket_is_compared_and_the_event_counts_the_differences(stack: &Deployed) {
+    let key = "été/watched/home.mp4";
+    stack.scratch.write("watchful.toml", "fail_on_change = true");
+    stack.put(&[("watchful.toml", "été/watched/frameaudit.toml".into())]);
+    stack.scratch.ffmpeg("-f lavfi -i testsrc2=s=320x180:d=3 plain.mp4");
+    stack.scratch.ffmpeg("-i plain.mp4 -vf drawbox=280:150:20:20:white:fill marked.mp4");
+    let first = stack.verdict(&["upload", "plain.mp4", "--key", key]);
+    assert!(first.passed && first.differences.is_none());
+    let audit = stack.get("/verdicts/%C3%A9t%C3%A9/watched/home.mp4")["id"].as_str().unwrap().to_owned();
+    assert_eq!(stack.scratch.run(&format!("stack approve {audit}")).code, 0);
+
+    let listener = stack.emulator.aws("sqs create_queue", json!({"QueueName": "listener"}))["QueueUrl"].clone();
+    crate::listen_for_verdicts(&stack.emulator, &listener);
+    let second = stack.verdict(&["upload", "marked.mp4", "--key", key]);
+    assert!(second.failed() && second.listed_differences().len() == 1, "{:?}", second.differences);
+    wait_until("the event", || {
+        let received = stack.emulator.aws("sqs receive_message", json!({"QueueUrl": listener}));
+        let event: Value = serde_json::from_str(received["Messages"][0]["Body"].as_str().unwrap_or("{}")).unwrap();
+        event["detail"]["differences"] == 1
+    });
+}
+
 pub fn a_base_url_that_is_left_over_gets_no_other_judges_key(stack: &Deployed, provider: &Provider) {
     let key =
         stack.emulator.aws("secretsmanager create_secret", json!({"Name": "other", "SecretString": "sk-other-0123"}));

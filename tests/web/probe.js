@@ -19,7 +19,92 @@ async function seekByClicking(element) {
   return film.currentTime;
 }
 
+const isInView = (element) => box(element).top >= -1 && box(element).bottom <= innerHeight + 1;
+
+/** The film, once it can play. It is muted and quick, since nobody watches. */
+async function readyFilm() {
+  const film = find("video");
+  await until(() => film.readyState > 0);
+  film.muted = true;
+  film.playbackRate = 3;
+  return film;
+}
+
+/** Where the film has got to, a little after a click on `button`. */
+async function reachedBy(button, film) {
+  button.click();
+  await until(() => !film.seeking);
+  const start = film.currentTime;
+  await until(() => film.paused || film.currentTime > start + 0.5);
+  film.pause();
+  return film.currentTime;
+}
+
 const steps = {
+  async glance() {
+    await until(() => all(".strip img").every(isLoaded));
+    const parts = [".reason", ".strip", ".checks", ".moments", ".never"];
+    return {
+      header: find("header").className,
+      outOfView: parts.filter((part) => !isInView(find(part))),
+      frames: all(".strip img").length,
+      groups: all(".checks li").length,
+      moments: all(".moments li").length,
+    };
+  },
+
+  async differences() {
+    const film = await readyFilm();
+    await until(() => all(".difference img").every(isLoaded));
+    const isSideBySide = ([before, after]) => before.top === after.top && before.right <= after.left;
+    const areSideBySide = all(".difference").map((card) => isSideBySide([...card.querySelectorAll("img")].map(box)));
+    const played = [];
+    film.addEventListener("timeupdate", () => played.push(film.currentTime));
+    find(".watch").click();
+    await until(() => film.paused);
+    return { areSideBySide, played };
+  },
+
+  async approve() {
+    find(".approve button").click();
+    return { copied: getSelection().toString() };
+  },
+
+  async sound() {
+    const film = await readyFilm();
+    const reached = [];
+    for (const button of all(".finding [data-play]")) reached.push(await reachedBy(button, film));
+    const texts = (selector) => all(selector).map((element) => element.textContent);
+    return { reached, heard: texts(".heard"), marked: texts("mark"), markedRows: all("tr:has(mark)").length };
+  },
+
+  async buttons() {
+    const film = await readyFilm();
+    const [silentButtons, buttonsThatHideThePlayer] = [[], []];
+    for (const button of all("button").filter((own) => own.textContent.startsWith("▶ "))) {
+      button.scrollIntoView({ block: "center" });
+      button.click();
+      if (film.paused) silentButtons.push(button.textContent);
+      if (!isInView(film)) buttonsThatHideThePlayer.push(button.textContent);
+      film.pause();
+    }
+    const first = find(".words button");
+    const end = Number(first.dataset.play.split("-")[1]);
+    first.click();
+    await until(() => film.paused);
+    const stopsAtItsEnd = Math.abs(film.currentTime - end) < 1.5;
+    first.click();
+    const slider = find(".transport input");
+    slider.value = String(end + 1);
+    slider.dispatchEvent(new Event("input"));
+    await until(() => film.paused || film.currentTime > end + 2.5);
+    return { silentButtons, buttonsThatHideThePlayer, stopsAtItsEnd, playsOnAfterSeek: !film.paused };
+  },
+
+  async example() {
+    return { shown: [...find("frameaudit-verdict").shadowRoot.querySelectorAll("p, button")].map((part) => part.textContent) };
+  },
+
   async page() {
     return { links: all("a").map((link) => link.getAttribute("href")) };
   },

@@ -2,7 +2,7 @@
 
 use crate::judges::ReadyJudge;
 use crate::review::{Destination, Review};
-use crate::{progress, scripts, settings, terminal};
+use crate::{approvals, progress, scripts, settings, terminal};
 use anyhow::Context;
 use frameaudit_core::script::sidecars::Chosen;
 use frameaudit_core::time::Time;
@@ -68,6 +68,7 @@ impl Subject {
     ) -> anyhow::Result<Verdict> {
         let (film, started, results) = (self.path.clone(), self.started, to.path());
         let mut terms = review.terms(&film, entry);
+        let approved = review.approved(&film, entry)?;
         OutFolder::check(&results)?;
         let extraction = self.extract(&scripts::file_name(&film), ready).await?;
         // Before judging, which may cost money.
@@ -83,12 +84,13 @@ impl Subject {
         let bar = progress::count("Judging frames", extraction.manifest.frames.len());
         let mut verdict = judging.judge(&extraction, || bar.inc(1)).await?;
         verdict.film_path = Some(review.film_path(&film, entry));
+        approvals::compare(&mut verdict, approved.as_ref(), &extraction.images)?;
         review.apply(&mut verdict, &terms, to);
         out_folder.publish(
             &verdict,
             Some(&extraction.manifest),
             &extraction.images,
-            &review.surroundings(&film, to),
+            &review.surroundings(&film, entry, to),
         )?;
         Ok(verdict)
     }

@@ -1,11 +1,14 @@
 //! Finding and reading `frameaudit.toml`, and the accepted findings beside it.
 
+use crate::review::whole_path;
 use crate::terminal;
 use anyhow::Context;
+use frameaudit_core::verdict::Verdict;
+use frameaudit_engine::approval;
 use frameaudit_engine::config::{self, ACCEPTED_NAME, Accepted, CONFIG_NAME, Config, LARGEST_FILE_BYTES};
 use serde::de::DeserializeOwned;
 use std::io::Read;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 fn read_toml<T: DeserializeOwned>(path: &Path, check: fn(&T) -> Result<(), String>) -> anyhow::Result<T> {
     let read = || {
@@ -35,4 +38,35 @@ pub fn find(named: Option<&Path>) -> anyhow::Result<Config> {
 pub fn read_accepted(folder: &Path) -> anyhow::Result<Accepted> {
     let path = folder.join(ACCEPTED_NAME);
     if path.exists() { read_toml(&path, Accepted::check) } else { Ok(Accepted::default()) }
+}
+
+/// The folder of the config that is `named`, or else of the nearest one to the audit whose verdict is at `verdict`.
+pub fn folder_for_audit(named: Option<&Path>, verdict: &Path) -> anyhow::Result<PathBuf> {
+    match named {
+        Some(folder) if folder.is_dir() => Ok(folder.to_owned()),
+        Some(file) => Ok(read(file)?.folder),
+        None => nearest_folder(verdict),
+    }
+}
+
+/// The nearest folder that has a team's files: the current one, one above the audit, or one above this.
+fn nearest_folder(verdict: &Path) -> anyhow::Result<PathBuf> {
+    let (here, verdict) = (Path::new(".").canonicalize()?, verdict.canonicalize()?);
+    let audit = verdict.parent().unwrap_or(&verdict);
+    let mut folders = std::iter::once(here.as_path()).chain(audit.ancestors()).chain(here.ancestors());
+    let found = folders
+        .find(|folder| [CONFIG_NAME, ACCEPTED_NAME, approval::FOLDER].iter().any(|name| folder.join(name).exists()));
+    // No audit is run from inside its own results.
+    let usual = if here.starts_with(audit) { audit.parent().unwrap_or(audit) } else { &here };
+    Ok(found.unwrap_or(usual).to_owned())
+}
+
+/// The path of a verdict's film from `folder`. An audit with no config gave it from the current one.
+pub fn film_from(folder: &Path, verdict: &Verdict) -> String {
+    match &verdict.film_path {
+        Some(film) if Path::new(film).is_file() && !folder.join(film).is_file() => {
+            config::path_from(&whole_path(folder), &whole_path(Path::new(film)))
+        }
+        film => film.as_ref().unwrap_or(&verdict.film.name).clone(),
+    }
 }

@@ -75,6 +75,13 @@ pub struct ReadyJudge {
     pub concurrency: usize,
 }
 
+impl ReadyJudge {
+    /// A hosted judge's `concurrency` is what its provider will bear, for all films together.
+    pub fn films_at_once(&self) -> usize {
+        if self.hosted.is_some() { 1 } else { self.concurrency }
+    }
+}
+
 impl JudgeOptions {
     /// The config's settings fill in what the command line leaves out, unless they are for another judge.
     pub fn over(self, config: &Config) -> anyhow::Result<JudgeOptions> {

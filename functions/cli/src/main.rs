@@ -1,10 +1,13 @@
 //! The `frameaudit` command.
 
+mod approvals;
 mod auditing;
 mod commands;
 mod config;
+mod film_set;
 mod jobs;
 mod judges;
+mod named_films;
 #[cfg(feature = "aws")]
 mod on_stack;
 mod place;
@@ -38,20 +41,23 @@ struct Cli {
 
 const AFTER_HELP: &str = "Examples:
   frameaudit audit film.mp4
-  frameaudit run
+  frameaudit approve film.audit
+  frameaudit audit renders/
 
 Exit codes:
   0  passed
-  1  failed: a finding of severity `error`, or a score under the pass mark
+  1  failed: a finding of severity `error`, a score under the pass mark, or a change with --fail-on-change
   2  no verdict: a wrong call or unusable input
   3  nothing failed, but not everything was judged, or a required rule was not checked";
 
 #[derive(Subcommand)]
 enum Command {
-    /// Audit one film
+    /// Audit a film, or several
     Audit(commands::audit::Arguments),
     /// Render every film of a site again, audit each, and show the verdicts
     Run(commands::run::Arguments),
+    /// Keep a render that you have watched, so that later audits list only what changed
+    Approve(commands::approve::Arguments),
     /// Let a finding stay, with a reason
     Accept(commands::accept::Arguments),
     /// Measure how far a judge can be trusted on your own films
@@ -93,6 +99,7 @@ impl Command {
             Command::Stack { .. } => anyhow::bail!(place::NEEDS_AWS),
             Command::Script(arguments) => commands::script::run(arguments).await,
             Command::Run(arguments) => commands::run::run(arguments).await,
+            Command::Approve(arguments) => commands::approve::run(&arguments),
             Command::Accept(arguments) => commands::accept::run(&arguments),
             Command::Calibrate(arguments) => commands::calibrate::run(arguments).await,
             Command::Schema { format } => commands::schema::run(format),

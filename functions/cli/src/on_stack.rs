@@ -4,10 +4,11 @@ use crate::auditing::open_out_folder;
 use crate::place::Place;
 use crate::remote::{Audited, Remote, download};
 use crate::review::{Destination, Review};
-use crate::scripts;
+use crate::{approvals, scripts};
 use anyhow::{Context, bail};
 use frameaudit_core::file_names::split;
 use frameaudit_core::policy::Policy;
+use frameaudit_core::record::RECORD_NAME;
 use frameaudit_core::time::Time;
 use frameaudit_core::verdict::Verdict;
 use frameaudit_engine::config::Film;
@@ -31,6 +32,7 @@ pub async fn audit(
         Some(_) => film.on_this_machine(&results).await?,
         None => film.with_sidecars(&results).await?,
     };
+    let approved = review.approved(&path, Some(entry))?;
     let mut warnings = Vec::new();
     let key = match (film, script) {
         // The stack has begun on it already.
@@ -75,10 +77,15 @@ pub async fn audit(
         let link = std::mem::replace(&mut frame.image, format!("frames/f{number:02}.jpg"));
         images.write(&frame.image, &download(&link).await?).context("cannot write temporary files")?;
     }
+    if let Some(record) = &mut verdict.record {
+        let link = std::mem::replace(record, RECORD_NAME.into());
+        images.write(RECORD_NAME, &download(&link).await?).context("cannot write temporary files")?;
+    }
+    approvals::compare(&mut verdict, approved.as_ref(), &images)?;
     let out_folder = open_out_folder(&results).await?;
     // What counts here is the last verdict in this folder, and not the stack's.
     verdict.forget_changes();
     review.apply(&mut verdict, &terms, to);
-    out_folder.publish(&verdict, None, &images, &review.surroundings(&path, to))?;
+    out_folder.publish(&verdict, None, &images, &review.surroundings(&path, Some(entry), to))?;
     Ok(verdict)
 }

@@ -3,14 +3,18 @@
 use crate::terminal;
 use frameaudit_core::words::printable;
 use frameaudit_engine::service::bulk::Progress;
-use indicatif::{HumanDuration, ProgressBar, ProgressFinish, ProgressStyle};
+use indicatif::{HumanDuration, MultiProgress, ProgressBar, ProgressFinish, ProgressStyle};
+use std::sync::LazyLock;
 use std::time::Duration;
+
+/// Several films may be under way at once.
+static BARS: LazyLock<MultiProgress> = LazyLock::new(MultiProgress::new);
 
 /// `counter` is an indicatif template. The bar clears itself when dropped.
 fn bar(title: &str, length: u64, counter: &str) -> ProgressBar {
     let style =
         ProgressStyle::with_template(&format!("{{msg}} [{{bar:30}}] {counter}")).expect("the templates are constants");
-    let bar = ProgressBar::new(length).with_style(style.progress_chars("=> ")).with_message(printable(title));
+    let bar = BARS.add(ProgressBar::new(length)).with_style(style.progress_chars("=> ")).with_message(printable(title));
     if bar.is_hidden() {
         terminal::message(title);
     }

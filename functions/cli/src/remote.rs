@@ -115,6 +115,7 @@ impl Remote {
                 for frame in &mut verdict.frames {
                     frame.image = audit["links"]["frames"][&frame.id].as_str().unwrap_or_default().to_owned();
                 }
+                verdict.record = audit["links"]["record"].as_str().map(str::to_owned);
                 return Ok(Audited {
                     verdict,
                     report: audit["links"]["report"].as_str().unwrap_or_default().to_owned(),

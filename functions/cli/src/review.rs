@@ -1,17 +1,21 @@
-//! What a team holds a verdict against: its pass mark, the findings that it has accepted, and the last render.
+//! What a team holds a verdict against: its pass mark, the findings that it has accepted, the render that it has
+//! approved, and the last render.
 
-use crate::{config, scripts};
+use crate::{approvals, config, scripts};
 use anyhow::Context;
 use clap::Args;
+use frameaudit_core::differences::Render;
 use frameaudit_core::document::{Document, DocumentError};
 use frameaudit_core::language::Language;
 use frameaudit_core::policy::Policy;
 use frameaudit_core::rule::Rule;
+use frameaudit_core::verdict::approval::gate;
 use frameaudit_core::verdict::changes::Baseline;
 use frameaudit_core::verdict::{Verdict, acceptance};
+use frameaudit_engine::approval;
 use frameaudit_engine::config::{Accepted, Config, Film, Terms, path_from};
 use frameaudit_engine::local::film_link;
-use frameaudit_engine::report::{self, AcceptCommand, Entry, Surroundings};
+use frameaudit_engine::report::{self, Entry, Paths, Surroundings};
 use frameaudit_engine::store::write_atomically;
 use std::path::{Path, PathBuf};
 
@@ -30,6 +34,12 @@ pub struct ReviewOptions {
     /// Fail a film only for findings that its last render did not have
     #[arg(long)]
     fail_on_new: bool,
+    /// The approval to compare with, or a folder of them [default: frameaudit-approved/ beside the config]
+    #[arg(long, value_name = "FILE")]
+    approved: Option<PathBuf>,
+    /// Fail a film that differs from its approved render
+    #[arg(long)]
+    fail_on_change: bool,
     /// Of findings and reports: en, fr, de or es
     #[arg(long, value_name = "CODE")]
     language: Option<Language>,
@@ -82,8 +92,8 @@ fn address_of(entry: Option<&Film>) -> Option<&str> {
 
 impl ReviewOptions {
     pub fn over(self, config: &Config) -> anyhow::Result<Review> {
-        if let Some(folder) = &self.baseline {
-            folder.metadata().with_context(|| folder.display().to_string())?;
+        for path in self.baseline.iter().chain(&self.approved) {
+            path.metadata().with_context(|| path.display().to_string())?;
         }
         let mut accepted = config::read_accepted(&config.folder)?;
         accepted.folder = whole_path(&config.folder);
@@ -112,6 +122,7 @@ impl Review {
             policy: self.policy(entry),
             accepted: self.accepted.of_film(address_of(entry).unwrap_or(&path), name),
             fail_on_new: self.options.fail_on_new || self.config.fail_on_new,
+            fail_on_change: self.options.fail_on_change || self.config.fail_on_change,
         }
     }
 
@@ -122,6 +133,21 @@ impl Review {
     /// What an accepted finding will know the film by.
     pub fn film_path(&self, path: &Path, entry: Option<&Film>) -> String {
         address_of(entry).map_or_else(|| path_from(&self.accepted.folder, &whole_path(path)), str::to_owned)
+    }
+
+    /// `film` is as [`Review::film_path`] gives it.
+    fn approval_path(&self, film: &str) -> PathBuf {
+        match &self.options.approved {
+            Some(folder) if folder.is_dir() => folder.join(approval::name_of(film)),
+            Some(file) => file.clone(),
+            None => self.config.folder.join(approval::FOLDER).join(approval::name_of(film)),
+        }
+    }
+
+    /// `None` for a film that has never been approved.
+    pub fn approved(&self, path: &Path, entry: Option<&Film>) -> anyhow::Result<Option<Render>> {
+        let path = self.approval_path(&self.film_path(path, entry));
+        path.exists().then(|| approvals::read(&path)).transpose()
     }
 
     /// The verdict that the film of this `name` is compared with.
@@ -143,6 +169,7 @@ impl Review {
     pub fn apply(&self, verdict: &mut Verdict, terms: &Terms, to: Destination) {
         acceptance::apply(verdict, &terms.accepted);
         verdict.fail_on_new = terms.fail_on_new;
+        gate(verdict, terms.fail_on_change);
         let baseline = match self.last_verdict(&verdict.film.name, to) {
             Ok(Some(last)) if self.options.baseline.is_some() => Baseline::carried_on_from(&last),
             Ok(Some(last)) => Baseline::after(&last, verdict),
@@ -155,11 +182,15 @@ impl Review {
     }
 
     /// The folder of results must exist.
-    pub fn surroundings(&self, film: &Path, to: Destination) -> Surroundings {
+    pub fn surroundings(&self, film: &Path, entry: Option<&Film>, to: Destination) -> Surroundings {
+        let config = whole_path(&self.config.folder);
+        let approval = self.approval_path(&self.film_path(film, entry));
+        let approval = std::path::absolute(&approval).unwrap_or(approval).to_string_lossy().into_owned();
         Surroundings {
             film: film_link(film, &to.path()),
             index: to.folder.map(|_| "../index.html".into()),
-            accept: Some(AcceptCommand { audit: whole_path(&to.path()), config: whole_path(&self.config.folder) }),
+            paths: Some(Paths { audit: whole_path(&to.path()), config, approval }),
+            stack_audit: None,
         }
     }
 

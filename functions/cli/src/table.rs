@@ -49,6 +49,9 @@ pub fn rescore(whole: &Results) -> String {
         ]
     });
     let mut text = table(["Film", "Result", "Score", "Rules checked", "Gained", "Lost"], &rows.collect::<Vec<_>>());
+    for row in results.iter().take(MOST_ROWS) {
+        text.extend(row.other_causes.iter().map(|cause| format!("{}: {cause}\n", printable(&row.film))));
+    }
     if results.len() > MOST_ROWS {
         text += &format!("… and {} films that changed less\n", results.len() - MOST_ROWS);
     }

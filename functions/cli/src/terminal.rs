@@ -50,17 +50,16 @@ fn write(mut out: impl Write, bytes: &[u8]) -> io::Result<()> {
 
 /// `out` is the folder of its frames, if they are on this machine.
 pub fn verdict(verdict: &Verdict, out: Option<&Path>) -> String {
-    let colour = [GREEN, RED, RED, YELLOW][usize::from(verdict.exit_code())];
+    let passed = if verdict.is_partly_verified() { YELLOW } else { GREEN };
+    let colour = [passed, RED, RED, YELLOW][usize::from(verdict.exit_code())];
     let score = verdict.score.map_or("no score".into(), |score| format!("score {score}"));
     let (name, result) = (printable(&verdict.film.name), verdict.result().to_uppercase());
     let mut lines = vec![
         format!("{BOLD}{name}{BOLD:#}: {colour}{result}, {score}{colour:#}"),
         printable(&verdict.reason_in(Language::En)),
     ];
-    if let Some(coverage) = verdict.coverage {
-        let style = if coverage.is_thin() { YELLOW } else { Style::new() };
-        lines.push(format!("{style}{}{style:#}", coverage.in_words(Language::En)));
-    }
+    lines.extend(verdict.differences_in_words(Language::En));
+    lines.extend(verdict.coverage.map(|coverage| coverage.in_words(Language::En)));
     lines.push(format!("{DIM}{}{DIM:#}", printable(&summary(verdict))));
     for (finding, number) in verdict.findings.iter().zip(1..) {
         let colour = match finding.severity {
@@ -82,6 +81,10 @@ pub fn verdict(verdict: &Verdict, out: Option<&Path>) -> String {
         lines.push(format!("    {}", printable(&finding.message)));
         lines.extend(finding.fix.iter().map(|fix| format!("    {}", printable(fix))));
         lines.push(format!("    {DIM}{}; {}; see {}{DIM:#}", finding.id, finding.seen_by(), images.join(", ")));
+    }
+    for difference in verdict.listed_differences() {
+        lines.push(format!("\n  {BOLD}changed{BOLD:#} {} {}", difference.kind.name(), difference.span()));
+        lines.push(format!("    {}", printable(&difference.in_words())));
     }
     lines.push(String::new());
     if let Some(changes) =

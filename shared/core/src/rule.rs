@@ -78,6 +78,16 @@ impl Group {
     pub fn name(self) -> &'static str {
         self.into()
     }
+
+    pub fn phrase(self) -> Phrase {
+        match self {
+            Group::Voice => Phrase::Voice,
+            Group::Captions => Phrase::Captions,
+            Group::Text => Phrase::Text,
+            Group::Picture => Phrase::Picture,
+            Group::File => Phrase::File,
+        }
+    }
 }
 
 impl Rule {

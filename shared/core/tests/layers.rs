@@ -3,7 +3,7 @@
 use std::path::Path;
 
 /// Each may use only those before it.
-const LAYERS: [&str; 22] = [
+const LAYERS: [&str; 24] = [
     "statistics",
     "time",
     "share",
@@ -23,6 +23,8 @@ const LAYERS: [&str; 22] = [
     "text",
     "voice",
     "align",
+    "record",
+    "differences",
     "judging",
     "rules",
     "verdict",

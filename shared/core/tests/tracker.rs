@@ -6,6 +6,7 @@ use frameaudit_core::picture::rect::Rect;
 use frameaudit_core::picture::yuv::Yuv;
 use frameaudit_core::text::{Line, Ocr, Reading, TickFrame, Tracker};
 use frameaudit_core::time::{Span, Time};
+use std::cell::Cell;
 use std::sync::Arc;
 
 const WIDTH: usize = 160;
@@ -108,4 +109,66 @@ fn a_line_that_is_last_read_in_a_cross_fade_does_not_live_on_in_the_next_picture
         _ => strokes(x, 13, 235),
     };
     assert_eq!(told(&tracked(50, |tick| if tick <= 10 { RIDE } else { NOTHING }, level)), [("Gulls ride", 0, 13)]);
+}
+
+/// Twelve rows of strokes that scroll up by `speed` pixels a tick, and rest from tick 30 on. It counts its readings.
+struct Page {
+    speed: usize,
+    /// Every row has other strokes at every tick, until they rest.
+    is_rewritten: bool,
+    tick: Cell<usize>,
+    readings: Cell<usize>,
+}
+
+impl Page {
+    fn row(&self, number: usize) -> Rect {
+        Rect {
+            x: 20,
+            y: (100 + 20 * number - self.speed * self.tick.get().min(30)) as i32,
+            width: 600 - 10 * number as i32,
+            height: 18,
+        }
+    }
+
+    fn tracked(&self) -> Vec<Line> {
+        let mut tracker = Tracker::new(self);
+        for tick in 0..50 {
+            self.tick.set(tick);
+            let pitch = |row: usize| 7 + (row + if self.is_rewritten { 5 * tick.min(30) } else { 0 }) % 13;
+            let level = |x: usize, y: usize| {
+                let row = (0..12).find(|&row| self.row(row).grown(-2, -4).contains(x as i32, y as i32));
+                row.map_or(BLACK, |row| strokes(x + 2 * (y - self.row(row).y as usize), pitch(row), 235))
+            };
+            let frame = Arc::new(Yuv::from_fn(640, 360, |x, y| [level(x, y), 128, 128]));
+            let (sketch, appeared) =
+                (Arc::new(Grey::sketch(frame.luma(), 640, 360)), (tick <= 30).then_some(frame.bounds()));
+            tracker.see(TickFrame { time: TICK * tick as i64, frame, sketch, appeared, jumped: false }).unwrap();
+        }
+        tracker.finish(TICK * 50).unwrap().lines
+    }
+}
+
+impl Ocr for Page {
+    fn find(&self, _: &Yuv, area: Rect, _: f32) -> Result<Vec<Rect>, String> {
+        Ok((0..12).map(|row| self.row(row)).filter(|row| row.touches(area)).collect())
+    }
+
+    fn read(&self, _: &Yuv, area: Rect) -> Result<Reading, String> {
+        self.readings.set(self.readings.get() + 1);
+        let text = "gulls ride wind over cold harbour boats until every fish sank deep"
+            .split(' ')
+            .nth((600 - area.width as usize) / 10);
+        Ok(Reading { text: text.unwrap().repeat(3), confidence: 1.0, ..Reading::default() })
+    }
+}
+
+#[test]
+fn text_that_scrolls_or_keeps_changing_is_not_read_at_every_tick_and_is_all_read_once_it_rests() {
+    for (speed, is_rewritten, most_readings) in [(3, false, 30), (0, true, 70)] {
+        let page = Page { speed, is_rewritten, tick: Cell::new(0), readings: Cell::new(0) };
+        let lines = page.tracked();
+        let at_rest = lines.iter().filter(|line| line.span.contains(TICK * 49) && line.reading.is_legible());
+        assert_eq!(at_rest.count(), 12);
+        assert!(page.readings.get() <= most_readings, "{} of 360 lines were read", page.readings.get());
+    }
 }

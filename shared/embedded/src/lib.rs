@@ -5,7 +5,6 @@
 
 pub mod anchors;
 mod byte_pairs;
-mod convnet;
 mod download;
 mod int8;
 mod judge;

@@ -107,7 +107,7 @@ impl Folder {
         let script = order.script.as_ref().map(|(_, read)| digest(&[&read.script.to_json()]));
         // An audit may have been given a script from elsewhere, and that one is better than none.
         let same_words = script.is_none() || script.as_ref() == manifest.script.as_ref().map(|script| &script.digest);
-        let is_whole = manifest.images().all(|image| folder.join(image).is_file());
+        let is_whole = manifest.files().all(|image| folder.join(image).is_file());
         if !(same_words
             && !manifest.is_outdated()
             && !self.track_models.perceive_more_than(&manifest)
@@ -236,7 +236,7 @@ impl Host for Folder {
 
     fn surroundings(&self, film: &str, from_folder: &str) -> Surroundings {
         let film = local::film_link(&self.root.join(film), &self.out.join(from_folder));
-        Surroundings { film, index: Some("../../rescore.html".into()), accept: None }
+        Surroundings { film, index: Some("../../rescore.html".into()), ..Surroundings::default() }
     }
 
     fn outside_terms(&self, film: &str) -> Option<Terms> {

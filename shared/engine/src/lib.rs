@@ -2,6 +2,7 @@
 //!
 //! This crate is internal to frameaudit. Its stable interfaces are the command line, the JSON documents and the HTTP API.
 
+pub mod approval;
 #[cfg(feature = "media")]
 pub mod calibration;
 pub mod clock;
@@ -28,6 +29,7 @@ pub mod report;
 #[cfg(test)]
 mod samples;
 pub mod service;
+pub mod sheets;
 pub mod stages;
 pub mod stills;
 pub mod store;

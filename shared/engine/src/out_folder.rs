@@ -5,6 +5,7 @@ use crate::store::StoreError;
 use crate::unnamed_store::UnnamedStore;
 use frameaudit_core::document::Document;
 use frameaudit_core::judging::manifest::Manifest;
+use frameaudit_core::record::RECORD_NAME;
 use frameaudit_core::verdict::Verdict;
 use std::collections::BTreeSet;
 use std::fs::{self, File, TryLockError};
@@ -43,14 +44,16 @@ pub fn has_fields(json: &[u8], fields: &[&str]) -> bool {
     fields.iter().all(|field| json.get(field).is_some())
 }
 
-fn is_frame(image: &str) -> bool {
-    image.starts_with("frames/f") && image.ends_with(".jpg") && image.matches(['/', '\\']).count() == 1
+fn is_frame_or_record(file: &str) -> bool {
+    file == RECORD_NAME
+        || (file.starts_with("frames/f") && file.ends_with(".jpg") && file.matches(['/', '\\']).count() == 1)
 }
 
 impl OutFolder {
     /// Refuses a folder in which a file of the user's has the name of one of an audit's. It writes nothing.
     pub fn check(path: &Path) -> Result<(), StoreError> {
         refuse_foreign(&path.join(MANIFEST), |json| has_fields(json, &["version", "film", "frames", "replays"]))?;
+        refuse_foreign(&path.join(RECORD_NAME), |json| has_fields(json, &["version", "sha256", "sheets"]))?;
         refuse_foreign(&path.join(REPORT), report::is_own_page)?;
         // Beside an audit's own report, it is that audit's verdict even if it has been damaged.
         let has_report = path.join(REPORT).is_file();
@@ -85,8 +88,8 @@ impl OutFolder {
         images: &UnnamedStore,
         around: &Surroundings,
     ) -> Result<(), StoreError> {
-        let frames = frames_of(Some(verdict), manifest);
-        let earlier = frames_of(self.stored(VERDICT).as_ref(), self.stored(MANIFEST).as_ref());
+        let frames = files_of(Some(verdict), manifest);
+        let earlier = files_of(self.stored(VERDICT).as_ref(), self.stored(MANIFEST).as_ref());
         // Frames beside a report are an audit's, which may have been cut short.
         if !self.path.join(REPORT).is_file() {
             frames.difference(&earlier).try_for_each(|frame| refuse_foreign(&self.path.join(frame), |_| false))?;
@@ -132,7 +135,12 @@ fn remove_staging(folder: &Path) {
     }
 }
 
-fn frames_of(verdict: Option<&Verdict>, manifest: Option<&Manifest>) -> BTreeSet<String> {
-    let cited = verdict.into_iter().flat_map(|verdict| &verdict.frames).map(|frame| &frame.image);
-    cited.chain(manifest.into_iter().flat_map(Manifest::images)).filter(|image| is_frame(image)).cloned().collect()
+/// The frames and the record.
+fn files_of(verdict: Option<&Verdict>, manifest: Option<&Manifest>) -> BTreeSet<String> {
+    let cited = verdict.into_iter().flat_map(|own| own.frames.iter().map(|frame| &frame.image).chain(&own.record));
+    cited
+        .chain(manifest.into_iter().flat_map(Manifest::files))
+        .filter(|file| is_frame_or_record(file))
+        .cloned()
+        .collect()
 }

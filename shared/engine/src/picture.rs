@@ -31,8 +31,15 @@ pub fn encode(picture: &Picture) -> Vec<u8> {
 pub(crate) fn encode_with(
     write: impl FnOnce(Encoder<&mut Vec<u8>>) -> Result<(), jpeg_encoder::EncodingError>,
 ) -> Vec<u8> {
+    encode_at(JPEG_QUALITY, write)
+}
+
+pub(crate) fn encode_at(
+    quality: u8,
+    write: impl FnOnce(Encoder<&mut Vec<u8>>) -> Result<(), jpeg_encoder::EncodingError>,
+) -> Vec<u8> {
     let mut jpeg = Vec::new();
-    write(Encoder::new(&mut jpeg, JPEG_QUALITY)).expect("a frame has from 1 to 65,535 pixels a side");
+    write(Encoder::new(&mut jpeg, quality)).expect("a frame has from 1 to 65,535 pixels a side");
     jpeg
 }
 

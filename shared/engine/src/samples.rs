@@ -37,6 +37,7 @@ fn public_documents_open_whole() {
     opens_whole::<Script>("script");
     opens_whole::<Manifest>("manifest");
     opens_whole::<Verdict>("verdict");
+    opens_whole::<frameaudit_core::record::Record>("approval");
     opens_whole::<Outcome>("outcome");
     opens_whole::<Plan>("plan");
     opens_whole::<Latest>("latest");

@@ -21,7 +21,7 @@ impl Stills {
             let jpeg = self.store.require(&format!("{}{image}", self.folder)).await?;
             store.create(&format!("{folder}{image}"), jpeg).await.map(drop)
         };
-        let copies: Vec<_> = self.manifest.images().map(|image| copy(image)).collect();
+        let copies: Vec<_> = self.manifest.files().map(|image| copy(image)).collect();
         stream::iter(copies).buffer_unordered(COPIES_AT_ONCE).try_collect::<()>().await?;
         store.create_or_adopt(&format!("{folder}manifest.json"), self.manifest.clone()).await
     }

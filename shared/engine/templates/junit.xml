@@ -9,12 +9,14 @@
       {%- if let Some(verdict) = entry.verdict %}
       {%- if entry.exit_code() == 1 %}
       <failure message="{{ self::summary(entry, verdict) }}">{% for finding in verdict.defects() %}{{ self::in_xml(&self::describe(finding)) }}
+{% endfor %}{% for difference in verdict.listed_differences() %}changed {{ self::in_xml(&self::describe_difference(difference)) }}
 {% endfor %}</failure>
       {%- else if entry.exit_code() == 3 %}
       <skipped message="{{ verdict.result() }}, {{ self::summary(entry, verdict) }}"/>
       {%- endif %}
       <system-out>{{ self::summary(entry, verdict) }}
 {% for finding in verdict.findings %}{{ self::in_xml(&self::describe(finding)) }}
+{% endfor %}{% for difference in verdict.listed_differences() %}changed {{ self::in_xml(&self::describe_difference(difference)) }}
 {% endfor %}{% for warning in verdict.warnings %}remark: {{ self::in_xml(warning) }}
 {% endfor %}</system-out>
       {%- endif %}

@@ -16,10 +16,12 @@ const timeline = part(".timeline", HTMLElement);
 const transport = part(".transport", HTMLElement);
 const slider = part("input", HTMLInputElement, transport);
 const still = part(".still", HTMLImageElement);
+const player = part(".player", HTMLElement);
 const dialog = part("dialog", HTMLDialogElement);
 const filmLength = Number(timeline.dataset.length);
 let canPlay = film !== null;
-let playsUntil = Infinity;
+/** What is left to play, the present stretch first. @type {Array<{start: number, end: number}>} */
+let stretches = [];
 
 /** @param {number} time */
 function showPosition(time) {
@@ -32,7 +34,7 @@ function showPosition(time) {
 /** @param {number} time */
 function showNearestFrame(time) {
   const frames = [...document.querySelectorAll("button[data-image]")];
-  const distance = (/** @type {Element} */ frame) => Math.abs(Number(frame.getAttribute("data-seek")) - time);
+  const distance = (/** @type {Element} */ frame) => Math.abs(parseFloat(frame.getAttribute("data-play") ?? "") - time);
   const image = frames.sort((a, b) => distance(a) - distance(b))[0]?.getAttribute("data-image");
   if (!image) return;
   still.src = image;
@@ -48,17 +50,36 @@ function giveUpPlaying() {
   showNearestFrame(0);
 }
 
-/**
- * @param {number} time
- * @param {number} until A finding about sound plays its stretch.
- */
-function seek(time, until = Infinity) {
+/** @param {number} time */
+function moveTo(time) {
+  const { top, bottom } = player.getBoundingClientRect();
+  if (top < 0 || bottom > innerHeight) player.scrollIntoView({ block: "nearest" });
   if (!film || !canPlay) return showNearestFrame(time);
-  film.pause();
   // A little past the timestamp, or a player may show the frame before.
   film.currentTime = time + 0.005;
-  playsUntil = until;
-  if (until !== Infinity) film.play().catch(() => {});
+  showPosition(time);
+}
+
+/** @param {number} time */
+function seek(time) {
+  stretches = [];
+  film?.pause();
+  moveTo(time);
+}
+
+/** @param {string} list Such as `1.5-4 8-9.2`, in seconds. */
+function play(list) {
+  stretches = list.split(" ").map((stretch) => stretch.split("-").map(Number)).map(([start, end]) => ({ start, end }));
+  moveTo(stretches[0].start);
+  if (canPlay) film?.play().catch(() => {});
+}
+
+/** @param {HTMLVideoElement} video */
+function keepToStretches(video) {
+  if (stretches.length === 0 || video.seeking || video.currentTime < stretches[0].end) return;
+  stretches.shift();
+  if (stretches.length === 0) video.pause();
+  else video.currentTime = stretches[0].start;
 }
 
 /**
@@ -73,15 +94,20 @@ function setUpPlayer(video) {
   button.addEventListener("click", toggle);
   video.addEventListener("click", toggle);
   video.addEventListener("dblclick", () => video.requestFullscreen());
-  slider.addEventListener("input", () => (video.currentTime = Number(slider.value)));
+  slider.addEventListener("input", () => {
+    stretches = [];
+    video.currentTime = Number(slider.value);
+  });
+  // A seek in full screen, or by a media key, passes the page's own controls by.
+  video.addEventListener("seeking", () => {
+    if (Math.abs(video.currentTime - stretches[0]?.start) > 0.1) stretches = [];
+  });
   for (const change of ["play", "pause"]) {
     video.addEventListener(change, () => (button.textContent = video.paused ? "▶" : "❚❚"));
   }
   video.addEventListener("timeupdate", () => {
     showPosition(video.currentTime);
-    if (video.currentTime < playsUntil) return;
-    playsUntil = Infinity;
-    video.pause();
+    keepToStretches(video);
   });
   // A browser that lacks only the picture's codec plays the sound, and reports no error.
   const checkPicture = () => {
@@ -107,7 +133,7 @@ function shellQuoted(text) {
 }
 
 /** @param {HTMLElement} panel */
-function setUpAccepting(panel) {
+function setUpCommand(panel) {
   const text = part("pre", HTMLElement, panel);
   const button = part("button", HTMLButtonElement, panel);
   const label = button.textContent;
@@ -116,11 +142,14 @@ function setUpAccepting(panel) {
     // Where the clipboard is closed to the page, the text stays selected.
     navigator.clipboard?.writeText(text.textContent ?? "").then(() => (button.textContent = button.dataset.done ?? ""), () => {});
   });
-  const reason = panel.querySelector("input");
-  if (!reason) return;
   const folder = decodeURIComponent(location.pathname).replace(/\/[^/]*$/, "").replace(/^\/(?=[A-Za-z]:)/, "");
-  const hasMoved = location.protocol === "file:" && folder !== panel.dataset.audit;
-  const command = hasMoved ? `frameaudit accept ${shellQuoted(folder)} ${panel.dataset.finding}` : text.textContent;
+  const { audit, finding } = panel.dataset;
+  if (audit && location.protocol === "file:" && folder !== audit) {
+    // The page has been moved, so the paths that it was written with mean nothing here.
+    text.textContent = `frameaudit ${finding ? "accept" : "approve"} ${shellQuoted(folder)} ${finding ?? ""}`.trim();
+  }
+  const [reason, command] = [panel.querySelector("input"), text.textContent];
+  if (!reason) return;
   const update = () => {
     text.textContent = reason.value.trim() ? `${command} --reason=${shellQuoted(reason.value.trim())}` : command;
     button.textContent = label;
@@ -134,24 +163,26 @@ document.addEventListener("click", (event) => {
   if (!(target instanceof Element)) return;
   if (target.closest("dialog")) return dialog.close();
   const shot = target.closest(".shot");
+  const played = target.closest("[data-play]")?.getAttribute("data-play");
   const sought = target.closest("[data-seek]");
   const lane = target.closest(".lane")?.getBoundingClientRect();
   if (shot) {
     event.preventDefault();
     enlarge(shot);
+  } else if (played) {
+    play(played);
   } else if (sought && !target.closest("details")) {
-    seek(Number(sought.getAttribute("data-seek")), Number(sought.getAttribute("data-until") ?? Infinity));
+    seek(Number(sought.getAttribute("data-seek")));
   } else if (lane) {
     seek(((event.clientX - lane.left) / lane.width) * filmLength);
   }
 });
 
 // On a phone the player stays at the top, and whatever gets the focus must come to rest below it.
-const player = part(".player", HTMLElement);
 new ResizeObserver(() => document.documentElement.style.setProperty("--player", `${player.offsetHeight}px`)).observe(player);
 
 if (film) setUpPlayer(film);
 else showNearestFrame(0);
-for (const panel of document.querySelectorAll(".accept")) {
-  if (panel instanceof HTMLElement) setUpAccepting(panel);
+for (const panel of document.querySelectorAll(".command")) {
+  if (panel instanceof HTMLElement) setUpCommand(panel);
 }

@@ -1,14 +1,12 @@
-//! Renders the benchmark's film: six scenes, half of them panning. The arguments are its path, width and height.
+//! Renders the benchmark's ordinary film to the path given: six narrated scenes at 720p, half of them panning.
 
 use frameaudit_tests::defects::PAN;
-use frameaudit_tests::tour::tour;
+use frameaudit_tests::tour::spoken_tour;
 
 fn main() {
-    let arguments: Vec<String> = std::env::args().skip(1).collect();
-    let mut film = tour("de", 6);
-    film.size = (arguments[1].parse().unwrap(), arguments[2].parse().unwrap());
-    // Long enough for two frames a scene.
-    film.takes.iter_mut().for_each(|take| take.narration += " Sehen wir genauer hin.");
+    let path = std::env::args_os().nth(1).expect("give the film's path");
+    let mut film = spoken_tour(6);
+    film.size = (1280, 720);
     film.takes.iter_mut().step_by(2).for_each(|take| take.filters = PAN.into());
-    film.render(arguments[0].as_ref());
+    film.render(path.as_ref());
 }

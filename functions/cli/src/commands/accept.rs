@@ -1,4 +1,3 @@
-use crate::review::whole_path;
 use crate::{config, terminal};
 use anyhow::{Context, ensure};
 use clap::Args;
@@ -7,10 +6,10 @@ use frameaudit_core::script::decode_text;
 use frameaudit_core::verdict::acceptance::Acceptance;
 use frameaudit_core::verdict::{Finding, Verdict};
 use frameaudit_core::words::{letters, printable};
-use frameaudit_engine::config::{ACCEPTED_NAME, Accepted, CONFIG_NAME, path_from};
+use frameaudit_engine::config::{ACCEPTED_NAME, Accepted};
 use frameaudit_engine::store::write_atomically;
 use std::fs;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 /// By their letters alone. The first is a reason with none, such as `…`.
 const PLACEHOLDERS: [&str; 9] = ["", "reason", "yourreason", "yourreasonhere", "why", "todo", "tbd", "fixme", "xxx"];
@@ -36,21 +35,13 @@ pub fn run(arguments: &Arguments) -> anyhow::Result<u8> {
     let about_verdict = || source.display().to_string();
     let verdict = Verdict::from_json(&fs::read(&source).with_context(about_verdict)?).with_context(about_verdict)?;
     let finding = named(&arguments.finding, &verdict).with_context(about_verdict)?;
-    let folder = match &arguments.config {
-        Some(folder) if folder.is_dir() => folder.clone(),
-        Some(file) => config::read(file)?.folder,
-        None => nearest_folder(&source)?,
-    };
+    let folder = config::folder_for_audit(arguments.config.as_deref(), &source)?;
     let reason = arguments.reason.clone().map_or_else(|| ask_reason(finding), Ok)?;
     let is_placeholder = PLACEHOLDERS.contains(&String::from_iter(letters(&reason)).as_str());
     ensure!(!is_placeholder, "`{reason}` is only a placeholder: use --reason to say why the finding is acceptable");
     let mut acceptance = Acceptance::of(finding, &verdict, reason.trim())
         .with_context(|| format!("{}: the finding has no frame", about_verdict()))?;
-    // An audit with no config gave the film's path from the current folder, which may not be the one that was found.
-    let film = Path::new(&acceptance.film);
-    if verdict.film_path.is_some() && film.is_file() && !folder.join(film).is_file() {
-        acceptance.film = path_from(&whole_path(&folder), &whole_path(film));
-    }
+    acceptance.film = config::film_from(&folder, &verdict);
 
     let path = folder.join(ACCEPTED_NAME);
     if finding.accepted.is_none() && !config::read_accepted(&folder)?.accept.contains(&acceptance) {
@@ -79,15 +70,4 @@ fn named<'a>(name: &str, verdict: &'a Verdict) -> anyhow::Result<&'a Finding> {
 fn ask_reason(finding: &Finding) -> anyhow::Result<String> {
     terminal::message(&format!("{} Why may it stay?", finding.message));
     Ok(std::io::stdin().lines().next().transpose()?.unwrap_or_default())
-}
-
-/// The nearest folder that has a config or accepted findings: the current one, one above the audit, or one above this.
-fn nearest_folder(verdict: &Path) -> anyhow::Result<PathBuf> {
-    let (here, verdict) = (Path::new(".").canonicalize()?, verdict.canonicalize()?);
-    let audit = verdict.parent().unwrap_or(&verdict);
-    let mut folders = std::iter::once(here.as_path()).chain(audit.ancestors()).chain(here.ancestors());
-    let found = folders.find(|folder| [CONFIG_NAME, ACCEPTED_NAME].iter().any(|name| folder.join(name).is_file()));
-    // No audit is run from inside its own results.
-    let usual = if here.starts_with(audit) { audit.parent().unwrap_or(audit) } else { &here };
-    Ok(found.unwrap_or(usual).to_owned())
 }

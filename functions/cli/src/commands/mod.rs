@@ -1,6 +1,7 @@
 //! One module for each subcommand. Each `run` returns the exit code.
 
 pub mod accept;
+pub mod approve;
 pub mod audit;
 pub mod calibrate;
 pub mod explain;

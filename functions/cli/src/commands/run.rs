@@ -1,22 +1,17 @@
 use crate::auditing::Subject;
+use crate::film_set::Index;
 use crate::judges::{JudgeOptions, ReadyJudge};
 use crate::place::Place;
 use crate::review::{Destination, Review, ReviewOptions};
 use crate::site::{self, Listed, Names};
-use crate::table::table;
 use crate::{config, render, terminal};
-use anyhow::Context;
 use clap::Args;
-use frameaudit_core::document::{Document, json_text};
-use frameaudit_core::language::Phrase;
+use frameaudit_core::document::Document;
 use frameaudit_core::verdict::Verdict;
-use frameaudit_core::words::printable;
 use frameaudit_engine::clock;
 use frameaudit_engine::config::{CONFIG_NAME, Config, Film};
-use frameaudit_engine::out_folder::refuse_foreign;
-use frameaudit_engine::report::{self, Entry};
+use frameaudit_engine::report::Entry;
 use frameaudit_engine::store::write_atomically;
-use serde_json::json;
 use std::collections::BTreeMap;
 use std::path::PathBuf;
 
@@ -78,9 +73,7 @@ pub async fn run(arguments: Arguments) -> anyhow::Result<u8> {
     }
     let review = arguments.review.over(&config)?;
     let out = arguments.out.unwrap_or_else(|| config.folder.join("audits"));
-    let index = out.join("index.html");
-    refuse_foreign(&index, report::is_own_page)?;
-    std::fs::create_dir_all(&out).with_context(|| out.display().to_string())?;
+    let index = Index::within(&out)?;
     let auditor = match &config.stack {
         #[cfg(feature = "aws")]
         Some(name) => Auditor::Stack(Box::new(crate::remote::Remote::named(name).await?)),
@@ -95,22 +88,7 @@ pub async fn run(arguments: Arguments) -> anyhow::Result<u8> {
     for entry in site.config.film.iter().filter(|entry| site.wants_any_of(entry)) {
         entries.extend(site.run_entry(entry, &mut names).await?);
     }
-    let page = report::index(&[site.stored_besides(&entries), entries.clone()].concat(), site.review.language());
-    write_atomically(&index, page.as_bytes()).with_context(|| index.display().to_string())?;
-    site.review.write_for_ci(&entries)?;
-    let code = entries.iter().min_by_key(|entry| entry.standing()).map_or(0, Entry::exit_code);
-    match arguments.json {
-        true => {
-            terminal::print_json(json_text(&json!({"version": 1, "passed": code == 0, "films": entries})).as_bytes())?
-        }
-        false => terminal::print(format!(
-            "Index: {}\n\n{}\n{}\n",
-            printable(&index.display().to_string()),
-            summary(&entries),
-            Phrase::Motto
-        ))?,
-    }
-    Ok(code)
+    index.conclude(&entries, &site.stored_besides(&entries), &site.review, arguments.json)
 }
 
 fn has_name(config: &Config, entry: &Film, name: &str) -> bool {
@@ -233,34 +211,9 @@ impl Site {
         if let Ok(cause) = std::fs::read_to_string(folder.join(LAST_ERROR)) {
             return Entry::without_verdict(name, cause);
         }
-        let unaudited = Entry::without_verdict(name, "it has not been audited yet".into());
         match std::fs::read(folder.join("verdict.json")).ok().and_then(|json| Verdict::from_json(&json).ok()) {
-            Some(verdict) => Entry { elapsed: verdict.elapsed, verdict: Some(verdict), error: None, ..unaudited },
-            None => unaudited,
+            Some(verdict) => Entry::of(name, verdict),
+            None => Entry::without_verdict(name, "it has not been audited yet".into()),
         }
     }
-}
-
-fn summary(entries: &[Entry]) -> String {
-    let row = |entry: &Entry| {
-        let (name, taken) = (entry.name.clone(), format!("{:.1} s", entry.elapsed.seconds()));
-        let Some(verdict) = &entry.verdict else {
-            return [&name, "no verdict", "", "", "", "", "", &taken, "", ""].map(String::from);
-        };
-        let coverage = verdict.coverage.unwrap_or_default();
-        [
-            name,
-            verdict.result().into(),
-            verdict.score.map(|score| score.to_string()).unwrap_or_default(),
-            format!("{}/{}", coverage.rules_checked, coverage.rules),
-            format!("{}/{}", coverage.cues_checked, coverage.cues),
-            if coverage.heard { "heard" } else { "not heard" }.into(),
-            verdict.duration.to_string(),
-            taken,
-            verdict.defects().count().to_string(),
-            verdict.warnings.len().to_string(),
-        ]
-    };
-    let heads = ["Film", "Result", "Score", "Rules", "Cues", "Voice", "Length", "Took", "Defects", "Remarks"];
-    table(heads, &entries.iter().map(row).collect::<Vec<_>>())
 }

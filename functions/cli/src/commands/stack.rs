@@ -8,6 +8,7 @@ use frameaudit_core::cost::money::{Money, Price};
 use frameaudit_core::document::{Document, json_text};
 use frameaudit_core::time::Time;
 use frameaudit_core::words::printable;
+use frameaudit_engine::approval::{self, Approval};
 use frameaudit_engine::http;
 use frameaudit_engine::service::bulk::{Progress, Results};
 use serde_json::{Value, json};
@@ -67,6 +68,11 @@ enum Action {
         idempotency_key: Option<String>,
         #[command(flatten)]
         judge: OtherJudge,
+    },
+    /// Keep a render that you have watched in the films bucket, so that later audits list only what changed
+    Approve {
+        /// The audit's id, as its report prints it
+        audit: String,
     },
     /// Re-score every film under a prefix, and follow the job
     Rescore(Start),
@@ -136,6 +142,7 @@ pub async fn run(Arguments { stack, json, wait, action }: Arguments) -> anyhow::
             let started = started.with_context(|| format!("{key}: the stack has no such film"))?;
             show(remote.wait(&format!("/audits/{}", text(&started["id"])), wait, |_| true).await?, json)
         }
+        Action::Approve { audit } => approve(&remote, &audit, wait).await,
         Action::Rescore(start) => {
             let id = text(&remote.call("POST", "/rescores", Some(&start.request()?)).await?["id"]);
             terminal::message(&format!(
@@ -189,6 +196,24 @@ fn show(Audited { verdict, report }: Audited, json: bool) -> anyhow::Result<u8> 
         Some(cause) => bail!(cause),
         None => Ok(verdict.exit_code()),
     }
+}
+
+async fn approve(remote: &Remote, audit: &str, wait: Time) -> anyhow::Result<u8> {
+    let path = format!("/audits/{}", http::url_segment(audit.as_bytes()));
+    remote.call("GET", &path, None).await?;
+    let verdict = remote.wait(&path, wait, |_| true).await?.verdict;
+    let record = verdict.record.as_ref().with_context(|| format!("{audit}: {}", crate::approvals::NO_RECORD))?;
+    let mut approval = Approval::of(approval::open(&download(record).await?)?);
+    for frame in &verdict.frames {
+        approval.add_frame(frame.shown_at.unwrap_or(frame.time), &download(&frame.image).await?)?;
+    }
+    let (folder, name) = verdict.film.name.split_at(verdict.film.name.rfind('/').map_or(0, |slash| slash + 1));
+    let key = format!("{folder}{}/{}", approval::FOLDER, approval::name_of(name));
+    let file = tempfile::NamedTempFile::new()?;
+    std::fs::write(&file, approval.to_json())?;
+    remote.stack.films.upload(file.path(), &key).await?;
+    terminal::print(format!("Approved: {}\nIt is kept as {}.\n", printable(&verdict.film.name), printable(&key)))?;
+    Ok(0)
 }
 
 async fn follow(remote: &Remote, path: &str, json: bool) -> anyhow::Result<u8> {

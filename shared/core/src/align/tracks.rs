@@ -4,7 +4,7 @@ use crate::film::PictureTrack;
 use crate::film::damage::Damage;
 use crate::script::{Cue, Scene};
 use crate::text::TextTrack;
-use crate::time::Time;
+use crate::time::{MOMENT, Time};
 use crate::voice::{SoundTrack, VoiceTrack};
 use serde::{Deserialize, Serialize};
 
@@ -65,6 +65,11 @@ impl Tracks {
     /// A player holds the last frame for as long as the sound goes on.
     pub fn end(&self) -> Time {
         self.sound.as_ref().map_or(self.picture.end, |sound| sound.end.max(self.picture.end))
+    }
+
+    /// The picture's, unless the sound outlasts it by more than an encoder's padding.
+    pub fn length(&self) -> Time {
+        if self.end() - self.picture.end > MOMENT { self.end() } else { self.picture.end }
     }
 
     /// Whether the script says what the voice says, and not only what is drawn.

@@ -41,6 +41,9 @@ pub struct Manifest {
     pub missing_models: Vec<String>,
     /// In order of time.
     pub frames: Vec<Frame>,
+    /// The file that holds the render's record, relative to the manifest. `None` if it is from before that was stored.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub record: Option<String>,
     pub replays: Vec<Replay>,
     pub warnings: Vec<String>,
     #[serde(flatten, default, skip_serializing_if = "Option::is_none")]
@@ -215,8 +218,8 @@ impl Manifest {
         rules.iter().filter(is_about_it).collect()
     }
 
-    /// Every stored image, relative to the manifest.
-    pub fn images(&self) -> impl Iterator<Item = &String> {
-        self.frames.iter().flat_map(|frame| std::iter::once(&frame.image).chain(&frame.bare_image))
+    /// Every file that is stored with it, relative to it.
+    pub fn files(&self) -> impl Iterator<Item = &String> {
+        self.frames.iter().flat_map(|frame| std::iter::once(&frame.image).chain(&frame.bare_image)).chain(&self.record)
     }
 }

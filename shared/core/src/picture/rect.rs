@@ -71,6 +71,14 @@ impl Rect {
         Rect::from_edges(down(self.x), down(self.y), up(self.right()), up(self.bottom()))
     }
 
+    /// The same part of the picture `to` as this box is of the picture `from`, rounded outwards.
+    pub fn rescaled(self, from: Rect, to: Rect) -> Rect {
+        let across = |x: i32| f64::from(x) * f64::from(to.width) / f64::from(from.width.max(1));
+        let down = |y: i32| f64::from(y) * f64::from(to.height) / f64::from(from.height.max(1));
+        let [left, top] = [across(self.x), down(self.y)].map(|edge| edge.floor() as i32);
+        Rect::from_edges(left, top, across(self.right()).ceil() as i32, down(self.bottom()).ceil() as i32)
+    }
+
     /// For a box inside its picture.
     pub fn rows(self) -> std::ops::Range<usize> {
         self.y.max(0) as usize..self.bottom().max(0) as usize

@@ -16,6 +16,7 @@ pub(super) const RULE: Definition = Definition {
           subtitle on a flat screen still counts as blank, even if the whole film is so. Text that is not surely a \
           subtitle makes the picture a card.",
     cause: "A clip that is shorter than its scene, or a picture that failed to load.",
+    fix: |_| Phrase::FixBlank,
     is_about_sound: false,
     check,
 };
@@ -51,7 +52,7 @@ fn measured(facts: &Facts) -> Vec<Check> {
         let message = facts.say(Phrase::BlankFor, &[&seconds(span.length())]);
         let is_pause = is_between_slides(facts, span);
         let has_words = facts.film.tracks.picture.flats.iter().any(|flat| flat.has_words && flat.span.meets(span));
-        let suspicion = Suspicion::new(span, message).seen_by(Witness::Measurement);
+        let suspicion = Suspicion::new(span, message).lasting_over(SECOND / 2).seen_by(Witness::Measurement);
         Check::Suspected(suspicion.doubted_if(Doubt::MayBeMeant, is_pause).beyond_judge_if(is_pause || !has_words))
     };
     merged(blanks, Time::ZERO).into_iter().map(suspect).collect()

@@ -36,6 +36,11 @@ impl Check {
         }
     }
 
+    /// When it says that a caption could not be read.
+    pub fn unread_span(&self) -> Option<Span> {
+        if let Check::Unknown(Why::Unread, span) = self { *span } else { None }
+    }
+
     pub fn into_suspicion(self) -> Option<Suspicion> {
         match self {
             Check::Suspected(suspicion) => Some(suspicion),
@@ -56,16 +61,20 @@ pub enum Why {
     NoSubtitleDrawn,
     OtherAlphabet,
     Unread,
+    Marred,
+    TooFewWordsRead,
     NoScriptToCompare,
     SmallPrint,
     Translated,
     SlidingCaptions,
     NoHighlight,
     NoWordTimes,
+    UnmatchedWords,
     NoSound,
     NoDecoder,
     NoSpeechRecognition,
     NoVoice,
+    NotNarrated,
     NotUnderstood,
     NothingWritten,
     NoNarration,
@@ -96,6 +105,10 @@ impl Why {
             Why::NoSubtitleDrawn => Phrase::WhyNoSubtitleDrawn,
             Why::OtherAlphabet => Phrase::WhyOtherAlphabet,
             Why::Unread => Phrase::WhyUnread,
+            Why::Marred => Phrase::WhyMarred,
+            Why::TooFewWordsRead => Phrase::WhyTooFewWordsRead,
+            Why::UnmatchedWords => Phrase::WhyUnmatchedWords,
+            Why::NotNarrated => Phrase::WhyNotNarrated,
             Why::NoScriptToCompare => Phrase::WhyNoScriptToCompare,
             Why::SmallPrint => Phrase::WhySmallPrint,
             Why::Translated => Phrase::WhyTranslated,

@@ -1,4 +1,4 @@
-use super::{Check, Definition, Facts, Measure, Suspicion, Why, Witness, seconds};
+use super::{Check, Definition, Facts, Suspicion, Why, Witness, seconds};
 use crate::language::Phrase;
 use crate::time::{SECOND, Span, Time, total_length, uncovered};
 use crate::voice::curve::mean_level;
@@ -9,6 +9,7 @@ pub(super) const RULE: Definition = Definition {
     not: "A pause under music, or a film with no narration.",
     how: "The level is measured every 20 ms. Under --judge none, a film counts as narrated only if its script has narration.",
     cause: "An animation or a clip that is longer than its narration, or a sound track that ends early.",
+    fix: |_| Phrase::FixDeadAir,
     is_about_sound: true,
     check,
 };
@@ -22,14 +23,14 @@ fn check(facts: &Facts) -> Vec<Check> {
     let sound = match (facts.voice(), &tracks.sound) {
         (Ok(voice), Some(sound)) if total_length(&voice.speech) >= SECOND => sound,
         (Err(Why::NoSpeechRecognition), Some(sound)) if tracks.promises_voice() => sound,
-        (voice, _) => return voice.err().unwrap_or(Why::NoVoice).for_whole_film(),
+        (voice, _) => return voice.err().unwrap_or(Why::NotNarrated).for_whole_film(),
     };
     let is_dead = |span: &Span| {
         span.length() >= SHORTEST && mean_level(sound.curve.levels(*span)).is_none_or(|level| level < INAUDIBLE)
     };
     let suspect = |span: Span| {
         let suspicion = Suspicion::new(span, facts.say(Phrase::NoSoundFor, &[&seconds(span.length())]));
-        let suspicion = suspicion.with_measure(span.length().seconds(), SHORTEST.seconds(), Measure::SECONDS);
+        let suspicion = suspicion.lasting_over(SHORTEST);
         Check::Suspected(suspicion.seen_by(Witness::Measurement))
     };
     uncovered(&sound.audible, Span::new(Time::ZERO, tracks.end())).into_iter().filter(is_dead).map(suspect).collect()

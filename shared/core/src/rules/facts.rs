@@ -180,7 +180,7 @@ impl<'a> Facts<'a> {
 pub(super) const LONGEST_QUOTE: usize = 80;
 
 /// Someone else's words, for a message.
-pub(super) fn quoted(text: &str) -> String {
+pub(crate) fn quoted(text: &str) -> String {
     format!("“{}”", shortened(&single_spaced(text), LONGEST_QUOTE))
 }
 

@@ -8,6 +8,7 @@ pub(super) const RULE: Definition = Definition {
     not: "An ffmpeg error that loses no frames. That is listed as a remark instead.",
     how: "ffmpeg reports a decoding error, and frames are missing at the same place.",
     cause: "An upload or a copy that was interrupted, or a file that was read while it was being written.",
+    fix: |_| Phrase::FixDamaged,
     is_about_sound: false,
     check,
 };

@@ -17,6 +17,7 @@ pub(super) const RULE: Definition = Definition {
     how: "The length of the picture and the sound is compared with the script's last scene and last cue. The end of \
           the sound is also checked for speech that is still going on.",
     cause: "A render that stops with its shortest input, or a script from a longer render.",
+    fix: |_| Phrase::FixTruncated,
     is_about_sound: true,
     check,
 };
@@ -41,11 +42,14 @@ fn check(facts: &Facts) -> Vec<Check> {
     if let Some(script_end) = tracks.script.as_ref().and_then(|script| lost_ending(facts, script, end)) {
         let message = facts.say(Phrase::EndsBeforeScript, &[&end, &script_end]);
         let span = Span::new(last_second.start, script_end.min(end + CLOSING));
-        return vec![Check::Suspected(suspect(span, message).seen_by(Witness::Script))];
+        let suspicion =
+            suspect(span, message).with_measure(end.seconds(), script_end.seconds(), super::Measure::SECONDS);
+        return vec![Check::Suspected(suspicion.seen_by(Witness::Script))];
     }
     match broken_off(facts) {
         Ok(Some(LastWords { heard, may_be_whole })) => {
-            let suspicion = suspect(last_second, facts.say(Phrase::VoiceBreaksOff, &[&quoted(&heard)]));
+            let suspicion =
+                suspect(last_second, facts.say(Phrase::VoiceBreaksOff, &[&quoted(&heard)])).with_actual(&heard);
             vec![Check::Suspected(suspicion.seen_by(Witness::Voice).doubted_if(Doubt::MayBeMeant, may_be_whole))]
         }
         Err(why) if tracks.script.is_none() => why.for_whole_film(),

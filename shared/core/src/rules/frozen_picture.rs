@@ -11,6 +11,7 @@ pub(super) const RULE: Definition = Definition {
     how: "Motion is measured within each shot, ignoring the captions. It is reported when motion stops abruptly for \
           1.5 s or more, or when the video stream ends 1 s or more before the speech does.",
     cause: "A clip that is shorter than its narration, whose last frame is held.",
+    fix: |_| Phrase::FixFrozen,
     is_about_sound: false,
     check,
 };
@@ -44,8 +45,9 @@ fn check(facts: &Facts) -> Vec<Check> {
     let after = Span::new(picture.end, speech.last().map_or(Time::ZERO, |span| span.end).min(sound_end));
     if after.length() >= SECOND && is_spoken_over(after) {
         let message = facts.say(Phrase::PictureEndsEarly, &[&picture.end, &seconds(after.length())]);
-        checks
-            .push(Check::Suspected(Suspicion::new(after, message).of_kind("early_end").seen_by(Witness::Measurement)));
+        checks.push(Check::Suspected(
+            Suspicion::new(after, message).of_kind("early_end").lasting_over(SECOND).seen_by(Witness::Measurement),
+        ));
     }
     checks
 }

@@ -23,7 +23,7 @@ pub(super) fn report_once(by_rule: &mut BTreeMap<Rule, Vec<Check>>) {
                     (&unclear, Why::NotUnderstood)
                 }
                 Rule::SubtitleWrong if suspicion.particulars.kinds == ["words"] => (&foreign, Why::Translated),
-                Rule::SubtitleMissing => (&boxes, Why::Unread),
+                Rule::SubtitleMissing => (&boxes, Why::Marred),
                 _ => continue,
             };
             if share_covered(explaining, suspicion.span) >= MOST {

@@ -10,6 +10,7 @@ pub(super) const RULE: Definition = Definition {
     how: "A hosted judge is asked whether each sentence is true of the frame, in a call of its own. One that it calls \
           false is put to it again alone, on another frame of the shot where there is one.",
     cause: "A template that lost a logo or an end card, or a house rule that is out of date: `calibrate` shows those.",
+    fix: |_| Phrase::FixHouseRule,
     is_about_sound: false,
     check,
 };

@@ -17,6 +17,7 @@ pub(super) const RULE: Definition = Definition {
           lights up is compared with the script's word timings or, if there are none, with the voice. The voice \
           is heard less exactly, so it must disagree in more than one subtitle, or through a paragraph.",
     cause: "Words counted differently by the renderer and the timings, or a highlight that is spread evenly over its line.",
+    fix: |_| Phrase::FixHighlight,
     is_about_sound: true,
     check,
 };
@@ -109,7 +110,8 @@ fn sweeps(facts: &Facts) -> bool {
 
 fn judge_caption(facts: &Facts, caption: Caption, sweeps: bool) -> Check {
     let Some(Beats { beats, are_scripted }) = beats_of(facts, caption.at) else {
-        return Why::NoWordTimes.during(caption.block.span);
+        let is_timed = facts.film.tracks.cues().iter().any(|cue| !cue.words.is_empty());
+        return if is_timed { Why::UnmatchedWords } else { Why::NoWordTimes }.during(caption.block.span);
     };
     let tolerance = if are_scripted { OFF_SCRIPT } else { OFF_VOICE };
     // A word that is lit from its caption's start, or until its end, may be so through a pause.
@@ -133,6 +135,10 @@ fn judge_caption(facts: &Facts, caption: Caption, sweeps: bool) -> Check {
         [&quoted(&plainest.word), &plainest.lit.span.start, &plainest.spoken.start];
     let suspicion = Suspicion::new(caption.block.span, facts.say(Phrase::HighlightMistimed, &values));
     let suspicion = suspicion.shown(plainest.lit.span, caption.block.area).seen_by_if(Witness::Script, are_scripted);
+    let phrase = if plainest.lateness(sweeps) > Time::ZERO { Phrase::FixLightEarlier } else { Phrase::FixLightLater };
+    let suspicion = Suspicion { word: Some(plainest.word.clone()), ..suspicion };
+    let suspicion = suspicion.with_fix(facts.say(phrase, &[&caption.block.span.start, &super::seconds(usual)]));
+    let suspicion = suspicion.with_measure(usual.seconds(), tolerance.seconds(), super::Measure::SECONDS);
     let suspicion = suspicion.past_margin_if(usual >= OFF_SCRIPT + SEEN_LATE);
     // A paragraph has as many words as several subtitles, and they bear each other out as those would.
     let is_off_throughout = off.iter().map(|beat| letter_count(&letters(&beat.word))).sum::<usize>() >= 2 * SENTENCE;

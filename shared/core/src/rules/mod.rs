@@ -41,9 +41,10 @@ pub use check::Why;
 pub use facts::Evidence;
 pub use gate::{Doubt, Witness};
 pub use opinions::VISIBLE;
-pub use particulars::{Measure, Particulars};
+pub use particulars::{Measure, Particulars, Shift};
 
 pub(crate) use check::Check;
+pub(crate) use facts::quoted;
 pub(crate) use suspicion::{Proof, Suspicion};
 
 use crate::align::Alignment;
@@ -51,7 +52,7 @@ use crate::judging::manifest::{Manifest, Suspected};
 use crate::language::Phrase;
 use crate::rule::Rule;
 use crate::time::Span;
-use facts::{Caption, Facts, LONGEST_QUOTE, quoted, seconds};
+use facts::{Caption, Facts, LONGEST_QUOTE, seconds};
 use opinions::Judged;
 use std::collections::BTreeMap;
 use suspicion::{lasting, witnessed_by_each_other};
@@ -68,6 +69,8 @@ pub struct Definition {
     pub how: &'static str,
     /// What usually causes it.
     pub cause: &'static str,
+    /// What to do about a fault of a kind. The phrase takes its span, what is expected, and what is there.
+    pub(crate) fix: fn(&str) -> Phrase,
     /// Its findings must be listened to, as a frame does not show them.
     pub is_about_sound: bool,
     check: fn(&Facts) -> Vec<Check>,

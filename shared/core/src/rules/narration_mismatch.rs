@@ -18,6 +18,7 @@ pub(super) const RULE: Definition = Definition {
           to it is clearly wrong, or if two neighbouring pictures seem to have been swapped. In a film whose \
           other pictures fit well, one that is beyond doubt is an error.",
     cause: "Pictures and sentences that slipped by one scene, or a stock search that found nothing apt.",
+    fix: |_| Phrase::FixMismatch,
     is_about_sound: false,
     check,
 };

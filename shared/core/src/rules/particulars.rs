@@ -1,5 +1,6 @@
 //! What tells one defect from another of the same rule, in any language and any render.
 
+use crate::time::Time;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
@@ -25,6 +26,15 @@ pub struct Measure {
     pub limit: f64,
     /// Such as `s` or `LUFS`.
     pub unit: String,
+}
+
+/// How subtitles are mistimed: one that is shown at `t` is late by `offset + drift × (t − start)`, from the finding's start.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct Shift {
+    /// Negative for subtitles that are early.
+    pub offset: Time,
+    /// In seconds a second. 0 where one offset mends them all.
+    pub drift: f64,
 }
 
 impl Measure {

@@ -13,6 +13,10 @@ pub(super) const RULE: Definition = Definition {
           A shot is reported if all its frames have a thumbnail's, in a film that has sharp shots too. A stretched or \
           sideways picture cannot be measured, so only a hosted judge finds one.",
     cause: "A search result's preview in place of its picture, or a scale filter that does not keep the aspect.",
+    fix: |kind| match kind {
+        "stretched" | "sideways" => Phrase::FixShape,
+        _ => Phrase::FixCoarse,
+    },
     is_about_sound: false,
     check,
 };

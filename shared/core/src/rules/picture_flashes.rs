@@ -10,6 +10,10 @@ pub(super) const RULE: Definition = Definition {
           This is not a certified photosensitivity test: it does \
           not look for red flashes, for patterns, or for a flash in a small part of the picture.",
     cause: "Frames that a renderer dropped or captured before they were drawn, or a strobe effect.",
+    fix: |kind| match kind {
+        "strobe" => Phrase::FixStrobe,
+        _ => Phrase::FixStray,
+    },
     is_about_sound: false,
     check,
 };

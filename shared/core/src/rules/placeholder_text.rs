@@ -17,6 +17,7 @@ pub(super) const RULE: Definition = Definition {
           voice has. What a screen recording shows is at most a note.",
     how: "All the text in the film is read with OCR, and searched for these patterns.",
     cause: "A variable with no value, a picture that failed to load, or speech markup that reached the subtitles.",
+    fix: |_| Phrase::FixPlaceholder,
     is_about_sound: false,
     check,
 };

@@ -19,6 +19,7 @@ pub(super) const RULE: Definition = Definition {
     how: "Two frames are aligned by their feature points, and then compared block by block, ignoring the subtitle. \
           Moving footage is also compared by its motion. Each repeat costs the film a fixed penalty.",
     cause: "A stock search that gave two scenes the same first result, or a fallback picture.",
+    fix: |_| Phrase::FixRepeat,
     is_about_sound: false,
     check,
 };

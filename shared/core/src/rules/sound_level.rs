@@ -16,12 +16,19 @@ pub(super) const RULE: Definition = Definition {
           is understood. Sound counts as clipped when any channel keeps having flat peaks for a second or more, even \
           if it was turned down afterwards. A stereo film's channels are compared for each second.",
     cause: "A gain that was applied twice, recordings that were never normalised, or mono sound mapped to one channel.",
+    fix: |kind| match kind {
+        "one_ear" => Phrase::FixOneEar,
+        "cancelling" => Phrase::FixCancelling,
+        "clipped" => Phrase::FixClipped,
+        _ => Phrase::FixUneven,
+    },
     is_about_sound: true,
     check,
 };
 
 /// In LUFS. Platforms play at about -14, and broadcast at -23.
 const QUIETEST: f32 = -35.0;
+const USUAL: f32 = -16.0;
 /// In LU: about twice as loud to the ear.
 const UNEVEN: f32 = 10.0;
 
@@ -41,6 +48,7 @@ fn is_meant_to_be_heard(facts: &Facts, sound: &SoundTrack) -> bool {
 fn too_quiet(facts: &Facts, sound: &SoundTrack) -> Option<Suspicion> {
     let message = facts.say(Phrase::TooQuiet, &[&sound.loudness.round()]);
     let fault = Suspicion::new(facts.film.tracks.picture.span(), message).of_kind("quiet");
+    let fault = fault.with_fix(facts.say(Phrase::FixGain, &[&format!("{:+.0}", USUAL - sound.loudness)]));
     let loudness = (f64::from(sound.loudness) * 10.0).round() / 10.0;
     (sound.loudness < QUIETEST && is_meant_to_be_heard(facts, sound))
         .then(|| fault.with_measure(loudness, QUIETEST.into(), Measure::LOUDNESS))

@@ -14,6 +14,7 @@ pub(super) const RULE: Definition = Definition {
           at a higher resolution in case they are very small. A cue is reported only if the film draws its other captions. A heading with some of the words \
           does not count as the subtitle.",
     cause: "A caption layer that ends early, or a cue that the renderer dropped.",
+    fix: |_| Phrase::FixMissingSubtitle,
     is_about_sound: false,
     check,
 };

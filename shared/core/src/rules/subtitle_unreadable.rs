@@ -16,6 +16,12 @@ pub(super) const RULE: Definition = Definition {
     how: "The size and contrast of each caption are measured in the frame where it is clearest. Its number of \
           characters is compared with the time for which it is on screen.",
     cause: "White letters with no outline over a bright picture, or a font size meant for a smaller frame.",
+    fix: |kind| match kind {
+        "small" => Phrase::FixSmall,
+        "hidden" => Phrase::FixHidden,
+        "fleeting" => Phrase::FixFleeting,
+        _ => Phrase::FixFaint,
+    },
     is_about_sound: false,
     check,
 };
@@ -63,10 +69,12 @@ fn faint(facts: &Facts, caption: Caption) -> Option<Suspicion> {
     let is_boxed_with_other_text = facts.marred.iter().any(|(marred, _)| marred.meets(span));
     // A highlight may dim the words that are not being spoken, or be pale itself.
     let is_karaoke = facts.film.highlights.get(caption.at).is_some_and(|lit| !lit.is_empty());
+    let faintest = block.lines.iter().flat_map(|line| &line.contrasts).map(|contrast| contrast.levels).min();
     let suspicion = Suspicion::new(span, facts.say(Phrase::TooFaint, &[&facts.words_of(caption)]));
     let suspicion = suspicion
         .shown(span, block.area)
         .of_kind("faint")
+        .with_measure(faintest.map_or(0.0, f64::from), FAINT.into(), "levels")
         .past_margin_if(faint_span(block, SURELY_FAINT).is_some())
         .doubted_if(Doubt::MayBeMisread, is_boxed_with_other_text)
         .doubted_if(Doubt::MayBeMeant, is_karaoke);
@@ -116,6 +124,7 @@ fn fleeting(facts: &Facts, caption: Caption) -> Option<Suspicion> {
     }
     let is_spoken = facts.film.shown.iter().any(|shown| shown.caption == Some(caption.at) && shown.is_heard());
     let suspicion = suspect(facts, caption, Phrase::GoneTooFast, "fleeting").beyond_judge_if(true);
+    let suspicion = suspicion.lasting_over(crate::voice::FASTEST_LETTER * letters as i64 / 2);
     Some(suspicion.seen_by_if(Witness::Script, caption.cue_match.is_some()).seen_by_if(Witness::Voice, is_spoken))
 }
 

@@ -1,6 +1,6 @@
 //! What a rule holds against a film, with all that speaks for it and against it.
 
-use super::{Check, Doubt, Measure, Particulars, Witness};
+use super::{Check, Doubt, Measure, Particulars, Shift, Witness};
 use crate::judging::manifest::Manifest;
 use crate::judging::observation::Basis;
 use crate::picture::rect::Rect;
@@ -17,8 +17,11 @@ pub(crate) struct Suspicion {
     /// In the first frame of the proof.
     pub area: Option<Rect>,
     pub message: String,
-    /// What to do about it, in one sentence.
+    /// What to do about it, where that needs more than its rule's fix says.
     pub fix: Option<String>,
+    /// The word that it is about, where its particulars do not tell.
+    pub word: Option<String>,
+    pub shift: Option<Shift>,
     /// It is so plain that it fails the film, though its rule is usually a warning.
     pub is_grave: bool,
     pub basis: Basis,
@@ -61,6 +64,8 @@ impl Suspicion {
             area: None,
             message,
             fix: None,
+            word: None,
+            shift: None,
             is_grave: false,
             basis: Basis::Measured,
             is_beyond_judge: false,
@@ -117,6 +122,12 @@ impl Suspicion {
     pub(super) fn with_measure(mut self, value: f64, limit: f64, unit: &str) -> Suspicion {
         self.particulars.measure = Some(Measure { value, limit, unit: unit.to_owned() });
         self
+    }
+
+    /// For a fault that is measured by how long it lasts.
+    pub(super) fn lasting_over(self, limit: Time) -> Suspicion {
+        let length = self.span.length();
+        self.with_measure(length.seconds(), limit.seconds(), Measure::SECONDS)
     }
 
     pub(super) fn with_fix(self, fix: String) -> Suspicion {

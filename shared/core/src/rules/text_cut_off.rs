@@ -17,6 +17,7 @@ pub(super) const RULE: Definition = Definition {
           photo, it must also be long, and come or go independently of the photo or be among text that the voice reads \
           out, which tells a title from a sign in the picture. Otherwise it is a note.",
     cause: "A heading that is longer than its template allows for, and does not wrap.",
+    fix: |_| Phrase::FixCutText,
     is_about_sound: false,
     check,
 };

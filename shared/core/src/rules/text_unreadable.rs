@@ -19,6 +19,10 @@ pub(super) const RULE: Definition = Definition {
           and that the OCR cannot read surely, is two lines in one place. Digits or short labels that collide are \
           not found.",
     cause: "A font with no emoji or with no glyphs for the language, or a heading that was not cleared before the next.",
+    fix: |kind| match kind {
+        "boxes" => Phrase::FixGlyphs,
+        _ => Phrase::FixCollision,
+    },
     is_about_sound: false,
     check,
 };

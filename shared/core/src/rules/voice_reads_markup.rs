@@ -14,6 +14,7 @@ pub(super) const RULE: Definition = Definition {
           sound among the words that are heard. One is reported if the script or the captions have nothing in its \
           place, or if it stands as no sentence would have it: a sign twice, or a label by itself.",
     cause: "Markdown, emoji or a screenplay's labels that a language model wrote, and that went to the voice as they were.",
+    fix: |_| Phrase::FixMarkup,
     is_about_sound: true,
     check,
 };

@@ -16,6 +16,11 @@ pub(super) const RULE: Definition = Definition {
           played backwards, which tells whether a voice is there at all. Pace is letters over the time of their speech. \
           Two sentences overlap if the end of one and the start of the next neither fit the sound nor have time in it.",
     cause: "Music that was not turned down under the narration, or a recording that was sped up to fit its scene.",
+    fix: |kind| match kind {
+        "gabbled" => Phrase::FixGabble,
+        "overlap" => Phrase::FixOverlap,
+        _ => Phrase::FixDrowned,
+    },
     is_about_sound: true,
     check,
 };

@@ -15,6 +15,7 @@ pub(super) const RULE: Definition = Definition {
           agency's name must stand alone, and be large or well inside a photo. A tool's must stand through half of \
           the film, or across a cut. A mark that is too faint to read, or has another name, is not found.",
     cause: "A preview that was downloaded in place of the licensed file, or an export on a free plan.",
+    fix: |_| Phrase::FixWatermark,
     is_about_sound: false,
     check,
 };

@@ -20,6 +20,7 @@ pub(super) const RULE: Definition = Definition {
           capital. Captions are taken a few sentences at a time, and titles one by one. A title of a word or two \
           cannot be told.",
     cause: "The subtitle file or the template of another language's render, or a string that was never translated.",
+    fix: |_| Phrase::FixTextLanguage,
     is_about_sound: false,
     check,
 };

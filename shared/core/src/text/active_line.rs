@@ -31,6 +31,10 @@ pub(super) struct ActiveLine {
     pub has_faded_in: bool,
     /// How many times in a row the text in its place has not stood still.
     pub displacements: u32,
+    /// Its reading was put off, until it has shown that it stands still.
+    pub is_put_off: bool,
+    /// It has only moved, and has the reading of its last place.
+    pub has_old_reading: bool,
     /// `None` for a line that was not read.
     samples: Option<Samples>,
     /// The part of the frame that it was read in.
@@ -61,12 +65,37 @@ impl ActiveLine {
             lost_at: None,
             has_faded_in: false,
             displacements: 0,
+            is_put_off: false,
+            has_old_reading: false,
             as_read: samples.as_ref().map(|samples| now.frame.reduced(samples.area, 1)),
             samples,
             next_contrast_at: start,
         };
         shown_in.iter().chain([now]).for_each(|tick| active.measure(tick, true));
         active
+    }
+
+    /// The same line at about `found`, if it has only moved there.
+    pub fn moved_to(&self, found: Rect, now: &TickFrame, earlier: &[TickFrame]) -> Option<ActiveLine> {
+        let own = self.line.area;
+        let is_its_size = own.is_as_tall_as(found) && (own.width - found.width).abs() <= own.height / 4;
+        if self.is_firm() || !is_its_size || !self.line.reading.is_certain() {
+            return None;
+        }
+        let area = self.strokes.moved_to(&now.frame, found)?;
+        Some(ActiveLine {
+            has_old_reading: true,
+            ..ActiveLine::new(now, area, Some(self.line.reading.clone()), earlier)
+        })
+    }
+
+    /// For a line whose reading was put off.
+    pub fn read_now(&mut self, ocr: &dyn Ocr, now: &TickFrame, earlier: &[TickFrame]) -> Result<(), String> {
+        let mut read = ActiveLine::new(now, self.line.area, Some(ocr.read(&now.frame, self.line.area)?), earlier);
+        read.line.span.start = self.line.span.start;
+        *self =
+            ActiveLine { number: self.number, keeps_strokes_of: std::mem::take(&mut self.keeps_strokes_of), ..read };
+        Ok(())
     }
 
     pub fn moves(&self) -> bool {
@@ -86,6 +115,11 @@ impl ActiveLine {
     pub fn is_missed(&self) -> bool {
         let could_be_writing = |lost: Time| self.stood_for(lost) >= MOMENT || self.line.reading.is_legible();
         self.lost_at.is_some_and(could_be_writing) && !self.moves()
+    }
+
+    /// A word-by-word caption stays for two ticks. So does slow scrolling, between two of its places.
+    pub fn could_be_a_caption(&self, now: Time) -> bool {
+        self.line.reading.is_legible() && self.stood_for(now) > if self.has_old_reading { SECOND } else { MOMENT / 2 }
     }
 
     /// Looks for it in the next frame. `covers` are the lines that came over it.
@@ -149,12 +183,13 @@ impl ActiveLine {
         let moves = self.moves();
         // Moving text is missed at every tick, and was there until about when it was looked for.
         let end = if moves { now } else { self.lost_at.unwrap_or(now) };
+        let is_passing = self.has_old_reading && self.stood_for(now) < SECOND;
         let mut line = Line { span: Span::new(self.line.span.start, end), moves, ..self.line };
         if let Some((samples, as_read)) = self.samples.zip(self.as_read) {
             let median = samples.median();
             let crop = median.as_ref().unwrap_or(&as_read);
             let area = line.area.moved(-samples.area.x, -samples.area.y);
-            if differ(crop, &as_read) {
+            if !is_passing && differ(crop, &as_read) {
                 take_reading(&mut line, ocr.read(crop, area)?);
             }
             line.appearance = Appearance::of(crop, area, &line.reading);

@@ -29,6 +29,9 @@ pub struct Appearance {
     /// It has empty rectangles in place of glyphs.
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     pub has_boxes: bool,
+    /// How much ink it has from left to right: a hex digit for each third of a character. Another typeface has another.
+    #[serde(skip_serializing_if = "String::is_empty")]
+    pub profile: String,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -55,6 +58,7 @@ impl Appearance {
             closed_rounds: rounds.iter().filter(|&&is_closed| is_closed).count(),
             open_rounds: rounds.iter().filter(|&&is_closed| !is_closed).count(),
             touches: touches(&ink, frame.bounds()),
+            profile: if reading.is_legible() { profile(&ink, reading) } else { String::new() },
             ..plain
         }
     }
@@ -89,6 +93,16 @@ fn mingled_colour(pixels: &[(usize, Colour)], usual: Colour, width: usize) -> Op
     let inked = counts.iter().filter(|counts| **counts != [0; 2]).count();
     let others = pixels.iter().map(|(_, colour)| *colour).filter(|&colour| is_other(colour));
     if share(shared, inked) >= LITTLE { median_colour(others) } else { None }
+}
+
+fn profile(ink: &Ink, reading: &Reading) -> String {
+    let (body, parts) = (ink.body(), (3 * reading.letters().len() as i32).clamp(12, 72));
+    let digit = |part: i32| {
+        let (left, right) = (body.width * part / parts, body.width * (part + 1) / parts);
+        let pixels = (left..right.max(left + 1)).flat_map(|x| (body.y..body.bottom()).map(move |y| (body.x + x, y)));
+        char::from_digit((share_of(pixels, |(x, y)| ink.at(x, y)) * 15.0).round() as u32, 16)
+    };
+    (0..parts).filter_map(digit).collect()
 }
 
 /// Letters stand up to a fifth of their height apart, and words over a third.

@@ -2,6 +2,7 @@
 
 mod active_line;
 pub mod agreement;
+mod allowance;
 pub mod appearance;
 mod boxes;
 pub mod differences;

@@ -2,7 +2,7 @@
 
 use crate::picture::rect::Rect;
 use crate::picture::yuv::{Colour, Yuv, median_colour};
-use crate::share::{HALF, LITTLE, MOST, SOME, share, share_of};
+use crate::share::{HALF, LITTLE, MOST, NEARLY_ALL, SOME, share, share_of};
 use crate::statistics::{median, percentile};
 use std::ops::Range;
 
@@ -86,6 +86,23 @@ impl Strokes {
             }
         }
         Hold { whole: share(kept, self.edges.len()), weakest }
+    }
+
+    /// Where the line is now, if `frame` has these very strokes at about `found`.
+    pub fn moved_to(&self, frame: &Yuv, found: Rect) -> Option<Rect> {
+        let (across, down) = (found.centre().0 - self.area.centre().0, found.centre().1 - self.area.centre().1);
+        let slack = (self.area.height / 8).clamp(2, 6);
+        let shifts = (-slack..=slack).flat_map(|x| (-slack..=slack).map(move |y| (across + x, down + y)));
+        let sample = || self.edges.iter().step_by((self.edges.len() / 100).max(1));
+        let fit = |&(x, y): &(i32, i32)| {
+            sample().map(|edge| self.step(frame, edge.x + x, edge.y + y) * edge.step.signum()).sum::<i32>()
+        };
+        let (x, y) = shifts.max_by_key(fit)?;
+        let edges = self.edges.iter().map(|edge| Edge { x: edge.x + x, y: edge.y + y, ..*edge }).collect();
+        let moved = Strokes { edges, area: self.area.moved(x, y), reach: self.reach };
+        let hold = moved.hold(frame);
+        (hold.whole >= NEARLY_ALL && hold.weakest >= MOST && moved.area.share_in(frame.bounds()) >= 1.0)
+            .then_some(moved.area)
     }
 
     /// Forgets the edges that were there, just as they are, before the line came: they are the picture's.

@@ -1,9 +1,11 @@
 //! Tracks the text of a film as it is decoded.
 //!
 //! A line is found once, and then known by its strokes until they go. The OCR looks again where a line has gone or
-//! lettering has come, at every cut, and every two seconds wherever the picture has changed.
+//! lettering has come, at every cut, and every two seconds wherever the picture has changed. While its allowance is
+//! spent, it looks only for what takes the place of a steady line, and reads other lines once they stand still.
 
 use super::active_line::ActiveLine;
+use super::allowance::Allowance;
 use super::appearance::Side;
 use super::merging::{self, Sighting, is_same_line};
 use super::strokes::Strokes;
@@ -21,6 +23,8 @@ const DETECTION_SIDE: f32 = 640.0;
 const LONGEST_BETWEEN_SURVEYS: Time = Time::from_millis(2000);
 /// Lines that are read in one look. A paragraph has up to 17, and a screen recording a hundred.
 const MOST_LINES_A_LOOK: usize = 20;
+/// The same when the allowance is spent: those of a caption.
+const LINES_OF_A_CAPTION: usize = 3;
 /// Three ticks. Text that never stays so long is no caption.
 const SHORTEST_STAY: Time = Time::from_millis(250);
 /// Levels by which a pixel must differ to have changed. Compression moves it by less.
@@ -39,7 +43,7 @@ pub struct TickFrame {
 }
 
 pub struct Tracker<'a> {
-    ocr: &'a dyn Ocr,
+    ocr: Allowance<'a>,
     /// Oldest first.
     active: Vec<ActiveLine>,
     ended: Vec<Sighting>,
@@ -57,7 +61,7 @@ pub struct Tracker<'a> {
 impl<'a> Tracker<'a> {
     pub fn new(ocr: &'a dyn Ocr) -> Tracker<'a> {
         Tracker {
-            ocr,
+            ocr: Allowance::new(ocr),
             active: Vec::new(),
             ended: Vec::new(),
             recent: Vec::new(),
@@ -71,6 +75,7 @@ impl<'a> Tracker<'a> {
 
     /// Takes the next tick, and says whether new text was read in its frame.
     pub fn see(&mut self, tick: TickFrame) -> Result<bool, String> {
+        self.ocr.renew(tick.time);
         for at in (0..self.active.len()).rev() {
             let (line, covers) = with_covers(&mut self.active, at);
             line.follow(&tick, &covers);
@@ -83,8 +88,25 @@ impl<'a> Tracker<'a> {
             self.rest = if has_new_text { Time::ZERO } else { (self.rest + MOMENT / 2).min(SECOND - MOMENT) };
             self.resting_until = tick.time + self.rest;
         }
+        has_new_text |= self.read_what_was_put_off(&tick)?;
         self.recent.push(tick);
         Ok(has_new_text)
+    }
+
+    /// Says whether it read any. A screen of small print waits for the allowance, and a slide does not.
+    fn read_what_was_put_off(&mut self, tick: &TickFrame) -> Result<bool, String> {
+        let is_screen = self.active.iter().filter(|active| active.is_firm()).count() > MOST_LINES_A_LOOK;
+        let is_due = |active: &&mut ActiveLine| {
+            active.is_put_off && active.is_firm() && active.stood_for(tick.time) >= SECOND / 2
+        };
+        let mut has_read = false;
+        for active in self.active.iter_mut().filter(is_due) {
+            if !is_screen || !self.ocr.is_spent() {
+                active.read_now(&self.ocr, tick, &self.recent)?;
+                has_read = true;
+            }
+        }
+        Ok(has_read)
     }
 
     pub fn finish(mut self, end: Time) -> Result<TextTrack, String> {
@@ -95,7 +117,7 @@ impl<'a> Tracker<'a> {
     }
 
     fn end(&mut self, at: usize, now: Time) -> Result<(), String> {
-        self.ended.push(self.active.remove(at).finish(now, self.ocr)?);
+        self.ended.push(self.active.remove(at).finish(now, &self.ocr)?);
         Ok(())
     }
 
@@ -116,12 +138,18 @@ impl<'a> Tracker<'a> {
     fn rows_to_look_at(&mut self, tick: &TickFrame) -> Option<Rect> {
         let bounds = tick.frame.bounds();
         let changed = self.active.iter().filter(|active| active.is_missed() || active.has_faded_in);
+        let is_spent = self.ocr.is_spent();
+        let changed = changed.filter(|active| !is_spent || active.could_be_a_caption(tick.time));
         let mut wanted: Vec<Rect> = changed.map(|active| active.line.area).collect();
-        if !wanted.is_empty() || tick.time >= self.resting_until {
+        if !is_spent && (!wanted.is_empty() || tick.time >= self.resting_until) {
             wanted.extend(self.hinted.take());
         }
         // A transition is a run of jumps, and needs no look at each.
-        let wait = if self.has_jumped { MOMENT } else { LONGEST_BETWEEN_SURVEYS };
+        let wait = match (self.has_jumped, is_spent) {
+            (true, false) => MOMENT,
+            (true, true) => SECOND,
+            (false, _) => LONGEST_BETWEEN_SURVEYS,
+        };
         if self.last_survey.as_ref().is_none_or(|last| tick.time - last.time > wait) {
             let last = self.last_survey.replace(tick.clone());
             wanted.extend(last.map_or(Some(bounds), |last| changed_rows(&last.sketch, tick)));
@@ -148,8 +176,9 @@ impl<'a> Tracker<'a> {
         areas.sort_by_key(|&area| Reverse((replaces(area), area.height)));
         let mut has_new_text = false;
         for (rank, area) in areas.into_iter().enumerate() {
-            let reading = (rank < MOST_LINES_A_LOOK).then(|| self.ocr.read(&tick.frame, area)).transpose()?;
-            has_new_text |= self.take_in(ActiveLine::new(tick, area, reading, &self.recent), tick)?;
+            let found = self.line_at(area, rank, tick)?;
+            let is_old = found.has_old_reading;
+            has_new_text |= self.take_in(found, tick)? && !is_old;
         }
         for at in (0..self.active.len()).rev() {
             let (line, covers) = with_covers(&mut self.active, at);
@@ -162,6 +191,19 @@ impl<'a> Tracker<'a> {
             }
         }
         Ok(has_new_text)
+    }
+
+    /// `rank` is its place among the lines of one look, the likeliest caption first.
+    fn line_at(&self, area: Rect, rank: usize, tick: &TickFrame) -> Result<ActiveLine, String> {
+        if let Some(moved) = self.active.iter().rev().find_map(|active| active.moved_to(area, tick, &self.recent)) {
+            return Ok(moved);
+        }
+        let is_wanted = rank < MOST_LINES_A_LOOK;
+        let is_put_off = is_wanted && rank >= LINES_OF_A_CAPTION && self.ocr.is_spent();
+        let reading = (is_wanted && !is_put_off).then(|| self.ocr.read(&tick.frame, area)).transpose()?;
+        let mut line = ActiveLine::new(tick, area, reading, &self.recent);
+        line.is_put_off = is_put_off;
+        Ok(line)
     }
 
     /// The lines in `rows`. Where a new one is at their edge, a paragraph may go on beyond, so the whole frame is searched.

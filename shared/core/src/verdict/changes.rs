@@ -29,6 +29,19 @@ pub struct Defect {
     /// For a defect that is new because it has grown: what it was.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub grown_from: Option<Box<Defect>>,
+    /// Absent from what the first releases stored.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub weight: Option<Weight>,
+    /// For a defect that is still there, and has another weight now.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub old_weight: Option<Weight>,
+}
+
+/// What a finding counts for.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct Weight {
+    pub severity: Severity,
+    pub points: u32,
 }
 
 /// As much of a verdict as a later one is compared with.
@@ -42,6 +55,8 @@ pub struct Baseline {
     /// Absent from what the first release stored.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub passed: Option<bool>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub fail_under: Option<u32>,
     /// The next render must have a voice.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub had_voice: bool,
@@ -53,6 +68,9 @@ pub struct Changes {
     pub new: Vec<Defect>,
     pub fixed: Vec<Defect>,
     pub still_there: Vec<Defect>,
+    /// Still there too, but accepted, or now only a note.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub excused: Vec<Defect>,
     /// Found before, and not looked for this time.
     pub not_checked: Vec<Defect>,
 }
@@ -64,7 +82,7 @@ impl Changes {
             Some(defect) if old.has_grown_to(&defect) => {
                 self.new.push(Defect { grown_from: Some(Box::new(old.clone())), ..defect });
             }
-            defect => self.still_there.extend(defect),
+            defect => self.still_there.extend(defect.map(|defect| defect.after(old))),
         }
     }
 
@@ -79,6 +97,10 @@ impl Changes {
     pub fn summary(&self, language: Language) -> String {
         let [new, fixed, still, unchecked] =
             [&self.new, &self.fixed, &self.still_there, &self.not_checked].map(Vec::len);
+        let still = match self.excused.len() {
+            0 => still.to_string(),
+            excused => language.say(Phrase::OfWhichExcused, &[&(still + excused), &excused]),
+        };
         language.say(Phrase::ChangeCounts, &[&new, &fixed, &still, &unchecked])
     }
 }
@@ -86,6 +108,11 @@ impl Changes {
 impl Defect {
     pub fn span(&self) -> Span {
         Span::new(self.start, self.end)
+    }
+
+    /// As the same defect as `old`.
+    fn after(self, old: &Defect) -> Defect {
+        Defect { old_weight: old.weight.filter(|&weight| Some(weight) != self.weight), ..self }
     }
 
     fn known(&self) -> Known<'_> {
@@ -118,6 +145,8 @@ fn defects_of<'a>(findings: impl Iterator<Item = &'a Finding>, verdict: &Verdict
             narration: frame.map(|frame| frame.narration.clone()).unwrap_or_default(),
             particulars: particulars_of(finding),
             grown_from: None,
+            weight: Some(Weight { severity: finding.severity, points: finding.points }),
+            old_weight: None,
         }
     };
     findings.map(defect).collect()
@@ -148,6 +177,7 @@ impl Baseline {
             defects,
             rejected: Vec::new(),
             passed: Some(verdict.passed),
+            fail_under: Some(verdict.fail_under),
             had_voice: verdict.promises_voice(),
         }
     }
@@ -209,13 +239,15 @@ impl Baseline {
         }
         // One that has been accepted since, or is now only a note, is neither fixed nor a defect.
         let notes = verdict.findings.iter().filter(|finding| finding.severity == Severity::Note);
+        let accepted = notes.clone().enumerate().filter(|(_, note)| note.accepted.is_some()).map(|(at, _)| at);
         let notes = Unmatched::of(defects_of(notes, verdict));
+        let mut excused: BTreeMap<usize, Defect> = accepted.map(|at| (at, notes.defects[&at].clone())).collect();
         for (old, is_rejected) in unworded {
             let goes_by_time = render.frames_saying(old).is_empty();
             if goes_by_time && let Some(at) = present.at_time_of(old) {
                 changes.note_again(old, present.take(at), is_rejected);
-            } else if notes.with_words_of(old).is_some() || (goes_by_time && notes.at_time_of(old).is_some()) {
-                continue;
+            } else if let Some(at) = notes.with_words_of(old).or(notes.at_time_of(old).filter(|_| goes_by_time)) {
+                excused.insert(at, notes.defects[&at].clone().after(old));
             } else if render.has_looked_for(old) {
                 changes.fixed.push(old.clone());
             } else {
@@ -223,6 +255,7 @@ impl Baseline {
             }
         }
         changes.new.extend(present.defects.into_values());
+        changes.excused = excused.into_values().collect();
         changes
     }
 }

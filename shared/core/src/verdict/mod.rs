@@ -1,13 +1,17 @@
 //! The result of an audit, as users store and parse it.
 
 pub mod acceptance;
+pub mod approval;
 pub mod changes;
+mod coverage;
 mod reasons;
+mod remedy;
 mod sameness;
 pub mod scoring;
 
 use crate::film::media::Media;
 pub use crate::judging::observation::{Basis, Provenance};
+pub use coverage::{Coverage, Unverified};
 
 use crate::cost::money::{Money, Usage};
 use crate::document::Document;
@@ -16,8 +20,9 @@ use crate::language::{Language, Phrase};
 use crate::picture::rect::Rect;
 use crate::rule::Rule;
 use crate::rule::Severity;
-use crate::rules::{Doubt, Particulars, Witness};
+use crate::rules::{Doubt, Particulars, Shift, Witness};
 use crate::time::{Span, Time};
+use approval::Difference;
 use changes::Changes;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -35,6 +40,7 @@ pub struct Verdict {
     pub score: Option<u32>,
     pub fail_under: u32,
     pub repeat_penalty: u32,
+    /// Of the picture or the sound, whichever lasts longer.
     pub duration: Time,
     pub elapsed: Time,
     pub cost_usd: Money,
@@ -62,6 +68,18 @@ pub struct Verdict {
     /// Absent from the verdicts of the first release.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub coverage: Option<Coverage>,
+    /// Why even a score of 100 would say little. With any, a film that passes is only partly verified.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub unverified: Vec<Unverified>,
+    /// The file that `frameaudit approve` keeps of this render, relative to the verdict.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub record: Option<String>,
+    /// From the approved render, in order of time. Absent if none has been approved.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub differences: Option<Vec<Difference>>,
+    /// Any difference fails the film.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub fail_on_change: bool,
     /// Why the status is `failed` or `superseded`.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub error: Option<String>,
@@ -99,20 +117,6 @@ impl Caption {
     pub fn span(&self) -> Span {
         Span::new(self.start, self.end)
     }
-}
-
-/// How much of the film the score speaks for.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
-pub struct Coverage {
-    pub rules: usize,
-    /// Those that were checked for all or part of the film.
-    pub rules_checked: usize,
-    /// The script's cues or, without any, the captions that were found.
-    pub cues: usize,
-    /// Those that were read in the picture, or found not to be there.
-    pub cues_checked: usize,
-    /// Whether the voice's words were recognised.
-    pub heard: bool,
 }
 
 impl Document for Verdict {
@@ -155,6 +159,18 @@ pub struct Finding {
     /// What to do about it, in one sentence.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub fix: Option<String>,
+    /// The scene of the frame that shows it best.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub scene: Option<String>,
+    /// The script's cue in which it begins, counting from 1 in order of time.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub cue: Option<usize>,
+    /// The first word that is wrong, missing or mistimed, as it is written.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub word: Option<String>,
+    /// For subtitles that one offset or one drift puts out of step.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub shift: Option<Shift>,
     #[serde(flatten)]
     pub particulars: Particulars,
     /// Never empty. For a repeat: the earlier showing, then the later.
@@ -285,6 +301,10 @@ impl Verdict {
 
     /// Whether something is known to be wrong, as opposed to unknown.
     pub fn failed(&self) -> bool {
+        self.has_failing_findings() || (self.fail_on_change && !self.listed_differences().is_empty())
+    }
+
+    fn has_failing_findings(&self) -> bool {
         let scores_too_low = self.score.is_some_and(|score| score < self.fail_under)
             && (!self.fail_on_new || self.counted().next().is_some());
         scores_too_low || self.counted().any(|finding| finding.severity == Severity::Error)
@@ -309,13 +329,19 @@ impl Verdict {
         }
     }
 
-    /// In a word.
+    /// Whether it passed, though much of it could not be checked.
+    pub fn is_partly_verified(&self) -> bool {
+        self.passed && !self.unverified.is_empty()
+    }
+
+    /// In a word or three.
     pub fn result(&self) -> &'static str {
         Language::En.text(self.result_phrase())
     }
 
     pub fn result_phrase(&self) -> Phrase {
         match self.status {
+            _ if self.is_partly_verified() => Phrase::PartlyVerified,
             _ if self.passed => Phrase::Passed,
             _ if self.failed() => Phrase::Failed,
             Status::Complete => Phrase::Unchecked,

@@ -1,7 +1,7 @@
 //! From evidence to a verdict: the film's score is the mean of its frames, less a fixed penalty for each repeat.
 
-use super::{Caption, Coverage, Finding, NotChecked, Provenance, ScoredFrame, Status, Verdict};
-use crate::align::{Alignment, Seen, TextMatch};
+use super::{Caption, Coverage, Finding, NotChecked, Provenance, ScoredFrame, Status, Unverified, Verdict, remedy};
+use crate::align::Alignment;
 use crate::cost::money::Usage;
 use crate::document::{Document, digest};
 use crate::judging::manifest::Manifest;
@@ -23,13 +23,14 @@ pub fn verdict(evidence: &Evidence, mut provenance: Provenance, elapsed: Time) -
     let alignment = Alignment::of(manifest.tracks.as_deref().unwrap_or(&no_tracks));
     let Checks { by_rule, marred } = rules::check_all(evidence, &alignment);
     let mut findings = Vec::new();
-    let mut not_checked = Vec::new();
+    let (mut not_checked, mut unread) = (Vec::new(), Vec::new());
     for (rule, checks) in by_rule {
         not_checked.extend(unknowns(rule, &checks, evidence));
+        unread.extend(checks.iter().filter_map(Check::unread_span));
         let mut faults = rules::listed(checks);
         faults.retain(|fault| !policy.renderer.excuses(rule, fault.span, manifest.film.duration));
         let severity = severity_of(rule, &faults, policy, manifest.film.duration);
-        findings.extend(faults.into_iter().map(|fault| finding(rule, severity, fault, evidence)));
+        findings.extend(faults.into_iter().map(|fault| finding(rule, severity, fault, evidence, &alignment)));
     }
     provenance.weights.extend(manifest.weights.clone());
     let frames = scored_frames(evidence);
@@ -45,13 +46,15 @@ pub fn verdict(evidence: &Evidence, mut provenance: Provenance, elapsed: Time) -
     let usage = evidence.outcomes.iter().map(|outcome| outcome.usage).sum::<Usage>() + evidence.repeats.usage;
     let repeat_warning =
         evidence.repeats.unjudged.iter().map(|reason| format!("the repeat pass is incomplete: {reason}"));
+    let (coverage, speech) = (Coverage::of(&alignment, &not_checked, &marred, &unread), speech(&alignment));
     let mut verdict = Verdict {
         version: Verdict::VERSION,
         status,
         fail_under: policy.fail_under,
         language: policy.language,
         had_voice: policy.had_voice,
-        duration: manifest.film.duration,
+        duration: manifest.film.duration.max(alignment.tracks.length()),
+        record: manifest.record.clone(),
         elapsed,
         cost_usd: usage.cost_usd,
         usage,
@@ -63,8 +66,9 @@ pub fn verdict(evidence: &Evidence, mut provenance: Provenance, elapsed: Time) -
         frames,
         missing_decoder: alignment.tracks.damage.missing_decoder.clone(),
         captions: captions(&alignment),
-        speech: speech(&alignment),
-        coverage: Some(coverage(&alignment, &not_checked, &marred)),
+        unverified: Unverified::all_of(&alignment, &coverage, &speech),
+        speech,
+        coverage: Some(coverage),
         not_checked,
         missing_models: manifest.missing_models.clone(),
         warnings: manifest.warnings.iter().cloned().chain(repeat_warning).chain(unanswered).collect(),
@@ -86,12 +90,13 @@ fn unanswered(evidence: &Evidence) -> Vec<String> {
     reasons.into_iter().map(|(rule, reason)| format!("a question about {} failed: {reason}", rule.name())).collect()
 }
 
-/// A name begins with its rule's, so that it is never taken for a finding's number.
+/// Gives each its scene and its name. A name begins with its rule's, so that it is never taken for a finding's number.
 fn name_findings(verdict: &mut Verdict) {
     let frames: HashMap<&str, &ScoredFrame> = verdict.frames.iter().map(|frame| (frame.id.as_str(), frame)).collect();
     let mut times_taken: HashMap<String, u32> = HashMap::new();
     for finding in &mut verdict.findings {
         let shown = finding.plainest_frame().and_then(|id| frames.get(id));
+        finding.scene = shown.map(|frame| frame.scene.clone());
         let identity = shown.map_or([""; 2], |frame| [&frame.picture, &frame.narration]).map(str::as_bytes);
         let id = format!("{}-{}", finding.rule.name(), &digest(&identity)[..6]);
         let times = times_taken.entry(id.clone()).and_modify(|times| *times += 1).or_insert(1);
@@ -191,33 +196,7 @@ fn speech(film: &Alignment) -> Vec<Caption> {
     voice.speech.iter().zip(said).map(stretch).collect()
 }
 
-fn coverage(film: &Alignment, not_checked: &[NotChecked], marred: &[(Span, bool)]) -> Coverage {
-    let is_skipped = |rule: &Rule| not_checked.iter().any(|entry| entry.rule == *rule && entry.is_about_whole_film());
-    let is_read = |caption: usize| {
-        let is_marred =
-            || marred.iter().any(|&(span, is_sure)| is_sure && span.meets(film.captions.main[caption].span));
-        !matches!(film.text_matches[caption], TextMatch::Unread | TextMatch::OtherAlphabet) || is_marred()
-    };
-    let mut is_checked: Vec<bool> = (0..film.captions.main.len()).map(is_read).collect();
-    if !film.tracks.cues().is_empty() {
-        is_checked = vec![false; film.tracks.cues().len()];
-        let is_missed = !is_skipped(&Rule::SubtitleMissing);
-        for cue_match in
-            film.cue_matches.iter().filter(|own| own.caption().map_or(own.seen == Seen::Absent && is_missed, is_read))
-        {
-            film.script_words[cue_match.words.clone()].iter().for_each(|word| is_checked[word.line] = true);
-        }
-    }
-    Coverage {
-        rules: Rule::ALL.len(),
-        rules_checked: Rule::ALL.iter().filter(|rule| !is_skipped(rule)).count(),
-        cues: is_checked.len(),
-        cues_checked: is_checked.iter().filter(|&&is| is).count(),
-        heard: film.tracks.voice.as_ref().is_some_and(|voice| voice.understood().next().is_some()),
-    }
-}
-
-fn finding(rule: Rule, severity: Severity, suspicion: Suspicion, evidence: &Evidence) -> Finding {
+fn finding(rule: Rule, severity: Severity, suspicion: Suspicion, evidence: &Evidence, film: &Alignment) -> Finding {
     let policy = evidence.policy;
     let doubt = suspicion.doubt();
     let severity = match doubt {
@@ -227,6 +206,11 @@ fn finding(rule: Rule, severity: Severity, suspicion: Suspicion, evidence: &Evid
     };
     Finding {
         id: String::new(),
+        scene: None,
+        fix: Some(remedy::fix_of(rule, &suspicion, policy.language)),
+        cue: remedy::cue_of(rule, &suspicion, film),
+        word: remedy::word_of(rule, &suspicion),
+        shift: suspicion.shift,
         rule,
         severity,
         start: suspicion.span.start,
@@ -235,7 +219,6 @@ fn finding(rule: Rule, severity: Severity, suspicion: Suspicion, evidence: &Evid
             Some(doubt) => policy.language.say(doubt.phrase(), &[&suspicion.message]),
             None => suspicion.message,
         },
-        fix: suspicion.fix,
         witnesses: suspicion.witnesses,
         doubt,
         particulars: suspicion.particulars,

@@ -262,6 +262,10 @@ pub fn verdict_of(manifest: &Manifest, policy: &Policy) -> Verdict {
 
 /// Each finding as `rule start-end`, to the nearest second.
 pub fn found_in(verdict: &Verdict) -> Vec<String> {
+    for finding in &verdict.findings {
+        let is_whole = |fix: &String| !fix.contains("“”");
+        assert!(finding.fix.as_ref().is_some_and(is_whole) && finding.scene.is_some(), "{finding:?}");
+    }
     let seconds = |time: Time| time.seconds().round();
     verdict.defects().map(|own| format!("{} {}-{}", own.rule.name(), seconds(own.start), seconds(own.end))).collect()
 }

@@ -9,6 +9,7 @@ mod narration;
 mod opinions;
 mod other_text;
 mod picture;
+mod remedies;
 mod single_words;
 mod spec;
 mod subtitles;

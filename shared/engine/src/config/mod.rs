@@ -57,6 +57,8 @@ pub struct Config {
     fail_under: Option<u32>,
     /// Fail a film only for findings that its last render did not have.
     pub fail_on_new: bool,
+    /// Fail a film that differs from its approved render.
+    pub fail_on_change: bool,
     /// A film does not pass unless these rules were checked for the whole of it.
     require: BTreeSet<Rule>,
     /// Words that must not be on screen, such as an old product's name.

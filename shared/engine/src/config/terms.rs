@@ -16,6 +16,7 @@ pub struct Terms {
     pub policy: Policy,
     pub accepted: Vec<Acceptance>,
     pub fail_on_new: bool,
+    pub fail_on_change: bool,
 }
 
 #[derive(Clone, Deserialize, JsonSchema)]

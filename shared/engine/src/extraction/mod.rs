@@ -15,6 +15,7 @@ use crate::unnamed_store::UnnamedStore;
 use frameaudit_core::align::Alignment;
 use frameaudit_core::document::{Document, digest};
 use frameaudit_core::judging::manifest::{Film, Manifest, PERCEPTION, ScriptSource};
+use frameaudit_core::record::{RECORD_NAME, Record};
 use frameaudit_core::rules;
 use frameaudit_core::script::{self, ReadScript, Script};
 use frameaudit_core::time::{SECOND, Time};
@@ -44,7 +45,7 @@ pub struct Request {
     pub track_models: TrackModels,
 }
 
-/// A manifest and its images, under the names that they will be stored with.
+/// A manifest and its files, under the names that they will be stored with.
 pub struct Extraction {
     pub manifest: Manifest,
     pub images: UnnamedStore,
@@ -113,7 +114,7 @@ fn extract_blocking(
     let pass =
         pass::Plan { probe: &probe, script: script.as_ref(), ocr, deadline: track_models.deadline(), tools, progress }
             .run()?;
-    let pass::Pass { scan, mut kept, frame_rate, complaint, damage, recording, flashes, text } = pass;
+    let pass::Pass { scan, mut kept, frame_rate, complaint, damage, recording, flashes, text, sheets } = pass;
     warnings.extend(complaint.map(|cause| format!("the film is damaged in places (ffmpeg: {cause})")));
     let sha256 = file_sha256(&probe.path).map_err(MediaError::Unreadable)?;
     if script
@@ -150,6 +151,7 @@ fn extract_blocking(
         script: source,
         weights: track_models.weights_behind(&tracks),
         missing_models: track_models.missing_models.clone(),
+        record: Some(RECORD_NAME.into()),
         replays: scan.replays(),
         ..Manifest::default()
     };
@@ -161,6 +163,8 @@ fn extract_blocking(
     for (place, suspected) in rules::questions_for_witness(&manifest, &film) {
         manifest.frames[place].suspected.push(suspected);
     }
+    let record = Record { sheets, spectrum: sources.spectrum(&tracks)?, ..Record::of(&film, &manifest.film.sha256) };
+    images.write(RECORD_NAME, &record.to_json()).map_err(MediaError::Scratch)?;
     warnings.extend(track_models.warnings.iter().cloned());
     Ok(Extraction { manifest: Manifest { tracks: Some(Box::new(tracks)), warnings, ..manifest }, images })
 }

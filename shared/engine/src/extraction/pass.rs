@@ -1,12 +1,14 @@
 //! Streams a decode through the scan and the text tracker, and keeps the frames that may be wanted afterwards.
 
 use crate::media::{Decoder, Ending, MediaError, Probe, Recording, Spool, Tools, Wanted};
+use crate::sheets::Sheets;
 use frameaudit_core::film::candidates::{Candidate, Keeper};
 use frameaudit_core::film::damage::Damage;
 use frameaudit_core::film::flashes::FlashWatch;
 use frameaudit_core::film::scan::{Scan, Scanner, TICK, Tick};
 use frameaudit_core::picture::grey::Grey;
 use frameaudit_core::picture::yuv::Yuv;
+use frameaudit_core::record::{Sheet, TileTaker};
 use frameaudit_core::script::Script;
 use frameaudit_core::text::{Ocr, TextTrack, TickFrame, Tracker};
 use frameaudit_core::time::{Span, Time};
@@ -24,6 +26,7 @@ pub(super) struct Pass {
     pub recording: Option<Recording>,
     pub flashes: FlashWatch,
     pub text: Option<TextTrack>,
+    pub sheets: Vec<Sheet>,
 }
 
 /// The full-size frames that wait on disk.
@@ -125,6 +128,8 @@ struct Ticker<'a> {
     unread_from: Option<Time>,
     keeper: Keeper<Rc<Decoded>>,
     kept: Kept,
+    tiles: TileTaker,
+    sheets: Sheets,
     on_screen: Rc<Decoded>,
     /// The frame of the tick that the scanner has yet to measure.
     unmeasured: Rc<Decoded>,
@@ -140,6 +145,8 @@ impl<'a> Ticker<'a> {
             unread_from: None,
             keeper: Keeper::new(plan.script, plan.probe.expected_length.unwrap_or_default()),
             kept: Kept { candidates: Vec::new(), spool: Spool::new(plan.probe.colour).map_err(MediaError::Scratch)? },
+            tiles: TileTaker::new(plan.probe.expected_length.unwrap_or_default()),
+            sheets: Sheets::default(),
             on_screen: first.clone(),
             unmeasured: first,
             next_tick: Time::ZERO,
@@ -170,6 +177,9 @@ impl<'a> Ticker<'a> {
             let (frame, sketch) = (decoded.frame.clone(), decoded.sketch());
             let shown = TickFrame { time: tick.time, frame, sketch, appeared: tick.appeared, jumped: tick.jumped };
             has_new_text = tracker.see(shown).map_err(MediaError::Model)?;
+        }
+        if let Some(tile) = self.tiles.see(tick.time, &decoded.frame, &decoded.sketch()) {
+            self.sheets.push(tile);
         }
         let kept = self.keeper.push(tick, has_new_text, decoded);
         self.keep(kept)
@@ -207,6 +217,7 @@ impl<'a> Ticker<'a> {
             recording,
             flashes,
             text,
+            sheets: self.sheets.finish(),
         })
     }
 }

@@ -8,6 +8,7 @@ use crate::track_models::TrackModels;
 use frameaudit_core::align::place_untimed;
 use frameaudit_core::align::tracks::{ScriptKind, ScriptTrack, Tracks};
 use frameaudit_core::film::scan::Scan;
+use frameaudit_core::record::Spectrum;
 use frameaudit_core::script::{Cue, Scene, Script};
 use frameaudit_core::text::TextTrack;
 use frameaudit_core::time::{Span, Time};
@@ -61,6 +62,13 @@ impl Sources<'_> {
             transcriber.listen_again(&mut tracks, self.track_models.second_recogniser.as_ref(), warnings)?;
         }
         Ok(tracks)
+    }
+
+    pub fn spectrum(&self, tracks: &Tracks) -> Result<Spectrum, MediaError> {
+        let Some((recording, sound)) = self.recording.zip(tracks.sound.as_ref()) else {
+            return Ok(Spectrum::default());
+        };
+        Ok(Spectrum::of(recording.samples(Span::new(Time::ZERO, sound.end), 1.0).map_err(MediaError::Scratch)?))
     }
 
     fn script_track(&self, script: &Script) -> ScriptTrack {

@@ -3,6 +3,7 @@
 use super::{Entry, worst_first};
 use askama::Template;
 use frameaudit_core::language::{Language, Phrase};
+use frameaudit_core::verdict::approval::Difference;
 use frameaudit_core::verdict::{Finding, Verdict};
 use frameaudit_core::words::printable;
 
@@ -40,14 +41,35 @@ pub fn junit(entries: &[Entry]) -> String {
     Suite { entries }.to_string()
 }
 
-/// With every mark that Markdown, HTML or a mention could act on escaped.
+/// A word that Markdown, HTML or a mention could act on goes in a code span, which still reads well as plain text.
 fn in_markdown(text: &str) -> String {
-    let escaped = |c: char| match c {
-        '@' | ':' => format!("{c}&#8203;"),
-        _ if c.is_ascii_punctuation() && !",;'\"?".contains(c) => format!("\\{c}"),
-        _ => c.to_string(),
+    let quoted = |word: &str| {
+        if is_active(word) { format!("`{}`", word.replace('`', "'").replace('|', "¦")) } else { word.to_owned() }
     };
-    printable(text).chars().map(escaped).collect()
+    printable(text).split(' ').map(quoted).collect::<Vec<_>>().join(" ")
+}
+
+fn is_active(word: &str) -> bool {
+    let has_loose = |mark: char, needs_before: fn(char) -> bool, needs_after: fn(char) -> bool| {
+        word.match_indices(mark)
+            .any(|(at, _)| !word[..at].ends_with(needs_before) || !word[at + 1..].starts_with(needs_after))
+    };
+    // An emoji's name has a colon at each end, and a time has digits on both sides of each.
+    let has_emoji = word.matches(':').count() > 1
+        && has_loose(':', char::is_numeric, char::is_numeric)
+        && word.contains(char::is_alphabetic);
+    let has_formula = word.match_indices('$').any(|(at, _)| !word[at + 1..].starts_with(char::is_numeric));
+    let is_link = ["://", "www.", "mailto:", "xmpp:", "gh-"].iter().any(|mark| word.to_lowercase().contains(mark));
+    word.contains(['\\', '`', '*', '[', ']', '<', '>', '|', '~', '#', '@'])
+        || (word.contains('&') && word.contains(';'))
+        || has_loose('_', char::is_alphanumeric, char::is_alphanumeric)
+        || has_emoji
+        || has_formula
+        || is_link
+}
+
+fn describe_difference(difference: &Difference) -> String {
+    format!("{} {}: {}", difference.kind.name(), difference.span(), difference.in_words())
 }
 
 pub fn markdown(entries: &[Entry], language: Language) -> String {
@@ -73,6 +95,13 @@ pub fn markdown(entries: &[Entry], language: Language) -> String {
                     in_markdown(&finding.message_and_fix())
                 ));
             }
+            for difference in verdict.listed_differences() {
+                lines.push(format!(
+                    "**{}** {}",
+                    language.text(Phrase::Changed),
+                    in_markdown(&describe_difference(difference))
+                ));
+            }
             for (label, defect) in verdict.changes.iter().flat_map(|changes| changes.gone()) {
                 lines.push(format!("{}: `{}` {}", language.text(label), defect.rule.name(), defect.span()));
             }
@@ -85,4 +114,16 @@ pub fn markdown(entries: &[Entry], language: Language) -> String {
         }
     }
     format!("{table}{details}\n{}\n", language.text(Phrase::Motto))
+}
+
+#[test]
+fn markdown_reads_as_plain_text_and_nothing_in_it_acts() {
+    let plain = "It ends at 0:04.2–1:00:05.0 (home_fr.mp4): “R&D, from $49 a day!” - 3/4, 50%.";
+    assert_eq!(in_markdown(plain), plain);
+    for word in
+        ["<img", "[a](b)", "@team", "#12", "https://a.b", "WWW.a.b", ":tada:", "*a*", "_a_", "&lt;", "a$", "~a~", "\\"]
+    {
+        assert_eq!(in_markdown(&format!("a {word} b")), format!("a `{word}` b"));
+    }
+    assert_eq!(in_markdown("a|`b\nc"), "`a¦'b` c");
 }

@@ -1,14 +1,14 @@
 //! `report.html`: the film beside its verdict, with the proof of each finding.
 
-use super::{Unchecked, timeline};
+use super::{Unchecked, summary, timeline, words};
 use crate::config::Accepted;
 use askama::Template;
 use frameaudit_core::language::{Language, Phrase};
 use frameaudit_core::picture::rect::Rect;
 use frameaudit_core::rule::{Rule, Severity};
-use frameaudit_core::time::Span;
+use frameaudit_core::time::{SECOND, Span};
 use frameaudit_core::verdict::acceptance::Acceptance;
-use frameaudit_core::verdict::{Finding, ScoredFrame, Verdict};
+use frameaudit_core::verdict::{Finding, ScoredFrame, Unverified, Verdict};
 use std::collections::HashMap;
 
 /// What a report can point to. Links are URLs, relative to the page or absolute.
@@ -17,14 +17,18 @@ pub struct Surroundings {
     pub film: Option<String>,
     pub index: Option<String>,
     /// Without it, the page shows the entry that would accept a finding.
-    pub accept: Option<AcceptCommand>,
+    pub paths: Option<Paths>,
+    /// The audit's id, for a page that a stack serves.
+    pub stack_audit: Option<String>,
 }
 
-/// Absolute paths, so that the command works from any folder.
-pub struct AcceptCommand {
+/// Absolute paths, so that a command works from any folder.
+pub struct Paths {
     pub audit: String,
     /// The folder whose accepted findings the audit has read.
     pub config: String,
+    /// Where the film's approval is, or would be.
+    pub approval: String,
 }
 
 #[derive(Template)]
@@ -53,7 +57,38 @@ fn shell_quoted(text: &str) -> String {
     if is_plain { text.to_owned() } else { format!("'{}'", text.replace('\'', r"'\''")) }
 }
 
+/// For the page's script: the start and the end of each, in seconds.
+fn stretches(spans: impl AsRef<[Span]>) -> String {
+    let stretch = |span: &Span| format!("{}-{}", span.start.seconds().max(0.0), span.at_least(SECOND).end.seconds());
+    spans.as_ref().iter().map(stretch).collect::<Vec<_>>().join(" ")
+}
+
 impl<'a> Page<'a> {
+    fn first_of(&self, ids: &[String]) -> Option<&'a ScoredFrame> {
+        self.frames.get(ids.first()?.as_str()).copied()
+    }
+
+    /// What is heard during a finding about sound. `None` for any other, and if the film was not listened to.
+    fn heard(&self, finding: &Finding) -> Option<String> {
+        let was_listened_to = !self.verdict.unverified.contains(&Unverified::VoiceNotListenedTo);
+        let heard = match words::heard_during(self.verdict, finding.span()) {
+            None => format!("({})", self.language.text(Phrase::NothingHeard)),
+            Some(text) if text.is_empty() => format!("({})", self.language.text(Phrase::NotUnderstood)),
+            Some(text) => text,
+        };
+        (was_listened_to && finding.rule.definition().is_about_sound).then_some(heard)
+    }
+
+    fn approve_command(&self) -> Option<String> {
+        let here = self.around.paths.as_ref().map(|paths| {
+            format!("frameaudit approve {} --out {}", shell_quoted(&paths.audit), shell_quoted(&paths.approval))
+        });
+        let on_stack =
+            self.around.stack_audit.as_ref().map(|id| format!("frameaudit stack approve {}", shell_quoted(id)));
+        let is_approved = self.verdict.differences.as_ref().is_some_and(Vec::is_empty);
+        here.or(on_stack).filter(|_| self.verdict.record.is_some() && !is_approved)
+    }
+
     fn cards(&self) -> Vec<Card<'a>> {
         let mut cards: Vec<Card> = Vec::new();
         for (finding, number) in self.verdict.findings.iter().zip(1..) {
@@ -86,7 +121,7 @@ impl<'a> Page<'a> {
         self.plainest(finding).map_or(finding.start, |frame| frame.shown_at.unwrap_or(frame.time)).seconds()
     }
 
-    fn accept_command(&self, paths: &AcceptCommand, finding: &Finding) -> String {
+    fn accept_command(&self, paths: &Paths, finding: &Finding) -> String {
         format!(
             "frameaudit accept {} {} --config {}",
             shell_quoted(&paths.audit),

@@ -2,11 +2,13 @@
 
 mod ci;
 mod film;
+mod summary;
 mod timeline;
 mod unchecked;
+mod words;
 
 pub use ci::{junit, markdown};
-pub use film::{AcceptCommand, Surroundings, html};
+pub use film::{Paths, Surroundings, html};
 pub use unchecked::Unchecked;
 
 use askama::Template;
@@ -39,15 +41,21 @@ impl Entry {
         ([3, 1, 0, 2][usize::from(self.exit_code())], self.verdict.as_ref().and_then(|verdict| verdict.score))
     }
 
+    /// Its folder has its name.
+    pub fn of(name: &str, verdict: Verdict) -> Entry {
+        Entry { name: name.into(), elapsed: verdict.elapsed, folder: name.into(), verdict: Some(verdict), error: None }
+    }
+
     pub fn without_verdict(name: &str, error: String) -> Entry {
         Entry { name: name.into(), elapsed: Time::ZERO, folder: name.into(), verdict: None, error: Some(error) }
     }
 
-    /// The reason, then the coverage.
+    /// The reason, whether it has changed since it was approved, and the coverage.
     fn standing_in_words(&self, language: Language) -> String {
         let Some(verdict) = &self.verdict else { return self.error.clone().unwrap_or_default() };
         let coverage = verdict.coverage.map(|coverage| format!(" ({})", coverage.in_words(language)));
-        verdict.reason_in(language) + &coverage.unwrap_or_default()
+        let differences = verdict.differences_in_words(language).map(|words| format!(" {words}"));
+        verdict.reason_in(language) + &differences.unwrap_or_default() + &coverage.unwrap_or_default()
     }
 
     fn link(&self, file: &str) -> String {
@@ -62,9 +70,15 @@ impl Entry {
     }
 }
 
+/// The class that colours a verdict.
+fn tone(verdict: &Verdict) -> &'static str {
+    if verdict.is_partly_verified() { "partial" } else { verdict.result() }
+}
+
 fn worst_first(entries: &[Entry]) -> Vec<&Entry> {
     let mut sorted: Vec<&Entry> = entries.iter().collect();
-    sorted.sort_by_key(|entry| entry.standing());
+    let is_unchanged = |entry: &Entry| entry.verdict.as_ref().is_some_and(|own| own.listed_differences().is_empty());
+    sorted.sort_by_key(|entry| (entry.standing(), is_unchanged(entry)));
     sorted
 }
 

@@ -1,7 +1,7 @@
-//! The lanes under a report's player, and its table of captions beside the voice.
+//! The lanes under a report's player.
 
 use frameaudit_core::time::{Span, Time};
-use frameaudit_core::verdict::{Caption, Finding, Verdict};
+use frameaudit_core::verdict::{Finding, Verdict};
 
 /// A mark is drawn at least this share of the timeline wide, on a phone, however brief its finding is.
 const MARKS_IN_A_LANE: i64 = 30;
@@ -32,27 +32,4 @@ pub(super) fn lanes(verdict: &Verdict) -> Vec<Vec<(usize, &Finding)>> {
 pub(super) fn style(span: Span, length: Time) -> String {
     let share = |time: Time| (time.seconds() * 100.0 / length.seconds().max(0.001)).clamp(0.0, 100.0);
     format!("--from:{:.2}%;width:{:.2}%", share(span.start), share(span.end) - share(span.start))
-}
-
-/// A stretch of speech with the captions shown during it, or a caption shown in silence.
-pub(super) struct Row<'a> {
-    pub start: Time,
-    pub captions: Vec<&'a Caption>,
-    pub speech: Option<&'a Caption>,
-}
-
-pub(super) fn captions_beside_speech(verdict: &Verdict) -> Vec<Row<'_>> {
-    let speech = &verdict.speech;
-    let mut rows: Vec<Row> =
-        speech.iter().map(|said| Row { start: said.start, captions: Vec::new(), speech: Some(said) }).collect();
-    for caption in &verdict.captions {
-        let first = speech.partition_point(|said| said.end <= caption.start);
-        let during = (first..speech.len()).take_while(|&at| speech[at].start < caption.end);
-        match during.max_by_key(|&at| speech[at].span().overlap(caption.span())) {
-            Some(at) => rows[at].captions.push(caption),
-            None => rows.push(Row { start: caption.start, captions: vec![caption], speech: None }),
-        }
-    }
-    rows.sort_by_key(|row| row.start);
-    rows
 }

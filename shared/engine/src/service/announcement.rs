@@ -22,6 +22,9 @@ pub struct Announcement {
     /// How many there are.
     pub findings: usize,
     pub first_findings: Vec<Headline>,
+    /// How many there are from the approved render. Null if none has been approved.
+    #[serde(default)]
+    pub differences: Option<usize>,
     pub coverage: Option<Coverage>,
     pub error: Option<String>,
     pub cost_usd: Money,
@@ -57,6 +60,7 @@ impl Announcement {
             score: verdict.score,
             findings: verdict.findings.len(),
             first_findings: headlines.collect(),
+            differences: verdict.differences.as_ref().map(Vec::len),
             coverage: verdict.coverage,
             error: verdict.error.clone(),
             cost_usd: verdict.cost_usd,

@@ -66,6 +66,7 @@ impl Service {
             warnings,
             accepted: Vec::new(),
             fail_on_new: false,
+            fail_on_change: false,
             config_error: None,
         })
     }

@@ -102,6 +102,10 @@ impl Service {
         Ok(siblings.iter().filter(is_near).map(|film| Source::of(film, &siblings)).collect())
     }
 
+    pub(super) async fn file_at(&self, key: &str) -> Result<Option<Listed>, StoreError> {
+        Ok(self.films.page(key, "").await?.0.into_iter().find(|file| file.key == key))
+    }
+
     pub(super) async fn source_of(&self, film: &str) -> Result<Option<Source>, StoreError> {
         Ok(self.sources_around(film).await?.into_iter().find(|source| source.film.key == film))
     }

@@ -80,7 +80,15 @@ impl Service {
         }
         verdict.warnings.extend(prepared.warnings);
         self.review(plan, &mut verdict).await?;
-        verdict.frames.iter_mut().for_each(|frame| frame.image = format!("../../{}{}", prepared.stills, frame.image));
+        for file in verdict.frames.iter_mut().map(|frame| &mut frame.image).chain(&mut verdict.record) {
+            *file = format!("../../{}{file}", prepared.stills);
+        }
+        match self.compare_with_approval(plan, &mut verdict).await {
+            Err(StageError::Refused(cause)) => {
+                return self.end_unjudged(plan, Status::Failed, &cause, lease_until).await;
+            }
+            outcome => outcome?,
+        }
         if !self.is_current(&plan.source).await? {
             let (error, reason) = (Some(REPLACED.into()), REPLACED.into());
             verdict = Verdict { status: Status::Superseded, passed: false, error, reason, ..verdict };

@@ -3,12 +3,13 @@
 use super::{Latest, Plan, Service, keys};
 use crate::store::StoreError;
 use frameaudit_core::document::Document;
+use frameaudit_core::record::RECORD_NAME;
 use frameaudit_core::verdict::Verdict;
 use futures::{StreamExt, TryStreamExt, stream};
 
 const COPIES_AT_ONCE: usize = 16;
 
-/// In a stored verdict, a frame's `image` is relative to the verdict.
+/// In a stored verdict, a frame's `image` and the `record` are relative to the verdict.
 pub(super) fn frame_key(image: &str) -> &str {
     image.trim_start_matches("../")
 }
@@ -38,6 +39,10 @@ impl Service {
                 let key = format!("{kept}frames/{}.jpg", frame.id);
                 copies.push(self.copy(frame_key(&frame.image).to_owned(), key.clone()));
                 frame.image = format!("../../{key}");
+            }
+            if let Some(record) = &mut verdict.record {
+                copies.push(self.copy(frame_key(record).to_owned(), format!("{kept}{RECORD_NAME}")));
+                *record = format!("../../{kept}{RECORD_NAME}");
             }
             stream::iter(copies).buffer_unordered(COPIES_AT_ONCE).try_collect::<()>().await?;
             self.store.create(&format!("{kept}verdict.json"), verdict.to_json().into()).await?;

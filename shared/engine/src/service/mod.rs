@@ -4,6 +4,7 @@
 
 mod announcement;
 pub mod api;
+mod approvals;
 mod arrival;
 pub mod bulk;
 mod films;

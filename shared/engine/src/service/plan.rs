@@ -46,6 +46,8 @@ pub struct Plan {
     pub accepted: Vec<Acceptance>,
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub fail_on_new: bool,
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub fail_on_change: bool,
     /// Why the team's config or accepted findings cannot be used.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub config_error: Option<String>,

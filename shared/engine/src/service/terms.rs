@@ -5,8 +5,10 @@ use crate::config::{self, ACCEPTED_NAME, Accepted, CONFIG_NAME, Config, LARGEST_
 use crate::stages::StageError;
 use serde::de::DeserializeOwned;
 
-/// What both names begin with.
-const SHARED_START: &str = "frameaudit";
+/// From the film's own folder up to the root, each with the film's path from there.
+pub(super) fn folders_above(film: &str) -> impl Iterator<Item = (&str, &str)> {
+    film.rmatch_indices('/').map(|(slash, _)| slash + 1).chain([0]).map(|length| film.split_at(length))
+}
 
 impl Service {
     /// `plan`, with its film's terms over its policy. An unusable file ends the audit, and does not pass it by.
@@ -16,7 +18,9 @@ impl Service {
             None => self.terms_of(&plan).await,
         };
         match found {
-            Ok(Terms { policy, accepted, fail_on_new }) => Ok(Plan { policy, accepted, fail_on_new, ..plan }),
+            Ok(Terms { policy, accepted, fail_on_new, fail_on_change }) => {
+                Ok(Plan { policy, accepted, fail_on_new, fail_on_change, ..plan })
+            }
             Err(StageError::Refused(cause)) => Ok(Plan { config_error: Some(cause), ..plan }),
             Err(StageError::Store(error)) if error.is_archived => {
                 Ok(Plan { config_error: Some(error.to_string()), ..plan })
@@ -28,21 +32,18 @@ impl Service {
     async fn terms_of(&self, plan: &Plan) -> Result<Terms, StageError> {
         let key = &plan.source.film.key;
         let (mut config, mut accepted) = (None, None);
-        // From the film's own folder up to the root.
-        for folder_length in key.rmatch_indices('/').map(|(slash, _)| slash + 1).chain([0]) {
-            let folder = &key[..folder_length];
-            let (files, _) = self.films.page(&format!("{folder}{SHARED_START}"), "").await?;
-            let named = |name: &str| files.iter().find(|file| file.key.strip_prefix(folder) == Some(name));
-            if let (None, Some(file)) = (&config, named(CONFIG_NAME)) {
-                config = Some((self.read_toml(file, Config::check).await?, &key[folder_length..]));
+        for (folder, path) in folders_above(key) {
+            if config.is_none()
+                && let Some(file) = self.file_at(&format!("{folder}{CONFIG_NAME}")).await?
+            {
+                config = Some((self.read_toml(&file, Config::check).await?, path));
             }
-            if let (None, Some(file)) = (&accepted, named(ACCEPTED_NAME)) {
-                let mut read = self.read_toml(file, Accepted::check).await?;
+            if accepted.is_none()
+                && let Some(file) = self.file_at(&format!("{folder}{ACCEPTED_NAME}")).await?
+            {
+                let mut read = self.read_toml(&file, Accepted::check).await?;
                 read.folder = folder.to_owned();
                 accepted = Some(read);
-            }
-            if config.is_some() && accepted.is_some() {
-                break;
             }
         }
         let (config, path) = config.unwrap_or_default();
@@ -50,6 +51,7 @@ impl Service {
             policy: config.policy_over(plan.policy.clone(), config.film_at(path)),
             accepted: accepted.unwrap_or_default().of_film(key, key),
             fail_on_new: config.fail_on_new,
+            fail_on_change: config.fail_on_change,
         })
     }
 

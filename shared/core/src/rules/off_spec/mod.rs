@@ -12,6 +12,7 @@ pub(super) const RULE: Definition = Definition {
     how: "The file's figures are measured, and need no model. The voice and the text are taken from speech recognition \
           and OCR. Each departure gives what was expected, what the film has, and a fix.",
     cause: "Export settings or a template that were meant for another platform or another language.",
+    fix: |_| Phrase::FixSpec,
     is_about_sound: false,
     check,
 };

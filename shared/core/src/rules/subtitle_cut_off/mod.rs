@@ -16,6 +16,10 @@ pub(super) const RULE: Definition = Definition {
           missing at an edge, or when the shapes of Latin letters show that their lower part has been sliced off. \
           A line at the edge that merely cannot be read is a note, unless others are so too.",
     cause: "A long line that does not wrap, a text box that is too low for its font, or a landscape layout cropped to vertical.",
+    fix: |kind| match kind {
+        "outside_safe_zone" => Phrase::FixSafeZone,
+        _ => Phrase::FixCutSubtitle,
+    },
     is_about_sound: false,
     check,
 };
@@ -33,6 +37,9 @@ fn check(facts: &Facts) -> Vec<Check> {
             _ => return Check::Clean,
         };
         let mut suspicion = caption.suspect(facts.say(phrase, &[&facts.words_of(caption)])).of_kind(kind);
+        if let Some(cue_match) = caption.cue_match {
+            suspicion = suspicion.with_expected(&cue_match.written);
+        }
         suspicion.witnesses.extend(witness);
         // A line that is cut between two letters looks whole.
         Check::Suspected(suspicion.beyond_judge_if(kind != "cut" || witness == Some(Witness::Script)))

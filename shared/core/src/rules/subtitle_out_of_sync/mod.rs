@@ -1,4 +1,5 @@
 mod pieces;
+mod shift;
 mod timings;
 
 use super::{Check, Definition, Doubt, Facts, Measure, Proof, Suspicion, Why, Witness, lasting, quoted, seconds};
@@ -19,6 +20,7 @@ pub(super) const RULE: Definition = Definition {
           the voice cannot be understood, with the script's. One offset is fitted to each stretch of the film. The fewer \
           subtitles a stretch has, the further off it must be.",
     cause: "Cues that were spread evenly over the narration, or a voice track that was trimmed after they were timed.",
+    fix: |_| Phrase::FixRetime,
     is_about_sound: true,
     check,
 };
@@ -57,7 +59,8 @@ fn check(facts: &Facts) -> Vec<Check> {
     let is_unheard = |utterance: &&Utterance| !utterance.is_heard() && utterance.letter_count() >= SENTENCE;
     let unheard = film.shown.iter().filter(|utterance| is_understood && is_unheard(utterance));
     let unknown = unheard.map(|utterance| Why::NotUnderstood.during(utterance.span));
-    lasting(facts.resting_on_captions(checks).into_iter().chain(unknown))
+    let checks = lasting(facts.resting_on_captions(checks).into_iter().chain(unknown));
+    checks.into_iter().map(|check| check.map(|suspicion| shift::with_shift(facts, suspicion, &timings))).collect()
 }
 
 fn why_untimed(facts: &Facts) -> Why {

@@ -17,6 +17,13 @@ pub(super) const RULE: Definition = Definition {
     how: "Every caption is read with OCR and compared with the script word by word. A difference is reported only if \
           a second reading finds it too. Without a script, only boxes and garbled accents can be found.",
     cause: "A stale subtitle file, a font that lacks the glyphs, or UTF-8 read as Latin-1.",
+    fix: |kind| match kind {
+        "boxes" => Phrase::FixGlyphs,
+        "encoding" => Phrase::FixEncoding,
+        "spaces" => Phrase::FixSpaces,
+        "words" | "narration" => Phrase::FixSubtitleWords,
+        _ => Phrase::FixRedraw,
+    },
     is_about_sound: false,
     check,
 };
@@ -72,8 +79,8 @@ fn measured(facts: &Facts, caption: Caption) -> Check {
         TextMatch::Right => return Check::Clean,
         TextMatch::Unscripted => return Why::NoScriptToCompare.during(span),
         TextMatch::OtherAlphabet => return Why::OtherAlphabet.during(span),
+        _ if is_surely_marred == Some(true) => return Why::Marred.during(span),
         TextMatch::Unread => return Why::Unread.during(span),
-        _ if is_surely_marred == Some(true) => return Why::Unread.during(span),
         TextMatch::Other | TextMatch::Differ(_) if facts.film.captions_translate_script() => {
             return Why::Translated.during(span);
         }

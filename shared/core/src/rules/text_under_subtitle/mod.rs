@@ -18,6 +18,7 @@ pub(super) const RULE: Definition = Definition {
           next to it stays. For example, a name in a lower third is reported when a two-line subtitle grows over it. \
           So is a credit that is visible whenever no subtitle is in its place.",
     cause: "A lower third, a card, a slide's footer or a second layer of captions inside the subtitle's area.",
+    fix: |_| Phrase::FixCoveredText,
     is_about_sound: false,
     check,
 };

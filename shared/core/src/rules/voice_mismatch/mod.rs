@@ -19,6 +19,11 @@ pub(super) const RULE: Definition = Definition {
     how: "The voice is transcribed and matched word by word with the script or the captions. Where they part, the \
           speech model scores the written words against the sound, so that a poor transcription alone is not reported.",
     cause: "A voice track or captions from another render, or a transcriber that got stuck on one line.",
+    fix: |kind| match kind {
+        "twice" | "loop" => Phrase::FixRepeatedSpeech,
+        "language" => Phrase::FixVoiceLanguage,
+        _ => Phrase::FixSpokenWords,
+    },
     is_about_sound: true,
     check,
 };
@@ -39,7 +44,7 @@ fn check(facts: &Facts) -> Vec<Check> {
     let written: Vec<&Utterance> = film.meant.iter().filter(|utterance| film.was_read(utterance)).collect();
     let why_not_compared = match () {
         _ if film.meant.is_empty() => Some(Why::NothingWritten),
-        _ if share(written.len(), film.meant.len()) <= HALF => Some(Why::Unread),
+        _ if share(written.len(), film.meant.len()) <= HALF => Some(Why::TooFewWordsRead),
         _ => film.is_translated(&film.meant).then_some(Why::Translated),
     };
     if let Some(why) = why_not_compared {

@@ -20,6 +20,10 @@ pub(super) const RULE: Definition = Definition {
           that are not heard are scored against the sound, and reported if they neither fit it nor have time in it. Under --judge none, only \
           complete silence is found.",
     cause: "A speech request that failed, or a sound track that ends early.",
+    fix: |kind| match kind {
+        "skipped" => Phrase::FixSpokenWords,
+        _ => Phrase::FixMissingVoice,
+    },
     is_about_sound: true,
     check,
 };
@@ -38,7 +42,7 @@ fn check(facts: &Facts) -> Vec<Check> {
         }
         (Err(Why::NoSpeechRecognition), Some(sound)) if tracks.script.is_some() => sound.audible.clone(),
         (Err(Why::NoSound | Why::NoVoice), _) if promises_voice => Vec::new(),
-        (voice, _) => return voice.err().unwrap_or(Why::NoVoice).for_whole_film(),
+        (voice, _) => return voice.err().unwrap_or(Why::NotNarrated).for_whole_film(),
     };
     let end = tracks.end();
     let fault = |span: Span, text: &str| {

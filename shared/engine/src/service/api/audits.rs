@@ -115,9 +115,14 @@ impl Service {
         let film_link = if stale { None } else { Some(links.to_film(film).await?) };
         // The stored report's relative links do not work from a signed address.
         let view = keys::view(id, self.now().millis() / VIEW_PERIOD_MILLIS);
-        let around = Surroundings { film: film_link.clone(), ..Surroundings::default() };
+        let around = Surroundings { film: film_link.clone(), stack_audit: Some(id.clone()), ..Surroundings::default() };
         self.store.create(&view, report::html(&linked, &around).into()).await?;
-        let links = json!({"report": links.to_state(&view).await?, "film": film_link, "frames": frames});
+        let record = match &verdict.record {
+            Some(record) => Some(links.to_state(frame_key(record)).await?),
+            None => None,
+        };
+        let links =
+            json!({"report": links.to_state(&view).await?, "film": film_link, "frames": frames, "record": record});
         Ok(json!({"id": id, "film": film, "state": "done", "stale": stale, "verdict": verdict, "links": links}))
     }
 }

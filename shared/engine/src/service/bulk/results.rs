@@ -1,6 +1,6 @@
 //! A job's results, as JSON, CSV and HTML.
 
-use super::row::listed;
+use super::row::{listed, titled};
 use super::waves::Page as PageOfFilms;
 use super::{Ledger, Progress, Row};
 use crate::report;

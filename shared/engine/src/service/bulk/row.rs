@@ -6,7 +6,8 @@ use frameaudit_core::cost::budget::Quote;
 use frameaudit_core::cost::money::Money;
 use frameaudit_core::document::Document;
 use frameaudit_core::language::Language;
-use frameaudit_core::verdict::changes::{Baseline, Defect};
+use frameaudit_core::rule::Severity;
+use frameaudit_core::verdict::changes::{Baseline, Changes, Defect, Weight};
 use frameaudit_core::verdict::{Coverage, Status, Verdict};
 use serde::{Deserialize, Serialize};
 
@@ -35,6 +36,12 @@ pub struct Row {
     pub reason: String,
     #[serde(default)]
     pub coverage: Option<Coverage>,
+    /// What moved the score or the result besides the defects that came and went, each in a sentence.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub other_causes: Vec<String>,
+    /// It passed, though much of it could not be checked.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub partly_verified: bool,
 }
 
 impl Document for Row {
@@ -57,6 +64,8 @@ impl Row {
         let changes = baseline.changes_in(verdict);
         Row {
             status: Some(verdict.status),
+            other_causes: other_causes(baseline, &changes, verdict),
+            partly_verified: verdict.is_partly_verified(),
             old_score: changes.old_score,
             new_score: verdict.score,
             gained: changes.new,
@@ -108,6 +117,27 @@ impl Row {
     }
 }
 
+fn other_causes(baseline: &Baseline, changes: &Changes, verdict: &Verdict) -> Vec<String> {
+    let in_words = |weight: Weight| match weight.severity {
+        Severity::Note => "a note, which costs nothing".to_owned(),
+        Severity::Warning => format!("a warning of {} points", weight.points),
+        Severity::Error => format!("an error of {} points", weight.points),
+    };
+    let reweighed = changes.still_there.iter().chain(&changes.excused).filter_map(|defect| {
+        let (was, is) = (in_words(defect.old_weight?), in_words(defect.weight?));
+        Some(format!("{} was {was}, and is now {is}.", titled(std::slice::from_ref(defect))))
+    });
+    let old_mark = baseline.fail_under.filter(|&mark| mark != verdict.fail_under);
+    let mark = old_mark.map(|old| format!("The pass mark was {old}, and is now {}.", verdict.fail_under));
+    mark.into_iter().chain(reweighed).collect()
+}
+
+/// As a report's cards call them.
+pub(super) fn titled(defects: &[Defect]) -> String {
+    defects.iter().map(|defect| format!("{} at {}", defect.rule.title(), defect.start)).collect::<Vec<_>>().join("; ")
+}
+
+/// By the rules' names.
 pub fn listed(defects: &[Defect]) -> String {
     defects.iter().map(|defect| format!("{} at {}", defect.rule.name(), defect.start)).collect::<Vec<_>>().join("; ")
 }
