@@ -25,7 +25,7 @@ fn unusable_films_are_refused() {
     for (film, cause) in [
         ("absent.mp4", "No such file"),
         ("empty.mp4", "empty"),
-        ("folder.mp4", "a folder"),
+        ("folder.mp4", "holds no film"),
         ("half.mp4", "truncated"),
         ("half.mkv", "truncated"),
         ("kilobyte.mp4", "truncated"),

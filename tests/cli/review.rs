@@ -145,7 +145,7 @@ fn every_output_gives_the_reason_and_the_coverage() {
         [printed, scratch.text("out/report.html"), scratch.text("a.xml"), scratch.text("a.md").replace('\\', "")]
     };
     for (when, config, options, reason) in [
-        ("0", "", "", "It has no error, and its score of 100 reaches the pass mark of 80."),
+        ("0", "", "", "Nothing that was checked fails it, but much was not verified: its text was not read."),
         ("gt(t,7)", "", "--fail-under 5", "An error fails a film whatever its score"),
         ("gt(t,7)", "", "--fail-on-new", "It passes only because none of the defects that would fail it is new."),
         ("gt(t,7)", "[rules.blank_picture]\nseverity = 'warning'", "--fail-under 99", "is under the pass mark of 99."),

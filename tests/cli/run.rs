@@ -33,7 +33,7 @@ fn a_render_that_fails_overruns_or_writes_nothing_stops_no_other() {
         "{}",
         ran.stdout
     );
-    for words in ["PASSED, score 100", "no such font", "timeout of 2 s", "did not change"] {
+    for words in ["PASSED, PARTLY VERIFIED, score 100", "no such font", "timeout of 2 s", "did not change"] {
         assert!(ran.stdout.contains(words), "{words}: {}", ran.stdout);
     }
     assert!(!scratch.path("site/late").exists(), "an overrun render's children are ended too");
@@ -43,7 +43,7 @@ fn a_render_that_fails_overruns_or_writes_nothing_stops_no_other() {
     assert!(
         text("audit.xml").contains("tests=\"4\" failures=\"0\" errors=\"3\"") && !text("audit.xml").contains("<b>")
     );
-    assert!(text("audit.md").contains(r"| good \<b\> | passed | 100 | It has no error"));
+    assert!(text("audit.md").contains("| good `<b>` | passed, partly verified | 100 | Nothing that was checked fails"));
 }
 
 #[test]
@@ -123,7 +123,7 @@ fn the_example_site_runs_as_it_is() {
         }
     }
     let ran = scratch.run("run docs/example-site/frameaudit.toml");
-    assert_eq!((ran.code, ran.stdout.matches("PASSED, score 100").count()), (0, 5), "{}", ran.stdout);
+    assert_eq!((ran.code, ran.stdout.matches(", score 100\n").count()), (0, 5), "{}", ran.stdout);
 }
 
 fn results(scratch: &Scratch, options: &str) -> Vec<String> {

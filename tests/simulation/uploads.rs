@@ -192,5 +192,6 @@ fn requests_grow_linearly_with_frames() {
         });
         total
     });
-    assert!((many - some) * 100 <= (some - few) * 105 && many <= few * 30, "{few}, {some}, {many}");
+    // A frame takes 13 GETs, 5 PUTs, a call and its share of a message. In some orders it takes fewer.
+    assert!(some - few <= 145 * 20 && many - few <= 290 * 20, "{few}, {some}, {many}");
 }

@@ -9,7 +9,7 @@ fn main() {
     let mut film = spoken_tour(6);
     film.size = (1280, 720);
     film.takes[2].label = Some(("Archive 1987, tape 4".into(), 0.2));
-    let lunch = Take::new(Source::Photo("machu"), "We stop for bread, cheese and a cup of coffee.");
+    let lunch = Take::new(Source::Photo("machu"), "A waiter pours tomato soup into a white bowl.");
     film.takes[4] = Take { recording: Some("lunch"), ..lunch };
     let stones = Take::new(film.takes[1].source.clone(), "Some stones in this bridge weigh six tonnes.");
     film.takes.insert(5, Take { recording: Some("stones"), filters: "crop=iw*0.8:ih*0.8".into(), ..stones });

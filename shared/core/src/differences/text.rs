@@ -117,11 +117,10 @@ impl<'a> Screens<'a> {
                 let pair = if side == BEFORE { [line, other] } else { [other, line] };
                 let (area, both) = (line.area.union(other.area), by_picture.span_across(AFTER, pair[AFTER].span));
                 let tiles_differ = pictures.differ_in(area, both.intersection(pair[BEFORE].span));
-                let is_gone = !self.shows(
-                    side,
-                    &other.text,
-                    line.span.intersection(by_picture.span_across(1 - side, other.span)),
-                );
+                let due = by_picture.span_across(1 - side, other.span);
+                // A line that lasts the whole film may be gone from only one scene.
+                let is_gone =
+                    !self.shows(side, &other.text, if line.span.share_in(due) > HALF { line.span } else { due });
                 if self.is_well_read(other) && is_gone && is_borne_out(pair, tiles_differ) {
                     let words = pair.map(|line| line.text.clone());
                     changes.push(Change {

@@ -22,11 +22,16 @@ pub fn lines_of_detail(frame: &Yuv, text: &[Rect]) -> Option<u32> {
     // A plate or an outline is as sharp as its letters, and lies around them.
     let around = |area: &Rect| area.grown(area.height, area.height).scaled(1.0 / factor as f32).grown(reach, reach);
     let text: Vec<Rect> = text.iter().map(around).collect();
+    let is_text = |x: i32, y: i32| text.iter().any(|area| area.contains(x, y));
     let (mut near, mut far) = ([0; 256], [0; 256]);
     for y in 0..reduced.height as i32 - reach {
-        for x in (0..reduced.width as i32 - reach).filter(|&x| !text.iter().any(|area| area.contains(x, y))) {
+        for x in (0..reduced.width as i32 - reach).filter(|&x| !is_text(x, y)) {
             let level = reduced.level(x, y);
             for (counts, by) in [(&mut near, 1), (&mut far, reach)] {
+                // An edge that only the long step reaches would count as a blurred one.
+                if is_text(x + by, y) || is_text(x, y + by) {
+                    continue;
+                }
                 let step = level.abs_diff(reduced.level(x + by, y)).max(level.abs_diff(reduced.level(x, y + by)));
                 counts[usize::from(step)] += 1;
             }
@@ -55,4 +60,12 @@ fn a_picture_has_the_detail_of_its_sharpest_part_outside_its_text() {
     assert!(lines_of_detail(&larger, &[]).is_some_and(|lines| lines < 30), "the same picture at another size");
     assert!(lines_of_detail(&frame(corner), &[corner]).is_some_and(|lines| lines < 40));
     assert_eq!(lines_of_detail(&Yuv::from_fn(640, 360, |_, y| [100 + (y / 8) as u8, 128, 128]), &[]), None);
+}
+
+#[test]
+fn a_sharp_edge_beside_text_is_not_taken_for_a_blurred_one() {
+    let line = Rect { x: 200, y: 170, width: 240, height: 20 };
+    let plate = line.grown(30, 30);
+    let frame = Yuv::from_fn(640, 360, |x, y| [if plate.contains(x as i32, y as i32) { 220 } else { 30 }, 128, 128]);
+    assert_eq!(lines_of_detail(&frame, &[line]), None);
 }
