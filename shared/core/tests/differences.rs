@@ -159,3 +159,60 @@ proptest! {
         prop_assert!(changes.iter().all(|own| own.spans[1].start >= Time::ZERO && own.spans[1].end <= new.record.duration));
     }
 }
+
+/// What has changed once `edit` has been made to each render, which it is told is the new one or not.
+fn with(edit: impl Fn(&mut Record, bool), scenes: &[Scene]) -> Vec<What> {
+    let (mut before, mut after) = (approved(&film()), render(scenes, 2));
+    edit(&mut before.record, false);
+    edit(&mut after.record, true);
+    between(&before, &after).into_iter().map(|own| own.what).collect()
+}
+
+fn writing(text: &str, ticks: [usize; 2], area: Rect) -> Writing {
+    let span = Span::new(tick(ticks[0]), tick(ticks[1]));
+    Writing { text: text.into(), span, area, width: area.width, is_certain: true, ..Writing::default() }
+}
+
+#[test]
+fn a_logo_with_letters_that_one_scene_lacks_is_a_difference() {
+    let mut scenes = film();
+    scenes[1].has_logo = false;
+    let lettered = |record: &mut Record, is_new: bool| {
+        let stays: &[[usize; 2]] = if is_new { &[[0, 46], [74, 160]] } else { &[[0, 160]] };
+        let area = Rect { x: 880, y: 45, width: 60, height: 65 };
+        let lines = record.lines.as_mut().unwrap();
+        lines.extend(stays.iter().map(|&ticks| writing("Atlas", ticks, area)));
+        lines.sort_by_key(|line| line.span.start);
+    };
+    assert_eq!(with(lettered, &scenes).len(), 1);
+}
+
+#[test]
+fn a_terminal_that_is_caught_at_other_rows_is_no_difference() {
+    let rolling = |record: &mut Record, is_new: bool| {
+        let line = |at: usize| {
+            let area = Rect { x: 600, y: 550 + 50 * (at % 8) as i32, width: 200, height: 45 };
+            writing(&format!("ok {} ms", 100 + 2 * at + usize::from(is_new)), [40 + at, 48 + at], area)
+        };
+        let lines = record.lines.as_mut().unwrap();
+        lines.extend((0..32).map(line));
+        lines.sort_by_key(|line| line.span.start);
+    };
+    assert_eq!(with(rolling, &film()), []);
+}
+
+#[test]
+fn a_number_that_is_heard_in_doubt_does_not_outweigh_its_caption() {
+    let mut scenes = film();
+    scenes[1].said = SENTENCES[1].replace("49", "94");
+    for (has_caption, expected) in [(true, &[][..]), (false, &[What::Words])] {
+        let doubtful = |record: &mut Record, _: bool| {
+            record.heard.iter_mut().flatten().for_each(|word| word.sureness = 50);
+            let caption = writing(SENTENCES[1], [40, 80], Rect { x: 200, y: 850, width: 600, height: 70 });
+            let lines = record.lines.as_mut().unwrap();
+            lines.extend(has_caption.then_some(Writing { is_caption: true, ..caption }));
+            lines.sort_by_key(|line| line.span.start);
+        };
+        assert_eq!(with(doubtful, &scenes), expected);
+    }
+}

@@ -79,6 +79,8 @@ fn windows(anchors: &[Anchor]) -> Vec<[Span; 2]> {
 struct Sound {
     /// Of its loud moments.
     level: i32,
+    /// Of its loudest. `level` alone also falls when the pauses are longer.
+    top: i32,
     /// Of its quiet ones.
     ground: i32,
     /// The mean level of each band in its loud moments.
@@ -99,6 +101,7 @@ impl Sound {
         };
         Sound {
             level,
+            top: level_at(97),
             ground: percentile(record.loudness.levels(span), 5).unwrap_or(SILENCE).max(SILENCE),
             bands: std::array::from_fn(mean),
             pitch: median(loud.iter().filter_map(|moment| moment.pitch)),
@@ -162,7 +165,9 @@ impl Window {
             return Some(Change::new(What::Voice, *spans));
         }
         let is_unlike = |differs: &dyn Fn(&Sound) -> bool| differs(before) && (after.is_speech || differs(same_bars));
-        if is_unlike(&|other| (other.level - after.level).abs() >= OTHER_LEVEL) {
+        if is_unlike(&|other| {
+            (other.level - after.level).abs() >= OTHER_LEVEL && (other.top - after.top).abs() >= OTHER_LEVEL - 1
+        }) {
             let words = [before, after].map(|sound| format!("{} dB", sound.level));
             return Some(Change { words, ..Change::new(What::Level, *spans) });
         }

@@ -18,6 +18,8 @@ const REACH: Time = Time::from_millis(1200);
 const SMALLEST_LINE: f32 = 30.0;
 /// The lines of each stretch of this length are listed together.
 const PAGE: Time = Time::from_millis(5000);
+/// A paragraph that is swapped twice has fewer lines that come and go.
+const ROLLING_LINES: usize = 12;
 /// Captions that keep to their voice this well have not moved.
 const IN_STEP: Time = Time::from_millis(600);
 
@@ -61,11 +63,15 @@ impl<'a> Screens<'a> {
         let zones = self.records.iter().filter_map(|record| record.lettering);
         let mut masks: Vec<Rect> = zones.map(|zone| zone.grown(FRAME.width, zone.height / 2)).collect();
         for side in [BEFORE, AFTER] {
-            let (others, is_unread) = (near(1 - side, REACH), self.records[1 - side].lines.is_none());
+            let is_unread = self.records[1 - side].lines.is_none();
             for line in near(side, MOMENT).into_iter().filter(|line| line.is_caption || self.is_large(line)) {
                 // Captions that are grouped otherwise have other widths, and a line more or less.
                 let across = if line.is_caption { FRAME.width } else { line.area.height / 2 };
                 let reach = line.area.grown(across, line.area.height);
+                // A line may come or go a little sooner in another take. In the middle of its stay, it is simply gone.
+                let is_amid =
+                    !line.is_caption && line.span.start + REACH < times[side] && times[side] + REACH < line.span.end;
+                let others = near(1 - side, if is_amid { MOMENT / 2 } else { REACH });
                 let has_counterpart = others.iter().any(|other| other.area.touches(reach));
                 if has_counterpart || line.span.length() < SECOND || (is_unread && line.is_caption) {
                     masks.push(line.area.grown(across, line.area.height / 3));
@@ -121,7 +127,8 @@ impl<'a> Screens<'a> {
                 // A line that lasts the whole film may be gone from only one scene.
                 let is_gone =
                     !self.shows(side, &other.text, if line.span.share_in(due) > HALF { line.span } else { due });
-                if self.is_well_read(other) && is_gone && is_borne_out(pair, tiles_differ) {
+                let rolls = [BEFORE, AFTER].into_iter().any(|side| self.rolls(side, pair[side]));
+                if self.is_well_read(other) && is_gone && !rolls && is_borne_out(pair, tiles_differ) {
                     let words = pair.map(|line| line.text.clone());
                     changes.push(Change {
                         words,
@@ -138,6 +145,19 @@ impl<'a> Screens<'a> {
     fn is_well_read(&self, line: &Writing) -> bool {
         let stands = line.span.length() >= if line.is_caption { MOMENT } else { MOMENT * 2 };
         !line.text.is_empty() && self.is_large(line) && stands && line.area.bottom() < FRAME.bottom()
+    }
+
+    /// Whether `line` is in a column that scrolls a row at a time, like a terminal. Each take catches other rows at rest.
+    fn rolls(&self, side: usize, line: &Writing) -> bool {
+        let column = line.area.grown(0, FRAME.height);
+        let is_fleeting = |other: &&Writing| {
+            !other.is_caption
+                && other.span.length() < SECOND
+                && other.area.touches(column)
+                && other.area.is_as_tall_as(line.area)
+        };
+        !line.is_caption
+            && self.during(side, line.span.widened(REACH)).into_iter().filter(is_fleeting).count() >= ROLLING_LINES
     }
 
     /// Whether a render has this very line for most of `span`.

@@ -65,5 +65,11 @@ fn is_other_number(edit: &Edit, records: [&Record; 2]) -> bool {
     let differ = !unmatched(&before, &after).is_empty() && !unmatched(&after, &before).is_empty();
     let is_number = |word: &&Word| word.text.contains(char::is_numeric);
     let mut in_digits = edit.words.iter().flat_map(|words| words.iter()).filter(is_number);
-    differ && in_digits.all(|word| f32::from(word.sureness) >= f32::from(SURE) * HALF)
+    // A caption that still has the approved number is a witness against a doubtful hearing.
+    let said = edit.words[AFTER].iter().map(|word| word.span).reduce(Span::union).unwrap_or_default();
+    let is_captioned =
+        records[AFTER].writings().iter().filter(|line| line.is_caption && line.span.gap(said) <= SECOND).any(|line| {
+            unmatched(&before, &numbers(&line.text, &records[AFTER].language).unwrap_or_default()).is_empty()
+        });
+    differ && in_digits.all(|word| word.sureness >= if is_captioned { SURE } else { SURE / 2 })
 }
