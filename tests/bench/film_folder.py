@@ -1,10 +1,12 @@
 """The rows that are measured on a folder of films."""
 
 import json
+import os
 import statistics
 import sys
 import tempfile
 from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -22,21 +24,31 @@ class Costs:
     glue: Usage
 
 
-def costs_of(film: Path, frameaudit: Path) -> Costs:
+def audited(film: Path, frameaudit: Path) -> tuple[float, Usage]:
     with tempfile.TemporaryDirectory() as out:
-        audit = cold_audit(frameaudit, film, Path(out))
-        seconds = json.loads(Path(out, "verdict.json").read_text())["duration"]
-    glue = run([sys.executable, Path(__file__).with_name("glue.py"), film, Path(sys.prefix, "whisper-base")], (0,))
-    figures = f"{audit.cpu:.1f} CPU-seconds in {audit.wall:.1f} s and {audit.mebibytes:.0f} MiB; glued, {glue.cpu:.1f}"
-    print(f"{film.name}, {seconds:.0f} s long: {figures}", file=sys.stderr)
-    return Costs(seconds, audit, glue)
+        usage = cold_audit(frameaudit, film, Path(out))
+        return json.loads(Path(out, "verdict.json").read_text())["duration"], usage
+
+
+def glued(film: Path) -> Usage:
+    return run([sys.executable, Path(__file__).with_name("glue.py"), film, Path(sys.prefix, "whisper-base")], (0,))
+
+
+def costs_of(films: list[Path], frameaudit: Path) -> Iterator[Costs]:
+    """An audit uses every core. The glued tools use one, so they run on as many films at once."""
+    audits = [audited(film, frameaudit) for film in films]
+    with ThreadPoolExecutor(os.cpu_count()) as pool:
+        for film, (seconds, audit), glue in zip(films, audits, pool.map(glued, films), strict=True):
+            figures = f"{audit.cpu:.1f} CPU-seconds in {audit.wall:.1f} s and {audit.mebibytes:.0f} MiB"
+            print(f"{film.name}, {seconds:.0f} s long: {figures}; glued, {glue.cpu:.1f}", file=sys.stderr)
+            yield Costs(seconds, audit, glue)
 
 
 def rows(folder: Path, frameaudit: Path) -> Iterator[Row]:
     films = sorted(path for path in folder.iterdir() if path.suffix.lower() in EXTENSIONS)
     if not films:
         sys.exit(f"{folder}: it holds no film")
-    costs = [costs_of(film, frameaudit) for film in films]
+    costs = list(costs_of(films, frameaudit))
     cpu, glue = sum(film.audit.cpu for film in costs), sum(film.glue.cpu for film in costs)
     seconds = sum(film.seconds for film in costs)
     yield f"CPU-seconds for a second of film, over {len(films)} films ({seconds:.0f} s)", f"{cpu / seconds:.2f}", ""

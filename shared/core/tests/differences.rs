@@ -216,3 +216,16 @@ fn a_number_that_is_heard_in_doubt_does_not_outweigh_its_caption() {
         assert_eq!(with(doubtful, &scenes), expected);
     }
 }
+
+#[test]
+fn a_menu_that_repeats_a_heading_and_is_read_in_one_render_is_no_other_look() {
+    let with_menu = |record: &mut Record, is_new: bool| {
+        let entry = writing(&scene(1).title, [40, 80], Rect { x: 700, y: 100, width: 120, height: 35 });
+        let lines = record.lines.as_mut().unwrap();
+        lines.extend(is_new.then_some(entry));
+        lines.sort_by_key(|line| line.span.start);
+    };
+    let mut scenes = film();
+    scenes[1].ticks = 44;
+    assert_eq!(with(with_menu, &scenes), []);
+}

@@ -10,6 +10,8 @@ use crate::record::Writing;
 use crate::share::{HALF, ratio, share, share_of};
 use crate::time::{MOMENT, SECOND, Time};
 use crate::words::{PHRASE, WORD, letters};
+use std::collections::HashSet;
+use std::ptr::from_ref;
 
 /// The narrower of two showings over the wider. Two encodings are mostly within a hundredth.
 const SAME_WIDTH: f32 = 0.99;
@@ -31,7 +33,12 @@ pub(super) fn same_lines<'a>(screens: &Screens<'a>, clocks: &[&Clock]) -> Vec<[&
         };
         Some([same.max_by_key(nearness)?, line])
     };
-    screens.records[AFTER].writings().iter().filter(is_telling).filter_map(pair).collect()
+    let mut pairs: Vec<_> = screens.records[AFTER].writings().iter().filter(is_telling).filter_map(pair).collect();
+    // A menu that repeats a heading may be read in one render only, and the heading has not moved there.
+    let is_in_place = |[old, new]: &[&Writing; 2]| old.area.touches(new.area);
+    let stayed: HashSet<_> = pairs.iter().filter(|pair| is_in_place(pair)).map(|pair| from_ref(pair[BEFORE])).collect();
+    pairs.retain(|pair| is_in_place(pair) || !stayed.contains(&from_ref(pair[BEFORE])));
+    pairs
 }
 
 /// One line may be measured badly, but a renderer sets many in one way.
@@ -50,7 +57,7 @@ pub(super) fn changes(pairs: &[[&Writing; 2]], pictures: &Pictures) -> Vec<Chang
         };
         let peers: Vec<usize> = near.filter(is_peer).collect();
         let is_borne_out = peers.len() > 1 && share_of(&peers, |&other| differs[other]) > HALF;
-        if is_borne_out || is_plainly_different(pair) {
+        if is_borne_out || (is_plainly_different(pair) && shows(pair)) {
             let (words, area) = (pair.map(|line| line.text.clone()), Some(pair[AFTER].area));
             changes.push(Change { words, area, ..Change::new(What::Look, pair.map(|line| line.span)) });
         }
