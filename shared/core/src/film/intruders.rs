@@ -23,7 +23,7 @@ struct Interruption {
 #[derive(Default)]
 pub(super) struct IntruderWatch {
     run: Option<Run>,
-    /// The last frame of the run before.
+    /// The last frame of the run before, unless that was its only one, as each step of a quick fade is.
     before: Option<Miniature>,
     interruptions: Vec<Interruption>,
     /// The first and the last frame of each shot. A renderer that gets a cut wrong shows one of those.
@@ -50,7 +50,8 @@ impl IntruderWatch {
         if span.length() >= MOMENT {
             self.shot_ends.extend([ended.first, ended.last]);
         }
-        let Some(before) = self.before.replace(ended.last) else { return };
+        let held = (number > ended.number + 1).then_some(ended.last);
+        let Some(before) = std::mem::replace(&mut self.before, held) else { return };
         let difference = mean_difference(&before, &ended.first);
         if span.length() <= LONGEST_STRAY && is_much_nearer(&before, frame, difference) {
             let stray = Stray { number: ended.number, span, is_blank: false };

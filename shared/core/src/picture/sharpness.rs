@@ -13,7 +13,7 @@ const LEAST_STEP: usize = 60;
 const STEEPEST: usize = 500;
 
 /// How many of its sharpest edges would fit across the frame's shorter side: about the lines of its source. `text` is
-/// left out. `None` for a picture with no strong edge.
+/// left out. `None` for a picture with no strong edge, or with next to nothing but text.
 pub fn lines_of_detail(frame: &Yuv, text: &[Rect]) -> Option<u32> {
     let factor = (frame.width.min(frame.height) / SIDE).max(1);
     let reduced = frame.reduced(frame.bounds(), factor);
@@ -22,14 +22,14 @@ pub fn lines_of_detail(frame: &Yuv, text: &[Rect]) -> Option<u32> {
     // A plate or an outline is as sharp as its letters, and lies around them.
     let around = |area: &Rect| area.grown(area.height, area.height).scaled(1.0 / factor as f32).grown(reach, reach);
     let text: Vec<Rect> = text.iter().map(around).collect();
-    let is_text = |x: i32, y: i32| text.iter().any(|area| area.contains(x, y));
+    let is_left_out = |x: i32, y: i32| !reduced.bounds().contains(x, y) || text.iter().any(|area| area.contains(x, y));
     let (mut near, mut far) = ([0; 256], [0; 256]);
-    for y in 0..reduced.height as i32 - reach {
-        for x in (0..reduced.width as i32 - reach).filter(|&x| !is_text(x, y)) {
+    for y in 0..reduced.height as i32 {
+        for x in (0..reduced.width as i32).filter(|&x| !is_left_out(x, y)) {
             let level = reduced.level(x, y);
             for (counts, by) in [(&mut near, 1), (&mut far, reach)] {
                 // An edge that only the long step reaches would count as a blurred one.
-                if is_text(x + by, y) || is_text(x, y + by) {
+                if is_left_out(x + by, y) || is_left_out(x, y + by) {
                     continue;
                 }
                 let step = level.abs_diff(reduced.level(x + by, y)).max(level.abs_diff(reduced.level(x, y + by)));
@@ -37,8 +37,9 @@ pub fn lines_of_detail(frame: &Yuv, text: &[Rect]) -> Option<u32> {
             }
         }
     }
+    let is_enough = far.iter().sum::<usize>() >= STEEPEST;
     let (near, far) = (steepest(&near), steepest(&far));
-    (far >= LEAST_STEP).then(|| (side * near / far) as u32)
+    (is_enough && far >= LEAST_STEP).then(|| (side * near / far) as u32)
 }
 
 /// `counts` has the number of steps of each size.
@@ -63,9 +64,11 @@ fn a_picture_has_the_detail_of_its_sharpest_part_outside_its_text() {
 }
 
 #[test]
-fn a_sharp_edge_beside_text_is_not_taken_for_a_blurred_one() {
+fn a_sharp_edge_beside_text_or_the_frames_foot_is_not_taken_for_a_blurred_one() {
     let line = Rect { x: 200, y: 170, width: 240, height: 20 };
     let plate = line.grown(30, 30);
     let frame = Yuv::from_fn(640, 360, |x, y| [if plate.contains(x as i32, y as i32) { 220 } else { 30 }, 128, 128]);
     assert_eq!(lines_of_detail(&frame, &[line]), None);
+    let barred = Yuv::from_fn(640, 360, |_, y| [if y < 350 { 220 } else { 30 }, 128, 128]);
+    assert!(lines_of_detail(&barred, &[]) > Some(150));
 }

@@ -65,6 +65,9 @@ fn lost_ending(facts: &Facts, script: &ScriptTrack, end: Time) -> Option<Time> {
     let sound = facts.film.tracks.sound.as_ref();
     let last_spoken = facts.voice().ok().and_then(|voice| voice.speech.last()).map(|span| span.end);
     let has_finished = last_spoken.or(sound.map(|sound| sound.last_heard())).is_some_and(|last| last + MOMENT < end);
+    // A film may also end on the very breath after its last written word.
+    let is_all_heard = facts.film.meant.last().is_some_and(|last| last.heard.last().is_some_and(Option::is_some));
+    let has_finished = has_finished || (is_all_heard && sound.is_some_and(|sound| sound.closing_drop > STILL_SPEAKING));
     let is_roughly_timed = script.kind == ScriptKind::Untimed;
     let only_lingers = has_finished && parts().all(|part| part.start < end);
     let allowed = if is_roughly_timed || only_lingers { CLOSING } else { OVERHANG };

@@ -1,7 +1,7 @@
 //! Whether a subtitle as a whole has the script's words. Case, line breaks and punctuation do not count.
 
-use crate::share::{MOST, NEARLY_ALL};
-use crate::words::{letters, likeness, share_within};
+use crate::share::{MOST, NEARLY_ALL, share_of};
+use crate::words::{is_latin, letters, likeness, share_within};
 
 const BOXES: [char; 5] = ['□', '▯', '☐', '⬜', '\u{fffd}'];
 
@@ -25,7 +25,9 @@ pub fn compare(seen: &str, cue: &str) -> Agreement {
     // OCR may take the outline that bridges a space for a hyphen or a dot.
     let is_break = |c: char| c.is_whitespace() || matches!(c, '-' | '.' | '·' | '_');
     let words = |text: &str| text.split(is_break).filter(|word| !letters(word).is_empty()).count();
-    let is_unspaced = words(cue) >= 4 && words(seen) * 3 <= words(cue);
+    // Chinese needs no spaces, though it may have some around a number or a name.
+    let is_unspaced =
+        share_of(&meant, |&letter| is_latin(letter)) >= MOST && words(cue) >= 4 && words(seen) * 3 <= words(cue);
     match () {
         _ if count(seen, &BOXES) > count(cue, &BOXES) => Agreement::Boxes,
         _ if has_mojibake(seen, cue) => Agreement::Mojibake,
@@ -83,5 +85,10 @@ mod tests {
         ] {
             assert_eq!(compare(seen, "L'été arrive demain à Nice !"), expected, "{seen}");
         }
+    }
+
+    #[test]
+    fn chinese_loses_nothing_with_its_spaces() {
+        assert_eq!(compare("这家店在2020年卖了49个面包", "这家店在 2020 年卖了 49 个面包"), Agreement::Same);
     }
 }

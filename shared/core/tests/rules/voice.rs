@@ -332,3 +332,13 @@ fn a_voice_that_breaks_off_long_after_the_picture_is_reported_at_its_end() {
     (tracks.picture.end, tracks.picture.cuts) = (at(4.0), Vec::new());
     assert_eq!(found_in(&verdict_on(tracks, &film.policy)), ["frozen_picture 4-12", "film_truncated 8-12"]);
 }
+
+#[test]
+fn a_last_cue_may_overrun_a_film_that_ends_just_after_its_last_word() {
+    let mut film = Fixture::new();
+    (film.picture.end, film.sound.as_mut().unwrap().end) = (at(11.6), at(11.6));
+    film.script.as_mut().unwrap().cues[2].end = at(13.2);
+    assert!(!film.found().concat().contains("film_truncated"));
+    film.said.as_mut().unwrap()[2].0 = "Nothing is left when".into();
+    assert!(film.found().concat().contains("film_truncated"));
+}
