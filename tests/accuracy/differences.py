@@ -141,7 +141,7 @@ def table(outcomes: list[Outcome]) -> str:
 def size_line(approvals: dict[Path, Path]) -> str:
     sizes = [(approval.stat().st_size / 1000, seconds_of(film), film.name) for film, approval in approvals.items()]
     size, seconds, name = max(sizes, key=lambda row: row[0] / max(row[1], 60))
-    return f"Largest approval (a film of over a minute counts by the minute): {size:.0f} kB for {seconds:.0f} s of {name}"
+    return f"Largest approval (a longer film counts by the minute): {size:.0f} kB for {seconds:.0f} s of {name}"
 
 
 def measure(frameaudit: str, folder: Path, jobs: int) -> int:
