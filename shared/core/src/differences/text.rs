@@ -64,6 +64,7 @@ impl<'a> Screens<'a> {
         let mut masks: Vec<Rect> = zones.map(|zone| zone.grown(FRAME.width, zone.height / 2)).collect();
         for side in [BEFORE, AFTER] {
             let is_unread = self.records[1 - side].lines.is_none();
+            let [just_then, within_reach] = [MOMENT / 2, REACH].map(|reach| near(1 - side, reach));
             for line in near(side, MOMENT).into_iter().filter(|line| line.is_caption || self.is_large(line)) {
                 // Captions that are grouped otherwise have other widths, and a line more or less.
                 let across = if line.is_caption { FRAME.width } else { line.area.height / 2 };
@@ -71,7 +72,7 @@ impl<'a> Screens<'a> {
                 // A line may come or go a little sooner in another take. In the middle of its stay, it is simply gone.
                 let is_amid =
                     !line.is_caption && line.span.start + REACH < times[side] && times[side] + REACH < line.span.end;
-                let others = near(1 - side, if is_amid { MOMENT / 2 } else { REACH });
+                let others = if is_amid { &just_then } else { &within_reach };
                 let has_counterpart = others.iter().any(|other| other.area.touches(reach));
                 if has_counterpart || line.span.length() < SECOND || (is_unread && line.is_caption) {
                     masks.push(line.area.grown(across, line.area.height / 3));
