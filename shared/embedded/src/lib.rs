@@ -5,6 +5,7 @@
 
 pub mod anchors;
 mod byte_pairs;
+mod convnet;
 mod download;
 mod int8;
 mod judge;

@@ -1,6 +1,6 @@
 //! From the detector's map of text likelihood to boxes.
 
-use super::network::Network;
+use crate::convnet::Network;
 use frameaudit_core::picture::rect::Rect;
 use frameaudit_core::picture::regions::{Region, regions};
 use frameaudit_engine::picture::{self, Picture};
@@ -15,7 +15,7 @@ pub(super) fn lines(model: &Network, picture: &Picture, scale: f32) -> Result<Ve
     let side = |length: u32| ((length as f32 * scale / 32.0).round() as u32).max(1) * 32;
     let small = picture::resize(picture, side(picture.width()), side(picture.height()));
     let (width, height) = (small.width() as usize, small.height() as usize);
-    let map = model.run(&small, width)?.into_data();
+    let map = super::run(model, &small, width, height)?.into_data();
     if map.len() != width * height {
         return Err("the text detector gave a map of another size than its picture".into());
     }

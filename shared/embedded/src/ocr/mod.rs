@@ -1,17 +1,18 @@
 //! PP-OCRv6: one model finds lines of text, and another reads each.
 
 mod detect;
-mod network;
 mod recognise;
 
 use crate::Memo;
+use crate::convnet::{Features, Network};
 use crate::weights::{DETECTOR, Models, RECOGNISER, Weights, WeightsError};
 use frameaudit_core::picture::rect::Rect;
 use frameaudit_core::picture::yuv::Yuv;
 use frameaudit_core::text::{Ocr, Reading};
 use frameaudit_engine::colour::Colour;
+use frameaudit_engine::picture::Picture;
 use frameaudit_engine::track_models::OcrModel;
-use network::Network;
+use rten_tensor::Tensor;
 use std::collections::BTreeMap;
 
 pub(crate) struct PaddleOcr {
@@ -80,4 +81,14 @@ impl OcrModel for PaddleOcr {
     fn weights(&self) -> BTreeMap<String, String> {
         self.hashes.clone()
     }
+}
+
+/// Both models take blue, green and red from -1 to 1. Past the picture's right edge they get mid grey.
+fn run(model: &Network, picture: &Picture, width: usize, height: usize) -> Result<Tensor<f32>, String> {
+    let mut input = Features::zeros(width, height, 3);
+    for (x, y, pixel) in picture.enumerate_pixels() {
+        let [red, green, blue] = pixel.0.map(|level| f32::from(level) / 127.5 - 1.0);
+        input.pixel_mut(x as usize, y as usize).copy_from_slice(&[blue, green, red]);
+    }
+    model.run(input)
 }

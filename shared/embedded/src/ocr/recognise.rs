@@ -1,6 +1,6 @@
 //! Reading one line: greedy CTC over the recogniser's output.
 
-use super::network::Network;
+use crate::convnet::Network;
 use crate::weights::{ALPHABET, Models, WeightsError};
 use frameaudit_core::text::Reading;
 use frameaudit_core::text::forced::{LEAST_LIKELY, Step};
@@ -45,7 +45,12 @@ fn listed_in(yaml: &[u8]) -> Result<Vec<String>, serde_yaml_ng::Error> {
 
 pub(super) fn line(model: &Network, alphabet: &[String], picture: &Picture) -> Result<Reading, String> {
     let width = (picture.width() * HEIGHT / picture.height().max(1)).clamp(16, WIDEST);
-    let steps = model.run(&picture::resize(picture, width, HEIGHT), width.next_multiple_of(8) as usize)?;
+    let steps = super::run(
+        model,
+        &picture::resize(picture, width, HEIGHT),
+        width.next_multiple_of(8) as usize,
+        HEIGHT as usize,
+    )?;
     if steps.shape().last() != Some(&alphabet.len()) {
         return Err("the text recogniser and its alphabet do not belong together".into());
     }
