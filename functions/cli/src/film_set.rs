@@ -5,7 +5,7 @@ use crate::table::table;
 use crate::terminal;
 use anyhow::Context;
 use frameaudit_core::document::json_text;
-use frameaudit_core::language::{Language, Phrase};
+use frameaudit_core::language::Phrase;
 use frameaudit_core::words::printable;
 use frameaudit_engine::out_folder::refuse_foreign;
 use frameaudit_engine::report::{self, Entry};
@@ -53,7 +53,11 @@ fn summary(entries: &[Entry]) -> String {
             verdict.score.map(|score| score.to_string()).unwrap_or_default(),
             format!("{}/{}", coverage.rules_checked, coverage.rules),
             format!("{}/{}", coverage.cues_checked, coverage.cues),
-            Language::En.text(coverage.voice_phrase()).trim_start_matches("voice ").into(),
+            match (coverage.heard, coverage.has_speech) {
+                (true, _) => "heard".into(),
+                (false, true) => "not understood".into(),
+                (false, false) => "not heard".into(),
+            },
             verdict.duration.to_string(),
             taken,
             verdict.defects().count().to_string(),

@@ -22,8 +22,8 @@ const LARGEST_FILM_GB: u64 = 7;
 const ROUND: Duration = Duration::from_secs(800);
 /// With the last, four hold an extractor for nearly an hour.
 const UNFINISHED_ROUNDS: u32 = 3;
-/// For each of reading and listening in the last round, which must end with whatever it has by then.
-const LAST_PERCEIVING_TIME: Duration = Duration::from_secs(360);
+/// For reading and listening in the last round, which must end with whatever it has by then.
+const LAST_PERCEIVING_TIME: Duration = Duration::from_secs(720);
 
 struct Extractor<'a> {
     function: &'a Function,

@@ -55,6 +55,14 @@ impl Parameters {
         Ok(Parameters { map, file: Mutex::new(file), tensors, source_sha256, epsilon })
     }
 
+    /// Takes the file's pages out of this process. They come back from the system's cache when they are next read.
+    pub fn page_out(&self) {
+        // SAFETY: the mapping is of a file and read-only, so every page comes back with the same bytes.
+        #[cfg(unix)]
+        #[allow(unsafe_code)]
+        let _ = unsafe { self.map.unchecked_advise(memmap2::UncheckedAdvice::DontNeed) };
+    }
+
     pub fn source_sha256(&self) -> Option<&String> {
         self.source_sha256.as_ref()
     }

@@ -71,11 +71,13 @@ pub(crate) fn affine(weights: &[f32], bias: Option<&[f32]>, input: &Tokens) -> R
     Ok(Tokens { count: input.count, values })
 }
 
+/// `log_counts` has the logarithm of how many tokens each key stands for, or is empty if each is only itself.
 /// `observe` gets each head's number and its shares: a row for each query.
 pub(crate) fn attend(
     queries: &Tokens,
     keys: &Tokens,
     values: &Tokens,
+    log_counts: &[f32],
     mut observe: impl FnMut(usize, &[f32]),
 ) -> Result<Tokens, String> {
     let mut mixed = vec![0.0; queries.values.len()];
@@ -85,6 +87,7 @@ pub(crate) fn attend(
         let scale = (HEAD as f32).sqrt().recip();
         multiply(&mut scores, queries.features(own()).transposed(), keys.features(own()), scale, None)?;
         for row in scores.chunks_exact_mut(keys.count) {
+            row.iter_mut().zip(log_counts).for_each(|(score, more)| *score += more);
             Softmax::new_mut(row).dispatch();
         }
         observe(head, &scores);
@@ -126,11 +129,18 @@ impl Parameters {
         Ok(())
     }
 
-    /// Adds what every token finds in all the others.
-    pub fn add_self_attention(&self, layer: &str, norm: &str, tokens: &mut Tokens) -> Result<(), String> {
+    /// Adds what every token finds in all the others. `log_counts` is as in [`attend`].
+    pub fn add_self_attention(
+        &self,
+        layer: &str,
+        norm: &str,
+        log_counts: &[f32],
+        tokens: &mut Tokens,
+    ) -> Result<(), String> {
         let input = self.normalised(&format!("{layer}.{norm}"), tokens)?;
         let project = |name: &str, input: &Tokens| self.linear(&format!("{layer}.self_attn.{name}_proj"), input);
-        let found = attend(&project("q", &input)?, &project("k", &input)?, &project("v", &input)?, |_, _| {})?;
+        let found =
+            attend(&project("q", &input)?, &project("k", &input)?, &project("v", &input)?, log_counts, |_, _| {})?;
         tokens.add(&project("out", &found)?);
         Ok(())
     }

@@ -1,8 +1,11 @@
 //! Frames as pixels: decoding, encoding, cutting and scaling.
 
+use fast_image_resize::images::{TypedImage, TypedImageRef};
+use fast_image_resize::pixels::U8x3;
+use fast_image_resize::{FilterType, ResizeAlg, ResizeOptions, Resizer};
 use frameaudit_core::picture::grey::Grey;
 use frameaudit_core::picture::rect::Rect;
-use image::imageops::{self, FilterType};
+use image::imageops;
 use jpeg_encoder::Encoder;
 
 pub use image::RgbImage as Picture;
@@ -54,7 +57,13 @@ pub fn crop(picture: &Picture, area: Rect) -> Picture {
 }
 
 pub fn resize(picture: &Picture, width: u32, height: u32) -> Picture {
-    imageops::resize(picture, width.max(1), height.max(1), FilterType::Triangle)
+    let (width, height, whole) = (width.max(1), height.max(1), "a picture has three bytes for each pixel");
+    let mut resized = Picture::new(width, height);
+    let from = TypedImageRef::<U8x3>::from_buffer(picture.width(), picture.height(), picture).expect(whole);
+    let mut to = TypedImage::from_buffer(width, height, &mut resized).expect(whole);
+    let options = ResizeOptions::new().resize_alg(ResizeAlg::Convolution(FilterType::Bilinear));
+    Resizer::new().resize_typed(&from, &mut to, &options).expect("nothing is cropped");
+    resized
 }
 
 pub fn luma(picture: &Picture) -> Grey {

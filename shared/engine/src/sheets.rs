@@ -58,12 +58,14 @@ impl Sheets {
     }
 
     pub fn finish(mut self) -> Vec<Sheet> {
-        self.close_sheet();
+        if !self.waiting.is_empty() {
+            self.close_sheet();
+        }
         self.done
     }
 
     fn close_sheet(&mut self) {
         let tiles = std::mem::take(&mut self.waiting);
-        self.done.extend(tiles.iter().collect::<Vec<_>>().chunks(TILES_A_SHEET).map(sheet_of));
+        self.done.push(sheet_of(&tiles.iter().collect::<Vec<_>>()));
     }
 }

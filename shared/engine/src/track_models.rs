@@ -6,7 +6,7 @@ use frameaudit_core::text::Ocr;
 use frameaudit_core::voice::Passage;
 use std::collections::BTreeMap;
 use std::sync::Arc;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 /// Loads a speech model when it is first needed, or says why it cannot.
 pub type OnDemand = Arc<dyn Fn() -> Result<Arc<dyn SpeechRecogniser>, String> + Send + Sync>;
@@ -22,16 +22,11 @@ pub struct TrackModels {
     pub missing_models: Vec<String>,
     /// How to get those.
     pub warnings: Vec<String>,
-    /// How long each of reading and listening may take for one film. What is left then is listed as not checked.
+    /// How long reading and listening may take for one film. What is left then is listed as not checked.
     pub time_limit: Option<Duration>,
 }
 
 impl TrackModels {
-    /// For work that begins now.
-    pub fn deadline(&self) -> Option<Instant> {
-        self.time_limit.map(|limit| Instant::now() + limit)
-    }
-
     /// Whether they have a model that `manifest` was made without, or with other weights.
     pub fn perceive_more_than(&self, manifest: &Manifest) -> bool {
         let has_other_weights = self.weights().iter().any(|(name, sha256)| manifest.weights.get(name) != Some(sha256));
@@ -75,5 +70,7 @@ pub trait SpeechRecogniser: Send + Sync {
     fn hear(&self, samples: &[f32], written: Option<Written>) -> Result<Passage, String>;
     /// For each of `texts`, the logarithm of the probability that up to 30 s say it.
     fn score(&self, samples: &[f32], language: &str, texts: &[String]) -> Result<Vec<f32>, String>;
+    /// Gives back memory after a film. It can be used again.
+    fn rest(&self);
     fn weights(&self) -> BTreeMap<String, String>;
 }

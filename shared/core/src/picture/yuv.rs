@@ -1,7 +1,7 @@
 //! A frame as it comes from the decoder.
 
 use super::rect::Rect;
-use crate::statistics::median;
+use crate::statistics::level_percentile;
 
 /// Luma, and the blue and red differences.
 pub type Colour = [u8; 3];
@@ -22,8 +22,9 @@ pub fn is_other_colour(a: Colour, b: Colour) -> bool {
 }
 
 /// Channel by channel.
-pub fn median_colour(colours: impl Iterator<Item = Colour> + Clone) -> Option<Colour> {
-    let channel = |at: usize| median(colours.clone().map(|colour| colour[at]));
+pub fn median_colour(colours: impl Iterator<Item = Colour>) -> Option<Colour> {
+    let colours: Vec<Colour> = colours.collect();
+    let channel = |at: usize| level_percentile(colours.iter().map(|colour| colour[at]), 50);
     Some([channel(0)?, channel(1)?, channel(2)?])
 }
 
@@ -64,12 +65,14 @@ impl Yuv {
         self.planes[y * self.width + x]
     }
 
+    #[inline]
     pub fn colour(&self, x: i32, y: i32) -> Colour {
         let (x, y) = self.nearest(x, y);
         let (size, tint) = (self.width * self.height, y / 2 * (self.width / 2) + x / 2);
         [self.planes[y * self.width + x], self.planes[size + tint], self.planes[size + size / 4 + tint]]
     }
 
+    #[inline]
     fn nearest(&self, x: i32, y: i32) -> (usize, usize) {
         (x.clamp(0, self.width as i32 - 1) as usize, y.clamp(0, self.height as i32 - 1) as usize)
     }
@@ -84,6 +87,10 @@ impl Yuv {
             let (left, top, stride) = (area.x as usize / step, area.y as usize / step, self.width / step);
             let mut sums = vec![0u16; width / step * factor];
             for y in 0..height / step {
+                if factor == 1 {
+                    planes.extend_from_slice(&self.planes[start + (top + y) * stride + left..][..width / step]);
+                    continue;
+                }
                 sums.fill(0);
                 for row in top + y * factor..top + (y + 1) * factor {
                     let levels = &self.planes[start + row * stride + left..];

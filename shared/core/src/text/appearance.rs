@@ -6,7 +6,7 @@ use super::ink::Ink;
 use crate::picture::rect::Rect;
 use crate::picture::yuv::{Colour, Yuv, distance, is_other_colour, median_colour};
 use crate::share::{LITTLE, MOST, SOME, share, share_of};
-use crate::statistics::percentile;
+use crate::statistics::{level_percentile, percentile};
 use serde::{Deserialize, Serialize};
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -69,10 +69,14 @@ impl Appearance {
 pub(super) fn contrast(frame: &Yuv, area: Rect) -> u8 {
     let (body, reach) = (area.grown(-area.height / 6, -area.height / 4), (area.height / 16).max(1));
     let cells = (body.width / (2 * area.height).max(1)).max(1);
+    let steps_along = |y: i32| {
+        let row: Vec<Colour> = (body.x - reach..body.right() + reach).map(|x| frame.colour(x, y)).collect();
+        row.windows(2 * reach as usize + 1).map(|run| distance(run[0], run[run.len() - 1])).collect()
+    };
+    let rows: Vec<Vec<u8>> = (body.y..body.bottom()).map(steps_along).collect();
     let in_cell = |cell: i32| {
-        let columns = body.x + body.width * cell / cells..body.x + body.width * (cell + 1) / cells;
-        let places = columns.flat_map(|x| (body.y..body.bottom()).map(move |y| (x, y)));
-        percentile(places.map(|(x, y)| distance(frame.colour(x - reach, y), frame.colour(x + reach, y))), 92)
+        let [first, end] = [cell, cell + 1].map(|cell| (body.width.max(0) * cell / cells) as usize);
+        level_percentile(rows.iter().flat_map(|row| &row[first..end]).copied(), 92)
     };
     percentile((0..cells).filter_map(in_cell), 30).unwrap_or(0)
 }

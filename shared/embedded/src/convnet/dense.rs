@@ -82,7 +82,7 @@ impl Dense {
         }
         let channels = input.channels;
         let mut padded = Features::to_overwrite(width, height, channels);
-        for (y, row) in padded.values.chunks_exact_mut(width * channels).enumerate() {
+        padded.values.par_chunks_exact_mut(width * channels).enumerate().for_each(|(y, row)| {
             let own =
                 y.checked_sub(down.padding_before).filter(|&y| y < input.height).map_or(&[][..], |y| input.row(y));
             let (before, rest) = row.split_at_mut(across.padding_before * channels);
@@ -90,7 +90,7 @@ impl Dense {
             before.fill(0.0);
             inside.copy_from_slice(own);
             after.fill(0.0);
-        }
+        });
         Cow::Owned(padded)
     }
 }

@@ -1,15 +1,15 @@
 //! Floats that start on a cache line. A vector that straddles two lines takes twice as long to load.
 
 use std::cmp::Reverse;
-use std::ops::{Deref, DerefMut};
+use std::ops::{Deref, DerefMut, Range};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
 const LINE_BYTES: usize = 64;
 const LINE: usize = LINE_BYTES / size_of::<f32>();
-/// The detector has no more than this many large values at once, of 5 MB each.
+/// The detector has no more than this many large values at once.
 const MOST_SPARES: usize = 6;
-/// The allocator keeps smaller blocks itself.
-const LARGE: usize = 32_768;
+/// The allocator keeps smaller blocks itself. Larger ones come only of a close look at a whole frame, which is rare.
+const WORTH_KEEPING: Range<usize> = 32_768..3_000_000;
 
 /// Large blocks would go back to the kernel, and having it clear them again took a fifth of the detector's time.
 /// The largest is first.
@@ -34,7 +34,7 @@ pub(crate) struct Floats {
 impl Floats {
     /// They hold whatever was last in their place, so each must be written before it is read.
     pub fn to_overwrite(length: usize) -> Floats {
-        let spare = if length >= LARGE { smallest_spare(length + LINE) } else { None };
+        let spare = if WORTH_KEEPING.contains(&length) { smallest_spare(length + LINE) } else { None };
         Floats::within(spare.unwrap_or_else(|| vec![0.0; length + LINE]), length)
     }
 
@@ -52,7 +52,7 @@ impl Floats {
 
 impl Drop for Floats {
     fn drop(&mut self) {
-        if self.length >= LARGE {
+        if WORTH_KEEPING.contains(&self.length) {
             let mut spares = spares();
             spares.push(std::mem::take(&mut self.storage));
             spares.sort_by_key(|spare| Reverse(spare.len()));

@@ -38,7 +38,7 @@ pub(super) fn sentence(model: &Parameters, ids: &[usize; LENGTH]) -> Result<Vec<
 fn encoder(model: &Parameters, tower: &str, mut tokens: Tokens) -> Result<Tokens, String> {
     model.add_positions(&format!("{tower}.embeddings.position_embedding.weight"), 0, &mut tokens)?;
     for layer in (0..LAYERS).map(|number| format!("{tower}.encoder.layers.{number}")) {
-        model.add_self_attention(&layer, "layer_norm1", &mut tokens)?;
+        model.add_self_attention(&layer, "layer_norm1", &[], &mut tokens)?;
         model.add_perceptron(&format!("{layer}.mlp"), &format!("{layer}.layer_norm2"), gelu, &mut tokens)?;
     }
     Ok(tokens)
@@ -54,7 +54,7 @@ fn attention_pool(model: &Parameters, head: &str, tokens: &Tokens) -> Result<Tok
         affine(weights, Some(bias), input)
     };
     let probe = Tokens { count: 1, values: model.tensor(&format!("{head}.probe"))?.to_vec() };
-    let attended = attend(&project(0, &probe)?, &project(1, tokens)?, &project(2, tokens)?, |_, _| {})?;
+    let attended = attend(&project(0, &probe)?, &project(1, tokens)?, &project(2, tokens)?, &[], |_, _| {})?;
     let mut pooled = model.linear(&format!("{head}.attention.out_proj"), &attended)?;
     model.add_perceptron(&format!("{head}.mlp"), &format!("{head}.layernorm"), gelu, &mut pooled)?;
     Ok(pooled)

@@ -205,6 +205,10 @@ impl SpeechRecogniser for SpeechModels {
         self.memo.remember(&key, || rten::thread_pool().run(|| self.log_probabilities(samples, language, texts)))
     }
 
+    fn rest(&self) {
+        self.whisper.parameters.page_out();
+    }
+
     fn weights(&self) -> BTreeMap<String, String> {
         BTreeMap::from([(self.name.clone(), self.sha256.clone())])
     }

@@ -10,11 +10,11 @@ const HOP: usize = 160;
 const BANDS: usize = 80;
 const SLICES: usize = 3000;
 
-/// Sound that is shorter than 30 s is followed by silence.
-pub(super) fn of(samples: &[f32]) -> Result<Tokens, String> {
+/// The first `count` slices. Sound that is shorter than 30 s is followed by silence.
+pub(super) fn of(samples: &[f32], count: usize) -> Result<Tokens, String> {
     let hann: Vec<f32> = (0..WINDOW).map(|at| 0.5 - 0.5 * (TAU * at as f32 / WINDOW as f32).cos()).collect();
     let last = SLICES * HOP - 1;
-    let slices = Tokens::from_fn(WINDOW, SLICES, |offset, slice| {
+    let slices = Tokens::from_fn(WINDOW, count, |offset, slice| {
         // Both ends are mirrored.
         let at = (slice * HOP + offset).abs_diff(WINDOW / 2);
         samples.get(last - at.abs_diff(last)).map_or(0.0, |sample| sample * hann[offset])
@@ -24,7 +24,7 @@ pub(super) fn of(samples: &[f32]) -> Result<Tokens, String> {
         if row < BINS { angle.cos() } else { angle.sin() }
     });
     let parts = affine(&waves.values, None, &slices)?;
-    let powers = Tokens::from_fn(BINS, SLICES, |bin, at| parts.at(bin, at).powi(2) + parts.at(BINS + bin, at).powi(2));
+    let powers = Tokens::from_fn(BINS, count, |bin, at| parts.at(bin, at).powi(2) + parts.at(BINS + bin, at).powi(2));
     let mut bands = affine(&Tokens::from_fn(BANDS, BINS, share_of_band).values, None, &powers)?;
     bands.values.iter_mut().for_each(|power| *power = power.max(1e-10).log10());
     let floor = bands.values.iter().copied().fold(f32::MIN, f32::max) - 8.0;

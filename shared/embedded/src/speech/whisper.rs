@@ -15,10 +15,18 @@ use std::sync::OnceLock;
 
 /// Those of whisper-tiny and whisper-base.
 const WIDTHS: [usize; 2] = [384, 512];
+/// The encoder's tokens in a window of 30 s.
+const STEPS: usize = 1500;
+const SAMPLES_A_STEP: usize = 320;
+/// Half a second. The silence that fills the rest of a window is thinned.
+const SILENCE_KEPT: usize = 25;
+/// Whisper never learnt to do without that silence, but a token in its middle can stand for each run of so many steps.
+/// Of 1,883 words in 19 films, 96% were then heard as with a token for every step.
+const SILENT_STEPS_A_TOKEN: usize = 11;
 const WORDS: &str = "model.decoder.embed_tokens.weight";
 
 pub(super) struct Whisper {
-    parameters: Parameters,
+    pub parameters: Parameters,
     /// Features of a token.
     width: usize,
     /// Of the encoder, and of the decoder.
@@ -46,6 +54,8 @@ struct Recall {
 pub(super) struct Decoder<'a> {
     model: &'a Whisper,
     layers: Vec<Recall>,
+    /// Of the sound's tokens.
+    log_counts: Vec<f32>,
 }
 
 /// What the decoder expects next.
@@ -83,14 +93,9 @@ impl Whisper {
     /// Encodes up to 30 s.
     pub fn listen(&self, samples: &[f32]) -> Result<Decoder<'_>, String> {
         let model = &self.parameters;
-        let mut sound = spectrogram::of(samples)?;
-        for (name, stride) in [("model.encoder.conv1", 1), ("model.encoder.conv2", 2)] {
-            sound = model.linear(name, &taps(&sound, sound.count, stride))?;
-            gelu(&mut sound.values);
-        }
-        model.add_positions("model.encoder.embed_positions.weight", 0, &mut sound)?;
+        let (mut sound, log_counts) = self.embedded(samples)?;
         for layer in (0..self.layers).map(|number| format!("model.encoder.layers.{number}")) {
-            model.add_self_attention(&layer, "self_attn_layer_norm", &mut sound)?;
+            model.add_self_attention(&layer, "self_attn_layer_norm", &log_counts, &mut sound)?;
             model.add_perceptron(&layer, &format!("{layer}.final_layer_norm"), gelu, &mut sound)?;
         }
         let sound = model.normalised("model.encoder.layer_norm", &sound)?;
@@ -103,7 +108,24 @@ impl Whisper {
                 own_values: Vec::new(),
             });
         }
-        Ok(Decoder { model: self, layers })
+        Ok(Decoder { model: self, layers, log_counts })
+    }
+
+    /// The encoder's tokens, and the logarithm of how many each stands for.
+    fn embedded(&self, samples: &[f32]) -> Result<(Tokens, Vec<f32>), String> {
+        let whole = (samples.len().div_ceil(SAMPLES_A_STEP) + SILENCE_KEPT).min(STEPS);
+        let mut sound = spectrogram::of(samples, 2 * (whole + 1).min(STEPS))?;
+        for (name, stride) in [("model.encoder.conv1", 1), ("model.encoder.conv2", 2)] {
+            sound = self.parameters.linear(name, &taps(&sound, sound.count, stride))?;
+            gelu(&mut sound.values);
+        }
+        let mut filled = Tokens::from_fn(self.width, STEPS, |feature, step| sound.at(feature, step.min(whole - 1)));
+        self.parameters.add_positions("model.encoder.embed_positions.weight", 0, &mut filled)?;
+        let runs =
+            (whole..STEPS).step_by(SILENT_STEPS_A_TOKEN).map(|first| first..STEPS.min(first + SILENT_STEPS_A_TOKEN));
+        let runs: Vec<Range<usize>> = (0..whole).map(|step| step..step + 1).chain(runs).collect();
+        let middle = |feature: usize, at: usize| filled.at(feature, runs[at].start + runs[at].len() / 2);
+        Ok((Tokens::from_fn(self.width, runs.len(), middle), runs.iter().map(|run| (run.len() as f32).ln()).collect()))
     }
 }
 
@@ -138,7 +160,7 @@ impl Decoder<'_> {
             recall.own_keys.extend(project("self_attn.k", &input)?.values);
             recall.own_values.extend(project("self_attn.v", &input)?.values);
             let (keys, values) = (side_by_side(&recall.own_keys, width), side_by_side(&recall.own_values, width));
-            let written = attend(&project("self_attn.q", &input)?, &keys, &values, |_, _| {})?;
+            let written = attend(&project("self_attn.q", &input)?, &keys, &values, &[], |_, _| {})?;
             state.add(&project("self_attn.out", &written)?);
 
             let input = model.normalised(&format!("{layer}.encoder_attn_layer_norm"), &state)?;
@@ -147,7 +169,13 @@ impl Decoder<'_> {
                     attention.push(shares.to_vec());
                 }
             };
-            let heard = attend(&project("encoder_attn.q", &input)?, &recall.sound_keys, &recall.sound_values, keep)?;
+            let heard = attend(
+                &project("encoder_attn.q", &input)?,
+                &recall.sound_keys,
+                &recall.sound_values,
+                &self.log_counts,
+                keep,
+            )?;
             state.add(&project("encoder_attn.out", &heard)?);
 
             model.add_perceptron(&layer, &format!("{layer}.final_layer_norm"), gelu, &mut state)?;

@@ -1,6 +1,7 @@
 //! The first stage: one decode of a film gives its measurements and its frames, each bound to its words.
 
 mod frames;
+mod listening;
 mod pass;
 mod second_look;
 mod tracks;
@@ -10,10 +11,11 @@ use crate::media::{MediaError, Probe, Tools, UnnamedFile};
 use crate::service::{Order, Unextracted};
 use crate::stills::Stills;
 use crate::store::file_sha256;
-use crate::track_models::TrackModels;
+use crate::track_models::{SpeechRecogniser, TrackModels};
 use crate::unnamed_store::UnnamedStore;
 use frameaudit_core::align::Alignment;
 use frameaudit_core::document::{Document, digest};
+use frameaudit_core::film::damage::Damage;
 use frameaudit_core::judging::manifest::{Film, Manifest, PERCEPTION, ScriptSource};
 use frameaudit_core::record::{RECORD_NAME, Record};
 use frameaudit_core::rules;
@@ -22,6 +24,7 @@ use frameaudit_core::time::{SECOND, Time};
 use frameaudit_core::words::printable;
 use std::path::Path;
 use std::sync::Arc;
+use std::time::Instant;
 
 /// Where a film's words come from.
 #[derive(Clone)]
@@ -111,10 +114,11 @@ fn extract_blocking(
     }
     let track_models = &request.track_models;
     let ocr = track_models.ocr.as_deref().map(|ocr| ocr as _);
-    let pass =
-        pass::Plan { probe: &probe, script: script.as_ref(), ocr, deadline: track_models.deadline(), tools, progress }
-            .run()?;
-    let pass::Pass { scan, mut kept, frame_rate, complaint, damage, recording, flashes, text, sheets } = pass;
+    let deadline = track_models.time_limit.map(|limit| Instant::now() + limit);
+    let plan = pass::Plan { probe: &probe, script: script.as_ref(), ocr, deadline, tools, progress };
+    let (pass, heard) = watch_and_listen(&plan, track_models.recogniser.as_deref())?;
+    let pass::Pass { scan, mut kept, frame_rate, complaint, lost, flashes, text, sheets } = pass;
+    let complaint = complaint.or(heard.complaint.clone());
     warnings.extend(complaint.map(|cause| format!("the film is damaged in places (ffmpeg: {cause})")));
     let sha256 = file_sha256(&probe.path).map_err(MediaError::Unreadable)?;
     if script
@@ -127,10 +131,11 @@ fn extract_blocking(
 
     let sources = tracks::Sources {
         scan: &scan,
-        recording: recording.as_ref(),
+        heard: &heard,
         script: script.as_ref(),
         is_track: source.as_ref().is_some_and(|source| source.is_track),
         track_models,
+        deadline,
         tools,
     };
     let mut tracks = sources.tracks(text, &mut kept, &mut warnings)?;
@@ -140,7 +145,7 @@ fn extract_blocking(
     let spans = |is_blank: bool| strays.iter().filter(move |stray| stray.is_blank == is_blank).map(|stray| stray.span);
     (tracks.picture.stray_frames, tracks.picture.stray_shots) = (spans(true).collect(), spans(false).collect());
     tracks.picture.strobes = strobes;
-    tracks.damage = damage;
+    tracks.damage = Damage { picture: lost, ..heard.damage.clone() };
 
     let (width, height) = (scan.bounds.width as usize, scan.bounds.height as usize);
     let mut manifest = Manifest {
@@ -163,10 +168,24 @@ fn extract_blocking(
     for (place, suspected) in rules::questions_for_witness(&manifest, &film) {
         manifest.frames[place].suspected.push(suspected);
     }
-    let record = Record { sheets, spectrum: sources.spectrum(&tracks)?, ..Record::of(&film, &manifest.film.sha256) };
+    let record = Record { sheets, spectrum: sources.spectrum()?, ..Record::of(&film, &manifest.film.sha256) };
     images.write(RECORD_NAME, &record.to_json()).map_err(MediaError::Scratch)?;
     warnings.extend(track_models.warnings.iter().cloned());
     Ok(Extraction { manifest: Manifest { tracks: Some(Box::new(tracks)), warnings, ..manifest }, images })
+}
+
+fn watch_and_listen(
+    plan: &pass::Plan,
+    recogniser: Option<&dyn SpeechRecogniser>,
+) -> Result<(pass::Pass, listening::Heard), MediaError> {
+    let pass::Plan { probe, deadline, .. } = *plan;
+    std::thread::scope(|scope| {
+        // If the picture fails, the listening stops.
+        let (tools, _cancel) = plan.tools.cancellable();
+        let listener = scope.spawn(move || listening::listen(probe, recogniser, deadline, &tools));
+        let pass = plan.run()?;
+        Ok((pass, listener.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))?))
+    })
 }
 
 /// A film with words and no voice may be meant so, and its makers should know all the same.

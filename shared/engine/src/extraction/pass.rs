@@ -1,9 +1,8 @@
 //! Streams a decode through the scan and the text tracker, and keeps the frames that may be wanted afterwards.
 
-use crate::media::{Decoder, Ending, MediaError, Probe, Recording, Spool, Tools, Wanted};
+use crate::media::{Decoder, Ending, MediaError, Probe, Spool, Tools, Wanted};
 use crate::sheets::Sheets;
 use frameaudit_core::film::candidates::{Candidate, Keeper};
-use frameaudit_core::film::damage::Damage;
 use frameaudit_core::film::flashes::FlashWatch;
 use frameaudit_core::film::scan::{Scan, Scanner, TICK, Tick};
 use frameaudit_core::picture::grey::Grey;
@@ -14,16 +13,19 @@ use frameaudit_core::text::{Ocr, TextTrack, TickFrame, Tracker};
 use frameaudit_core::time::{Span, Time};
 use std::cell::OnceCell;
 use std::rc::Rc;
-use std::sync::Arc;
+use std::sync::{Arc, mpsc};
 use std::time::Instant;
+
+/// So that ffmpeg goes on while the OCR works. A frame takes up to 3 MB, or 5.5 if it is square.
+const FRAMES_AHEAD: usize = 12;
 
 pub(super) struct Pass {
     pub scan: Scan,
     pub kept: Kept,
     pub frame_rate: f64,
     pub complaint: Option<String>,
-    pub damage: Damage,
-    pub recording: Option<Recording>,
+    /// The stretches that damage has cost.
+    pub lost: Vec<Span>,
     pub flashes: FlashWatch,
     pub text: Option<TextTrack>,
     pub sheets: Vec<Sheet>,
@@ -77,21 +79,8 @@ pub(super) struct Plan<'a> {
 
 impl Plan<'_> {
     pub fn run(&self) -> Result<Pass, MediaError> {
-        let sound_stream = self.probe.sound_stream;
-        let outcome = match self.decode(sound_stream) {
-            Err(MediaError::Damaged(cause)) if self.tools.adapt_to(&cause) => self.decode(sound_stream),
-            outcome => outcome,
-        };
-        // Sound that cannot be decoded must not cost the picture its audit.
-        let outcome = match outcome {
-            Err(MediaError::Damaged(cause)) if sound_stream.is_some() => self.decode(None).map(|mut pass| {
-                pass.damage.has_lost_sound = true;
-                Pass { complaint: Some(format!("its sound cannot be decoded: {cause}")), ..pass }
-            }),
-            Err(MediaError::NoDecoder(_)) if sound_stream.is_some() => self.decode(None).map(|mut pass| {
-                pass.damage.missing_decoder = self.probe.sound_codec.clone();
-                pass
-            }),
+        let outcome = match self.decode() {
+            Err(MediaError::Damaged(cause)) if self.tools.adapt_to(&cause) => self.decode(),
             outcome => outcome,
         };
         outcome.map_err(|error| match error {
@@ -102,18 +91,25 @@ impl Plan<'_> {
         })
     }
 
-    fn decode(&self, sound_stream: Option<usize>) -> Result<Pass, MediaError> {
-        let mut decoder = Decoder::start(self.probe, Wanted::Ticks { sound_stream }, self.tools)?;
+    fn decode(&self) -> Result<Pass, MediaError> {
+        let mut decoder = Decoder::start(self.probe, Wanted::Ticks, self.tools)?;
         let mut ticker: Option<Ticker> = None;
-        while let Some((timestamp, frame)) = decoder.next()? {
-            (self.progress)(timestamp, self.probe.expected_length);
-            let decoded = Rc::new(Decoded { timestamp, frame: Arc::new(frame), sketch: OnceCell::new() });
-            let ticker = match &mut ticker {
-                Some(ticker) => ticker,
-                None => ticker.insert(Ticker::new(decoded.clone(), self)?),
-            };
-            ticker.show(decoded)?;
-        }
+        std::thread::scope(|scope| {
+            let (ahead, frames) = mpsc::sync_channel(FRAMES_AHEAD);
+            let mut decoded = std::iter::from_fn(|| decoder.next().transpose());
+            scope.spawn(move || decoded.try_for_each(|frame| ahead.send(frame).ok()));
+            for next in frames {
+                let (timestamp, frame) = next?;
+                (self.progress)(timestamp, self.probe.expected_length);
+                let decoded = Rc::new(Decoded { timestamp, frame: Arc::new(frame), sketch: OnceCell::new() });
+                let ticker = match &mut ticker {
+                    Some(ticker) => ticker,
+                    None => ticker.insert(Ticker::new(decoded.clone(), self)?),
+                };
+                ticker.show(decoded)?;
+            }
+            Ok::<_, MediaError>(())
+        })?;
         let ending = decoder.finish()?;
         ticker.ok_or(MediaError::NoPicture)?.finish(ending)
     }
@@ -193,7 +189,7 @@ impl<'a> Ticker<'a> {
 
     fn finish(
         mut self,
-        Ending { picture_end: end, frame_rate, complaint, lost, recording, flashes }: Ending,
+        Ending { picture_end: end, frame_rate, complaint, lost, flashes }: Ending,
     ) -> Result<Pass, MediaError> {
         while self.next_tick + TICK / 2 < end {
             self.tick(self.next_tick)?;
@@ -206,15 +202,12 @@ impl<'a> Ticker<'a> {
         let text = self.tracker.map(|tracker| tracker.finish(self.unread_from.unwrap_or(end)));
         let text = text.transpose().map_err(MediaError::Model)?;
         let text = text.map(|text| TextTrack { unread_from: self.unread_from, ..text });
-        let has_lost_sound = complaint.is_some() && recording.as_ref().is_some_and(Recording::is_empty);
-        let damage = Damage { picture: lost, has_lost_sound, missing_decoder: None };
         Ok(Pass {
             scan: self.scanner.finish(end),
             kept: self.kept,
             frame_rate,
             complaint,
-            damage,
-            recording,
+            lost,
             flashes,
             text,
             sheets: self.sheets.finish(),

@@ -1,9 +1,10 @@
-//! Completes a film's tracks after its decode: its sound and its voice, its script, and a second look at any doubt.
+//! Completes a film's tracks once it has been read and heard: its script, and a second look at any doubt.
 
+use super::listening::Heard;
 use super::pass::Kept;
 use super::second_look::SecondLook;
 use super::transcription::Transcriber;
-use crate::media::{MediaError, Recording, Tools};
+use crate::media::{MediaError, Tools};
 use crate::track_models::TrackModels;
 use frameaudit_core::align::place_untimed;
 use frameaudit_core::align::tracks::{ScriptKind, ScriptTrack, Tracks};
@@ -12,14 +13,16 @@ use frameaudit_core::record::Spectrum;
 use frameaudit_core::script::{Cue, Scene, Script};
 use frameaudit_core::text::TextTrack;
 use frameaudit_core::time::{Span, Time};
+use std::time::Instant;
 
 pub(super) struct Sources<'a> {
     pub scan: &'a Scan,
-    pub recording: Option<&'a Recording>,
+    pub heard: &'a Heard,
     pub script: Option<&'a Script>,
     /// The script is a track, which the player draws.
     pub is_track: bool,
     pub track_models: &'a TrackModels,
+    pub deadline: Option<Instant>,
     pub tools: &'a Tools,
 }
 
@@ -33,14 +36,13 @@ impl Sources<'_> {
         let script = self.script.map(|script| self.script_track(script));
         let drawn = script.iter().filter(|script| script.kind == ScriptKind::Subtitles).flat_map(|script| &script.cues);
         let drawn: Vec<Span> = drawn.map(Cue::span).collect();
-        let sound = self.recording.map(Recording::track).transpose();
-        let sound = sound.map_err(MediaError::Scratch)?.flatten();
-        let transcriber = match (&self.track_models.recogniser, self.recording, &sound) {
+        let Heard { recording, sound, voice, .. } = self.heard;
+        let transcriber = match (&self.track_models.recogniser, recording, sound) {
             (Some(recogniser), Some(recording), Some(sound)) => Some(Transcriber {
                 recogniser: recogniser.as_ref(),
                 recording,
                 sound,
-                deadline: self.track_models.deadline(),
+                deadline: self.deadline,
                 tools: self.tools,
             }),
             _ => None,
@@ -49,7 +51,7 @@ impl Sources<'_> {
         let mut tracks = Tracks {
             picture: self.scan.track(&drawn),
             text: text.map(|text| TextTrack { is_weak, ..text }),
-            voice: transcriber.as_ref().map(Transcriber::track).transpose()?,
+            voice: voice.clone(),
             sound: sound.clone(),
             ..Tracks::default()
         };
@@ -64,8 +66,8 @@ impl Sources<'_> {
         Ok(tracks)
     }
 
-    pub fn spectrum(&self, tracks: &Tracks) -> Result<Spectrum, MediaError> {
-        let Some((recording, sound)) = self.recording.zip(tracks.sound.as_ref()) else {
+    pub fn spectrum(&self) -> Result<Spectrum, MediaError> {
+        let Some((recording, sound)) = self.heard.recording.as_ref().zip(self.heard.sound.as_ref()) else {
             return Ok(Spectrum::default());
         };
         Ok(Spectrum::of(recording.samples(Span::new(Time::ZERO, sound.end), 1.0).map_err(MediaError::Scratch)?))

@@ -75,6 +75,8 @@ impl Transcriber<'_> {
         let of_words = self.in_time(trials).map(|trial| best.score(trial));
         let scored = self.in_time(buried).map(|trial| self.score(trial)).chain(of_words).collect::<Result<_, _>>()?;
         tracks.voice.get_or_insert_default().scored = scored;
+        self.recogniser.rest();
+        best.recogniser.rest();
         Ok(())
     }
 

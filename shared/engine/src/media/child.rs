@@ -12,12 +12,13 @@ use std::sync::{Arc, mpsc};
 use std::thread::{self, JoinHandle};
 use std::time::Duration;
 
-/// Where ffmpeg and ffprobe are, and the switch that stops whatever they are doing.
+/// Where ffmpeg and ffprobe are, and the switches that stop whatever they are doing.
 #[derive(Clone, Default)]
 pub struct Tools {
     /// `None` searches the `PATH`.
     folder: Option<PathBuf>,
-    cancelled: Arc<AtomicBool>,
+    /// Any one of them is enough.
+    switches: Vec<Arc<AtomicBool>>,
     /// ffmpeg has turned out to be older than 5.1, and to lack `-fps_mode`.
     pub(super) lacks_fps_mode: Arc<AtomicBool>,
 }
@@ -36,15 +37,16 @@ impl Tools {
         Tools { folder, ..Tools::default() }
     }
 
-    /// The same tools with a switch of their own.
+    /// The same tools with one more switch, which is theirs alone.
     pub(crate) fn cancellable(&self) -> (Tools, CancelOnDrop) {
-        let tools = Tools { cancelled: Arc::default(), ..self.clone() };
-        let guard = CancelOnDrop(tools.cancelled.clone());
-        (tools, guard)
+        let (mut tools, switch) = (self.clone(), Arc::<AtomicBool>::default());
+        tools.switches.push(switch.clone());
+        (tools, CancelOnDrop(switch))
     }
 
     pub(crate) fn check_cancelled(&self) -> Result<(), MediaError> {
-        if self.cancelled.load(Ordering::Relaxed) { Err(MediaError::Cancelled) } else { Ok(()) }
+        let is_cancelled = self.switches.iter().any(|switch| switch.load(Ordering::Relaxed));
+        if is_cancelled { Err(MediaError::Cancelled) } else { Ok(()) }
     }
 
     pub(super) fn bare_command(&self, tool: &str) -> Command {
@@ -92,9 +94,8 @@ impl Tools {
             kept
         });
         let (orders, received) = mpsc::channel();
-        let cancelled = self.cancelled.clone();
-        let watched = tool.clone();
-        let watchdog = thread::spawn(move || watch(child, watched, limit, &watched_progress, &cancelled, &received));
+        let (tools, watched) = (self.clone(), tool.clone());
+        let watchdog = thread::spawn(move || watch(child, watched, limit, &watched_progress, &tools, &received));
         Ok((Running { tool, progress, orders: Some(orders), threads: Some((watchdog, complaints)) }, stdout))
     }
 
@@ -121,7 +122,7 @@ fn watch(
     tool: String,
     limit: Duration,
     progress: &Progress,
-    cancelled: &AtomicBool,
+    tools: &Tools,
     orders: &mpsc::Receiver<()>,
 ) -> Result<ExitStatus, MediaError> {
     let mut pause = Duration::from_millis(50);
@@ -131,8 +132,8 @@ fn watch(
             Err(mpsc::RecvTimeoutError::Timeout) => {}
             Err(mpsc::RecvTimeoutError::Disconnected) => break MediaError::Cancelled,
         }
-        if cancelled.load(Ordering::Relaxed) {
-            break MediaError::Cancelled;
+        if let Err(cancelled) = tools.check_cancelled() {
+            break cancelled;
         }
         match child.try_wait() {
             Ok(Some(status)) => return Ok(status),

@@ -1,9 +1,9 @@
-//! The one decode of a film: upright frames with square pixels, each with its own timestamp.
+//! The one decode of a film's picture: upright frames with square pixels, each with its own timestamp.
 
 use super::child::Running;
 use super::miniatures::Miniatures;
 use super::progress::{LONGEST_STALL, Output};
-use super::{MediaError, Probe, Recording, Tools};
+use super::{MediaError, Probe, Tools};
 use frameaudit_core::film::damage::DecodeLog;
 use frameaudit_core::film::flashes::FlashWatch;
 use frameaudit_core::film::scan::TICK;
@@ -60,14 +60,13 @@ pub(crate) struct Decoder {
     is_full_range: bool,
     first: Option<i64>,
     expected_length: Option<Time>,
-    recording: Option<Recording>,
     miniatures: Option<Miniatures>,
 }
 
 #[derive(Clone, Copy)]
 pub(crate) enum Wanted<'a> {
-    /// A frame for each tick at least, a miniature of every frame, and the sound.
-    Ticks { sound_stream: Option<usize> },
+    /// A frame for each tick at least, and a miniature of every frame.
+    Ticks,
     /// Only these frames, counting from 0.
     Numbers(&'a [usize]),
 }
@@ -82,7 +81,6 @@ pub(crate) struct Ending {
     pub complaint: Option<String>,
     /// The stretches that it cost.
     pub lost: Vec<Span>,
-    pub recording: Option<Recording>,
     pub flashes: FlashWatch,
 }
 
@@ -95,12 +93,8 @@ impl Decoder {
         command.args(["-map", &format!("0:{}", probe.video_stream), "-vf", &filters(wanted, probe)]);
         command.args(tools.every_frame()).arg("pipe:1");
 
-        let (mut miniatures, mut recording) = (None, None);
-        if let Wanted::Ticks { sound_stream } = wanted {
-            miniatures = Some(Miniatures::start(&mut command, probe, tools).map_err(MediaError::Scratch)?);
-            let started = sound_stream.map(|stream| Recording::start(&mut command, stream, probe));
-            recording = started.transpose().map_err(MediaError::Scratch)?;
-        }
+        let miniatures = matches!(wanted, Wanted::Ticks).then(|| Miniatures::start(&mut command, probe, tools));
+        let miniatures = miniatures.transpose().map_err(MediaError::Scratch)?;
 
         let (pass, passed) = mpsc::channel();
         let printed = Arc::<Mutex<Printed>>::default();
@@ -130,7 +124,6 @@ impl Decoder {
             is_full_range: probe.is_full_range,
             first: None,
             expected_length: probe.expected_length,
-            recording,
             miniatures,
         })
     }
@@ -196,7 +189,7 @@ impl Decoder {
             steps if last > first && !holds_frames => steps as f64 * 1e6 / last.saturating_sub(first) as f64,
             _ => all.len() as f64 / picture_end.seconds(),
         };
-        Ok(Ending { picture_end, frame_rate, complaint, lost, recording: self.recording, flashes })
+        Ok(Ending { picture_end, frame_rate, complaint, lost, flashes })
     }
 }
 

@@ -1,12 +1,12 @@
-//! A film's sound, as a second output of its one decode. It waits on disk.
+//! A film's sound, decoded. It waits on disk.
 
-use super::{Probe, UnnamedFile};
+use super::progress::LONGEST_STALL;
+use super::{MediaError, Probe, Tools, UnnamedFile};
 use frameaudit_core::limits::LONGEST_FILM;
 use frameaudit_core::time::{Span, Time};
 use frameaudit_core::voice::{Gauge, Layout, SAMPLE_RATE, SoundTrack};
 use std::fs::File;
 use std::io::{self, BufReader, Read, Seek, SeekFrom};
-use std::process::Command;
 
 /// Samples of each channel over which it is decided whether they cancel: half a second, which has a word or two.
 const MIXED_AT_ONCE: usize = SAMPLE_RATE / 2;
@@ -27,14 +27,19 @@ fn read_samples(file: &mut impl Read, count: usize) -> io::Result<Vec<i16>> {
 }
 
 impl Recording {
-    /// Adds the output to ffmpeg's command. Gaps in the sound become silence, so that it keeps time with the picture.
-    pub(super) fn start(command: &mut Command, stream: usize, probe: &Probe) -> io::Result<Recording> {
+    /// With what ffmpeg complained of on the way. Gaps in the sound become silence, so that it keeps time with the picture.
+    pub fn of(probe: &Probe, stream: usize, tools: &Tools) -> Result<(Recording, Option<String>), MediaError> {
         let (layout, picture_delay) = (Layout::holding(probe.sound_channels), probe.picture_delay);
-        let file = UnnamedFile::new()?;
+        let file = UnnamedFile::new().map_err(MediaError::Scratch)?;
+        let mut command = tools.command("ffmpeg", &["-nostdin", "-progress", "pipe:1"], &probe.path);
         let resample = format!("aresample={SAMPLE_RATE}:async=1:min_hard_comp=0.01:first_pts=0");
         command.args(["-map", &format!("0:{stream}"), "-af", &resample, "-ac", &layout.count().to_string()]);
         command.args(["-t", &LONGEST_FILM.seconds().to_string(), "-f", "s16le"]).args(file.as_output());
-        Ok(Recording { file, layout, picture_delay })
+        // In MPEG-TS, ffmpeg counts time from the first of the streams that it is asked for.
+        command.args(["-map", &format!("0:{}", probe.video_stream), "-c", "copy", "-f", "null", "-"]);
+        let (running, mut progress) = tools.spawn(command, LONGEST_STALL, |_| false)?;
+        io::copy(&mut progress, &mut io::sink()).map_err(MediaError::Unreadable)?;
+        Ok((Recording { file, layout, picture_delay }, running.finish()?))
     }
 
     pub fn is_empty(&self) -> bool {

@@ -72,7 +72,10 @@ impl<'a> Block<'a> {
     pub fn letter_count(&self) -> usize {
         match self.is_legible() {
             true if !self.has_hidden_middle => letter_count(&letters(&self.text)),
-            true => (self.area.width * 2 / self.line_height().max(1)) as usize,
+            true => {
+                let seen: i32 = self.lines.iter().map(|line| line.area.width).sum();
+                letter_count(&letters(&self.text)) * self.area.width as usize / seen.max(1) as usize
+            }
             false => self.lines.iter().map(|line| line.letter_count()).sum(),
         }
     }

@@ -36,20 +36,23 @@ fn a_caption_that_is_faint_tiny_hidden_or_gone_too_fast_is_unreadable() {
 
 #[test]
 fn centred_captions_behind_one_obstacle_are_hidden_and_the_columns_of_a_table_are_not() {
-    let with_ends = |ends: [[&str; 2]; 3]| {
+    let with_ends = |ends: [[&str; 2]; 3], looseness: i32| {
         let mut film = Fixture { said: None, ..Fixture::unscripted() };
         film.text.lines.clear();
         for (scene, [start, end]) in ends.into_iter().enumerate() {
             let [mut left, mut right] = [start, end].map(|text| line(text, turn(scene), SUBTITLE_ROW));
             (left.area.x, right.area.x) = (540 - left.area.width, 740);
-            film.text.lines.extend([left, right].map(|own| Line { appearance: Default::default(), ..own }));
+            let boxed = |own: Line| Line { appearance: Default::default(), area: own.area.grown(0, looseness), ..own };
+            film.text.lines.extend([left, right].map(boxed));
         }
         film.found()
     };
     let hidden = [["Fresh bread le", "en at the dawn"], ["The bake", "ore noon"], ["Nothing is", "op closes."]];
-    assert_eq!(with_ends(hidden), ["subtitle_unreadable 1-12"]);
+    for looseness in [0, 25] {
+        assert_eq!(with_ends(hidden, looseness), ["subtitle_unreadable 1-12"], "boxes {looseness} px too tall");
+    }
     assert_eq!(
-        with_ends([["Sourdough bread", "4 euros"], ["Rye", "3 euros a loaf"], ["Poppy rolls", "free"]]),
+        with_ends([["Sourdough bread", "4 euros"], ["Rye", "3 euros a loaf"], ["Poppy rolls", "free"]], 0),
         NOTHING
     );
 }
