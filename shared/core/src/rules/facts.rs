@@ -1,6 +1,7 @@
 //! What the rules see.
 
 use super::{Check, Doubt, Suspicion, Why};
+use crate::align::roles::{LEAST_CAPTIONS, share_a_style};
 use crate::align::tracks::ScriptKind;
 use crate::align::{Alignment, Block, CueMatch, TextMatch};
 use crate::judging::inspection::Inspection;
@@ -9,7 +10,7 @@ use crate::judging::observation::Outcome;
 use crate::judging::repeats::RepeatPass;
 use crate::language::Phrase;
 use crate::policy::{Policy, Subtitles};
-use crate::share::{SOME, share};
+use crate::share::{HALF, SOME, share};
 use crate::spec::Spec;
 use crate::statistics::median;
 use crate::text::{Line, TextTrack};
@@ -144,6 +145,32 @@ impl<'a> Facts<'a> {
     pub(super) fn resting_on_written_words(&self, checks: Vec<Check>) -> Vec<Check> {
         let are_captions = self.film.meant.iter().any(|utterance| utterance.caption.is_some());
         if are_captions { self.resting_on_captions(checks) } else { checks }
+    }
+
+    /// For faults of the voice, once each is whole. A sign or a label gets among the captions now and then, and nobody
+    /// says it. So an unheard text or two accuse the voice only if they take turns with heard captions of their style.
+    pub(super) fn unless_on_labels(&self, checks: Vec<Check>) -> Vec<Check> {
+        let captions = || self.film.meant.iter().filter_map(|own| Some((own, &self.film.captions.main[own.caption?])));
+        let heard = || captions().filter(|(own, _)| own.is_heard()).map(|(_, block)| block);
+        let takes_its_turn = |block: &Block| {
+            heard().any(|other| share_a_style(block, other))
+                && heard().all(|other| block.span.share_in(other.span) < HALF)
+        };
+        let rests_on_labels = |span: Span| {
+            let unheard = captions().filter(|(own, _)| own.is_unheard() && own.span.gap(span) <= MOMENT);
+            let mut odd: Vec<&Block> = Vec::new();
+            for (_, block) in unheard.filter(|(_, block)| !takes_its_turn(block)) {
+                if odd.len() < LEAST_CAPTIONS && odd.iter().all(|other| other.differs_from(block)) {
+                    odd.push(block);
+                }
+            }
+            (1..LEAST_CAPTIONS).contains(&odd.len()) && !self.are_subtitles_declared()
+        };
+        let doubted = |check: Check| {
+            let may_be_labels = matches!(&check, Check::Suspected(fault) if rests_on_labels(fault.span));
+            check.doubted_if(Doubt::MayBeNoCaption, may_be_labels)
+        };
+        checks.into_iter().map(doubted).collect()
     }
 
     /// The detector boxes lattices and foliage too. A line that cannot be read is a marred caption, and not such a

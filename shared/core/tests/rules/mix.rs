@@ -1,6 +1,8 @@
 //! The levels of a film's sound: silence, music over the voice, uneven sentences and one-sided stereo.
 
 use crate::fixture::*;
+use frameaudit_core::rule::Rule;
+use frameaudit_core::rules::Doubt;
 use frameaudit_core::time::{Span, Time};
 use frameaudit_core::voice::Balance;
 use frameaudit_core::voice::curve::STEP;
@@ -28,6 +30,8 @@ fn five_seconds_of_nothing_are_dead_air_unless_music_plays_or_nobody_narrates() 
     };
     assert_eq!(lasting(18.0, -90.0).found(), ["dead_air 12-18"]);
     assert_eq!(lasting(16.0, -90.0).found(), NOTHING);
+    let with_end_card = lasting(17.0, -90.0);
+    assert_eq!((with_end_card.found(), with_end_card.notes()), (vec![], vec![(Rule::DeadAir, Doubt::MayBeMeant)]));
     assert_eq!(lasting(18.0, -52.0).found(), NOTHING);
     assert_eq!(Fixture { said: Some(Vec::new()), ..lasting(18.0, -90.0) }.found(), NOTHING);
     let mut declared = lasting(18.0, -90.0);

@@ -2,6 +2,7 @@ use crate::fixture::*;
 use frameaudit_core::align::place_untimed;
 use frameaudit_core::align::tracks::{ScriptKind, ScriptTrack};
 use frameaudit_core::rule::Rule;
+use frameaudit_core::rules::Doubt;
 use frameaudit_core::script::Scene;
 use frameaudit_core::time::Span;
 use frameaudit_core::voice::{Passage, VoiceTrack};
@@ -341,4 +342,21 @@ fn a_last_cue_may_overrun_a_film_that_ends_just_after_its_last_word() {
     assert!(!film.found().concat().contains("film_truncated"));
     film.said.as_mut().unwrap()[2].0 = "Nothing is left when".into();
     assert!(film.found().concat().contains("film_truncated"));
+}
+
+#[test]
+fn a_text_or_two_that_nobody_says_may_be_labels_and_three_are_captions() {
+    let under_other_words = |shown: [usize; 3]| {
+        let mut film = Fixture::unscripted();
+        let said = [
+            "Our trains now run every ten minutes.",
+            "Tickets can be bought on any phone.",
+            "Children always travel without paying.",
+        ];
+        film.said = Some(said.into_iter().enumerate().map(|(scene, text)| (text.to_owned(), turn(scene))).collect());
+        film.text.lines = (0..3).map(|scene| line(SENTENCES[shown[scene]], turn(scene), SUBTITLE_ROW)).collect();
+        (film.found(), film.notes())
+    };
+    assert_eq!(under_other_words([0, 1, 2]), (vec!["voice_mismatch 1-12".to_owned()], vec![]));
+    assert_eq!(under_other_words([0, 1, 0]), (vec![], vec![(Rule::VoiceMismatch, Doubt::MayBeNoCaption)]));
 }

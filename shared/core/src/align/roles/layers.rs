@@ -111,8 +111,8 @@ pub(super) fn share_a_place(a: &Block, b: &Block) -> bool {
     ratio(a.line_height(), b.line_height()) > HALF && anchors.iter().any(|(a, b)| share((a - b).abs(), height) <= HALF)
 }
 
-/// Whether they are also centred on one line or begin at one, and have one colour.
-fn share_a_style(a: &Block, b: &Block) -> bool {
+/// Whether two blocks share a place, are centred on one line or begin at one, and have one colour.
+pub fn share_a_style(a: &Block, b: &Block) -> bool {
     let edges = [(a.area.centre().0, b.area.centre().0), (a.area.x, b.area.x), (a.area.right(), b.area.right())];
     let has_other_colour = a.colour().zip(b.colour()).is_some_and(|(a, b)| is_other_colour(a, b));
     share_a_place(a, b) && !has_other_colour && edges.iter().any(|(one, other)| (one - other).abs() <= a.line_height())

@@ -11,7 +11,7 @@ mod support;
 mod titles;
 
 pub use blocks::Block;
-pub use layers::{Captions, LEAST_CAPTIONS};
+pub use layers::{Captions, LEAST_CAPTIONS, share_a_style};
 pub use pictures::PictureKind;
 pub use titles::Role;
 

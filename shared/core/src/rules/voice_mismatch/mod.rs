@@ -58,7 +58,8 @@ fn check(facts: &Facts) -> Vec<Check> {
     let is_repeat = |dispute: &&Dispute| repeats.iter().any(|repeat| repeat.span.gap(dispute.span) <= SECOND);
     checks
         .extend(film.disputes().iter().filter(|own| !is_repeat(own)).map(|own| single_words::judge(facts, voice, own)));
-    lasting(facts.resting_on_written_words(checks).into_iter().chain(repeats.into_iter().map(Check::Suspected)))
+    let checks = facts.unless_on_labels(lasting(facts.resting_on_written_words(checks)));
+    lasting(checks.into_iter().chain(repeats.into_iter().map(Check::Suspected)))
 }
 
 /// `run` is written and not heard. It is a fault if other words are plainly heard in its place.

@@ -85,7 +85,7 @@ fn with_skipped_words(facts: &Facts, mut checks: Vec<Check>) -> Vec<Check> {
     let skipped = facts.film.disputes().iter().filter(|own| own.parting == Parting::Skipped && !is_known(own.span));
     let judged = skipped.map(|dispute| skipped_words::judge(facts, dispute)).collect();
     checks.extend(facts.resting_on_written_words(judged));
-    lasting(checks)
+    facts.unless_on_labels(lasting(checks))
 }
 
 /// The words of plain text that the film's speech has no room for, and where they belong.
