@@ -36,7 +36,7 @@ sound='aac,aac_latm,mp3float,mp2float,opus,vorbis,flac,alac,ac3,eac3,dca,truehd,
   --enable-protocol=file,pipe --enable-demuxer=mov,matroska,avi,mpegts \
   --enable-decoder="$delivery,$masters,$sound,subrip,ass,ssa,webvtt,movtext,text" \
   --enable-parser=h264,hevc,vp8,vp9,av1,mpeg4video,mpegvideo,h263,vp3,mjpeg,dnxhd,aac,aac_latm,mpegaudio,opus,vorbis,flac,ac3,dca,mlp \
-  --enable-encoder=wrapped_avframe,pcm_s16le,subrip --enable-muxer=yuv4mpegpipe,pcm_s16le,srt \
+  --enable-encoder=wrapped_avframe,pcm_s16le,subrip --enable-muxer=yuv4mpegpipe,pcm_s16le,srt,null \
   --enable-filter=settb,setparams,metadata,select,scale,format,setsar,transpose,hflip,vflip,rotate,crop,aresample,aformat >/dev/null
 make --silent --jobs "$(nproc)" ffmpeg ffprobe 2>"$work/warnings" || { cat "$work/warnings" >&2; exit 1; }
 

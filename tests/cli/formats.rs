@@ -63,3 +63,15 @@ fn sound_from_before_the_first_frame_gets_a_remark() {
         scratch.audit("late.mkv --judge none").warnings.concat().contains("the picture begins 2.0 s into the file")
     );
 }
+
+#[test]
+fn sound_that_begins_after_the_picture_keeps_its_time() {
+    let scratch = Scratch::new();
+    for film in ["late.mkv", "late.ts"] {
+        scratch.ffmpeg(&format!("-f lavfi -i testsrc=d=4 -itsoffset 2 -f lavfi -i sine=d=2 {film}"));
+        scratch.audit(&format!("{film} --judge none"));
+        let manifest: Value = serde_json::from_slice(&scratch.read("out/manifest.json")).unwrap();
+        let start = manifest["tracks"]["sound"]["audible"][0]["start"].as_f64().unwrap();
+        assert!((start - 2.0).abs() < 0.1, "{film}: {start}");
+    }
+}

@@ -151,13 +151,13 @@ impl<'a> Facts<'a> {
     /// says it. So an unheard text or two accuse the voice only if they take turns with heard captions of their style.
     pub(super) fn unless_on_labels(&self, checks: Vec<Check>) -> Vec<Check> {
         let captions = || self.film.meant.iter().filter_map(|own| Some((own, &self.film.captions.main[own.caption?])));
-        let heard = || captions().filter(|(own, _)| own.is_heard()).map(|(_, block)| block);
+        let heard: Vec<&Block> = captions().filter(|(own, _)| own.is_heard()).map(|(_, block)| block).collect();
         let takes_its_turn = |block: &Block| {
-            heard().any(|other| share_a_style(block, other))
-                && heard().all(|other| block.span.share_in(other.span) < HALF)
+            heard.iter().any(|other| share_a_style(block, other))
+                && heard.iter().all(|other| block.span.share_in(other.span) < HALF)
         };
         let rests_on_labels = |span: Span| {
-            let unheard = captions().filter(|(own, _)| own.is_unheard() && own.span.gap(span) <= MOMENT);
+            let unheard = captions().filter(|(own, _)| own.span.gap(span) <= MOMENT && own.is_unheard());
             let mut odd: Vec<&Block> = Vec::new();
             for (_, block) in unheard.filter(|(_, block)| !takes_its_turn(block)) {
                 if odd.len() < LEAST_CAPTIONS && odd.iter().all(|other| other.differs_from(block)) {
