@@ -45,15 +45,9 @@ fn silero_and_whisper_give_the_reference_chances_and_words() {
 
     assert_near(recogniser.speech_probabilities(&mut samples.iter().copied()).unwrap(), &reference["silero"], 0.01);
 
-    // Silence that is given with the sound is not thinned, so that window is the reference's own.
-    let mut window = samples.clone();
-    window.resize(30 * frameaudit_core::voice::SAMPLE_RATE, 0.0);
-    let reference = &reference["whisper"];
-    for (sound, tolerance) in [(&window, 0.02), (&samples, 0.5)] {
-        let heard = recogniser.hear(sound, None).unwrap();
-        assert_eq!((heard.language.as_str(), Some(heard.text().as_str())), ("en", reference["heard"].as_str()));
-        let unspoken = Written { language: "en", text: reference["unspoken"].as_str().unwrap() };
-        let tried = recogniser.hear(sound, Some(unspoken)).unwrap();
-        assert_near(tried.words.iter().map(|word| word.probability.ln()), &reference["log_chances"], tolerance);
-    }
+    let (heard, reference) = (recogniser.hear(&samples, None).unwrap(), &reference["whisper"]);
+    assert_eq!((heard.language.as_str(), Some(heard.text().as_str())), ("en", reference["heard"].as_str()));
+    let unspoken = Written { language: "en", text: reference["unspoken"].as_str().unwrap() };
+    let tried = recogniser.hear(&samples, Some(unspoken)).unwrap();
+    assert_near(tried.words.iter().map(|word| word.probability.ln()), &reference["log_chances"], 0.02);
 }

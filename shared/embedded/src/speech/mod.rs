@@ -20,7 +20,7 @@ use silero::Silero;
 use spelling::Spelling;
 use std::collections::BTreeMap;
 use timing::Attention;
-use whisper::{Decoder, Whisper};
+use whisper::{Decoder, Padding, Whisper};
 
 /// Half of the decoder's positions, as in the reference. Fast Chinese has about 200 in 30 s.
 const MOST_TOKENS: usize = 224;
@@ -86,8 +86,13 @@ impl SpeechModels {
     }
 
     /// A decoder that is ready for a transcript's first token, with the language that it is in, and its probability.
-    fn prompted(&self, samples: &[f32], language: Option<&str>) -> Result<(Decoder<'_>, String, f32), String> {
-        let mut decoder = self.whisper.listen(samples)?;
+    fn prompted(
+        &self,
+        samples: &[f32],
+        padding: Padding,
+        language: Option<&str>,
+    ) -> Result<(Decoder<'_>, String, f32), String> {
+        let mut decoder = self.whisper.listen(samples, padding)?;
         let opening = decoder.push(self.settings.decoder_start_token_id)?;
         let (language, token, probability) = self.language(&self.whisper.logits(&opening, None)?, language)?;
         decoder.push(token)?;
@@ -96,7 +101,7 @@ impl SpeechModels {
     }
 
     fn log_probabilities(&self, samples: &[f32], language: &str, texts: &[String]) -> Result<Vec<f32>, String> {
-        let (mut decoder, ..) = self.prompted(samples, Some(language))?;
+        let (mut decoder, ..) = self.prompted(samples, Padding::Whole, Some(language))?;
         let (prompt, end) = (decoder.position(), self.settings.eos_token_id);
         let mut scores = Vec::new();
         for text in texts {
@@ -115,8 +120,9 @@ impl SpeechModels {
 
     fn transcribe(&self, samples: &[f32], written: Option<Written>) -> Result<Passage, String> {
         let settings = &self.settings;
+        let padding = if written.is_some() { Padding::Whole } else { Padding::Thinned };
         let (mut decoder, language, language_probability) =
-            self.prompted(samples, written.map(|text| text.language))?;
+            self.prompted(samples, padding, written.map(|text| text.language))?;
         let forced = written.map(|written| self.spelling.encode(written.text));
         let mut said: Vec<Said> = Vec::new();
         let mut attention: Vec<Attention> = Vec::new();
