@@ -20,6 +20,8 @@ const STEPS: usize = 1500;
 const SAMPLES_A_STEP: usize = 320;
 /// Half a second of the padding is never thinned.
 const SILENCE_KEPT: usize = 25;
+/// Of 1,883 words in 19 films, 96% were heard as with a token for every step.
+const SILENT_STEPS_A_TOKEN: usize = 11;
 const WORDS: &str = "model.decoder.embed_tokens.weight";
 
 /// The silence that fills the rest of a window. Whisper never learnt to do without it.
@@ -27,17 +29,8 @@ const WORDS: &str = "model.decoder.embed_tokens.weight";
 pub(super) enum Padding {
     /// For scoring written words, which can accuse a film. Thinning lowered a word's log chance by up to 1.4.
     Whole,
-    /// A token in its middle stands for each run of steps. Of 1,883 words in 19 films, 96% were heard the same.
+    /// A token in its middle stands for each run of steps.
     Thinned,
-}
-
-impl Padding {
-    fn steps_a_token(self) -> usize {
-        match self {
-            Padding::Whole => 1,
-            Padding::Thinned => 11,
-        }
-    }
 }
 
 pub(super) struct Whisper {
@@ -128,7 +121,10 @@ impl Whisper {
 
     /// The encoder's tokens, and the logarithm of how many each stands for.
     fn embedded(&self, samples: &[f32], padding: Padding) -> Result<(Tokens, Vec<f32>), String> {
-        let whole = (samples.len().div_ceil(SAMPLES_A_STEP) + SILENCE_KEPT).min(STEPS);
+        let whole = match padding {
+            Padding::Whole => STEPS,
+            Padding::Thinned => (samples.len().div_ceil(SAMPLES_A_STEP) + SILENCE_KEPT).min(STEPS),
+        };
         let mut sound = spectrogram::of(samples, 2 * (whole + 1).min(STEPS))?;
         for (name, stride) in [("model.encoder.conv1", 1), ("model.encoder.conv2", 2)] {
             sound = self.parameters.linear(name, &taps(&sound, sound.count, stride))?;
@@ -136,8 +132,8 @@ impl Whisper {
         }
         let mut filled = Tokens::from_fn(self.width, STEPS, |feature, step| sound.at(feature, step.min(whole - 1)));
         self.parameters.add_positions("model.encoder.embed_positions.weight", 0, &mut filled)?;
-        let run = padding.steps_a_token();
-        let runs = (whole..STEPS).step_by(run).map(|first| first..STEPS.min(first + run));
+        let runs =
+            (whole..STEPS).step_by(SILENT_STEPS_A_TOKEN).map(|first| first..STEPS.min(first + SILENT_STEPS_A_TOKEN));
         let runs: Vec<Range<usize>> = (0..whole).map(|step| step..step + 1).chain(runs).collect();
         let middle = |feature: usize, at: usize| filled.at(feature, runs[at].start + runs[at].len() / 2);
         Ok((Tokens::from_fn(self.width, runs.len(), middle), runs.iter().map(|run| (run.len() as f32).ln()).collect()))
