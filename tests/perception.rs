@@ -8,7 +8,7 @@ use frameaudit_core::judging::manifest::PERCEPTION;
 use std::path::{Path, PathBuf};
 
 /// The version of perception, and the fingerprint of its code.
-const RECORDED: (u32, &str) = (1, "5e4ee721d8ca03e8");
+const RECORDED: (u32, &str) = (1, "68c6875f904b1f1e");
 
 const SOURCES: [&str; 4] = ["shared/core/src", "shared/engine/src", "shared/embedded/src", "shared/embedded/silero"];
 

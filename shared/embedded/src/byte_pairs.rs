@@ -3,14 +3,14 @@
 //! The listed merges then need not be read. The general `tokenizers` crate reads all 580,000 of SigLIP2's, which
 //! takes seconds at every start.
 
+use rustc_hash::FxHashMap;
 use serde::Deserialize;
-use std::collections::HashMap;
 use std::path::Path;
 
 #[derive(Deserialize)]
 pub(crate) struct Vocabulary {
     #[serde(rename = "vocab")]
-    pub ids: HashMap<Box<str>, u32>,
+    pub ids: FxHashMap<Box<str>, u32>,
 }
 
 impl Vocabulary {

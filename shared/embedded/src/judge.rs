@@ -28,9 +28,14 @@ impl EmbeddedJudge {
             return Ok(Observation::default());
         }
         let frame = picture::decode(&question.jpeg).map_err(|error| error.to_string())?;
-        let picture = self.siglip.embed_picture(&subject::isolate(frame, &question.text_areas))?;
         let words = if question.sentence.is_empty() { &question.narration } else { &question.sentence };
-        let sentence = self.siglip.embed_sentence(words)?;
+        // Side by side, since each tower takes one core to load.
+        let (picture, sentence) = std::thread::scope(|scope| {
+            let sentence = scope.spawn(|| self.siglip.embed_sentence(words));
+            let picture = self.siglip.embed_picture(&subject::isolate(frame, &question.text_areas));
+            (picture, sentence.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)))
+        });
+        let (picture, sentence) = (picture?, sentence?);
         let affinity = Affinity {
             cosine: cosine(&picture, &sentence),
             concreteness: ANCHORS.concreteness(&sentence),

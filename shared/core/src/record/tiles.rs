@@ -82,16 +82,19 @@ fn weights(cell: usize, length: usize) -> impl Iterator<Item = (usize, usize)> {
 fn tints(frame: &Yuv, channel: usize) -> impl Iterator<Item = u8> {
     const SAMPLES: usize = 5;
     let cells = SIDE / 2;
-    let place = move |cell: usize, sample: usize, length: usize| {
-        ((2 * (cell * SAMPLES + sample) + 1) * length / (2 * cells * SAMPLES)) as i32
+    let places = |length: usize| -> Vec<i32> {
+        (0..cells * SAMPLES).map(|at| ((2 * at + 1) * length / (2 * cells * SAMPLES)) as i32).collect()
     };
-    (0..cells * cells).map(move |at| {
-        let tint = |sample: usize| {
-            let x = place(at % cells, sample % SAMPLES, frame.width);
-            usize::from(frame.colour(x, place(at / cells, sample / SAMPLES, frame.height))[channel])
-        };
-        ((0..SAMPLES * SAMPLES).map(tint).sum::<usize>() / (SAMPLES * SAMPLES)) as u8
-    })
+    let (columns, rows) = (places(frame.width), places(frame.height));
+    let mut sums = vec![0; cells * cells];
+    for (sums, rows) in sums.chunks_mut(cells).zip(rows.chunks(SAMPLES)) {
+        for &y in rows {
+            for (sum, columns) in sums.iter_mut().zip(columns.chunks(SAMPLES)) {
+                *sum += columns.iter().map(|&x| usize::from(frame.colour(x, y)[channel])).sum::<usize>();
+            }
+        }
+    }
+    sums.into_iter().map(|sum| (sum / (SAMPLES * SAMPLES)) as u8)
 }
 
 /// The tiles that an approval keeps: one for each second of each shot, away from transitions.

@@ -19,6 +19,7 @@ use serde::Deserialize;
 use silero::Silero;
 use spelling::Spelling;
 use std::collections::BTreeMap;
+use std::sync::LazyLock;
 use timing::Attention;
 use whisper::{Decoder, Padding, Whisper};
 
@@ -26,6 +27,10 @@ use whisper::{Decoder, Padding, Whisper};
 const MOST_TOKENS: usize = 224;
 /// The encoder gives one token for this much sound.
 const STEP: Time = Time::from_millis(20);
+
+/// In the OCR's pool, a thread that waited for half of a layer would take up a whole passage, and the layer would wait.
+static THREADS: LazyLock<rten::ThreadPool> =
+    LazyLock::new(|| rten::ThreadPool::with_num_threads(rten::thread_pool().run(rayon::current_num_threads)));
 
 /// `generation_config.json`.
 #[derive(Deserialize)]
@@ -196,19 +201,19 @@ impl SpeechModels {
 
 impl SpeechRecogniser for SpeechModels {
     fn speech_probabilities(&self, samples: &mut (dyn Iterator<Item = f32> + Send)) -> Result<Vec<f32>, String> {
-        rten::thread_pool().run(|| self.silero.probabilities(samples))
+        THREADS.run(|| self.silero.probabilities(samples))
     }
 
     fn hear(&self, samples: &[f32], written: Option<Written>) -> Result<Passage, String> {
         let known = written.map(|written| format!("{} {}", written.language, written.text)).unwrap_or_default();
         let key = [b"hear", self.sha256.as_bytes(), known.as_bytes(), bytemuck::cast_slice(samples)];
-        self.memo.remember(&key, || rten::thread_pool().run(|| self.transcribe(samples, written)))
+        self.memo.remember(&key, || THREADS.run(|| self.transcribe(samples, written)))
     }
 
     fn score(&self, samples: &[f32], language: &str, texts: &[String]) -> Result<Vec<f32>, String> {
         let known = format!("{language} {texts:?}");
         let key = [b"score", self.sha256.as_bytes(), known.as_bytes(), bytemuck::cast_slice(samples)];
-        self.memo.remember(&key, || rten::thread_pool().run(|| self.log_probabilities(samples, language, texts)))
+        self.memo.remember(&key, || THREADS.run(|| self.log_probabilities(samples, language, texts)))
     }
 
     fn rest(&self) {

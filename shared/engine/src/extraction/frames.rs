@@ -13,6 +13,7 @@ use frameaudit_core::judging::sampling::{self, Sample, Sampler};
 use frameaudit_core::rules;
 use frameaudit_core::script::Scene;
 use frameaudit_core::time::{Span, Time};
+use rayon::prelude::*;
 
 /// Stray frames that are fetched to be shown. Any others are cited by the frame beside them.
 const MOST_STRAYS_SHOWN: usize = 20;
@@ -31,7 +32,7 @@ impl Framing<'_> {
         &self,
         manifest: &Manifest,
         film: &Alignment,
-        kept: &mut Kept,
+        kept: &Kept,
         images: &UnnamedStore,
         warnings: &mut Vec<String>,
     ) -> Result<Vec<Frame>, MediaError> {
@@ -50,8 +51,7 @@ impl Framing<'_> {
         pictured.extend(samples.into_iter().map(|sample| (sample.frame, Image::Kept(sample.tick))));
         pictured.sort_by_key(|(frame, _)| frame.shown_at);
         sampling::name(&mut pictured.iter_mut().map(|(frame, _)| frame).collect::<Vec<_>>());
-        let mut frames = Vec::new();
-        for (mut frame, image) in pictured {
+        let store = |(mut frame, image): (Frame, Image)| {
             self.tools.check_cancelled()?;
             let jpeg = match image {
                 Image::Kept(tick) => {
@@ -62,9 +62,9 @@ impl Framing<'_> {
                 Image::Jpeg(jpeg) => jpeg,
             };
             images.write(&frame.image, &jpeg).map_err(MediaError::Scratch)?;
-            frames.push(frame);
-        }
-        Ok(frames)
+            Ok(frame)
+        };
+        pictured.into_par_iter().map(store).collect()
     }
 
     /// A stray frame falls between ticks, so the film is decoded again for it.

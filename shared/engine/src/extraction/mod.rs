@@ -4,6 +4,7 @@ mod frames;
 mod listening;
 mod pass;
 mod second_look;
+mod ticking;
 mod tracks;
 mod transcription;
 
@@ -117,7 +118,7 @@ fn extract_blocking(
     let deadline = track_models.time_limit.map(|limit| Instant::now() + limit);
     let plan = pass::Plan { probe: &probe, script: script.as_ref(), ocr, deadline, tools, progress };
     let (pass, heard) = watch_and_listen(&plan, track_models.recogniser.as_deref())?;
-    let pass::Pass { scan, mut kept, frame_rate, complaint, lost, flashes, text, sheets } = pass;
+    let pass::Pass { scan, kept, frame_rate, complaint, lost, flashes, text, sheets } = pass;
     let complaint = complaint.or(heard.complaint.clone());
     warnings.extend(complaint.map(|cause| format!("the film is damaged in places (ffmpeg: {cause})")));
     let sha256 = file_sha256(&probe.path).map_err(MediaError::Unreadable)?;
@@ -138,7 +139,7 @@ fn extract_blocking(
         deadline,
         tools,
     };
-    let mut tracks = sources.tracks(text, &mut kept, &mut warnings)?;
+    let mut tracks = sources.tracks(text, &kept, &mut warnings)?;
     let masks = scan.masks(&Alignment::of(&tracks).caption_places());
     scan.measure_behind(&masks, &mut tracks.picture);
     let (strays, strobes) = flashes.finish();
@@ -164,7 +165,7 @@ fn extract_blocking(
     let film = Alignment::of(&tracks);
     warnings.extend(remark_on_silence(&film).map(str::to_owned));
     let framing = frames::Framing { probe: &probe, scan: &scan, masks: &masks, strays: &strays, tools };
-    manifest.frames = framing.frames(&manifest, &film, &mut kept, &images, &mut warnings)?;
+    manifest.frames = framing.frames(&manifest, &film, &kept, &images, &mut warnings)?;
     for (place, suspected) in rules::questions_for_witness(&manifest, &film) {
         manifest.frames[place].suspected.push(suspected);
     }

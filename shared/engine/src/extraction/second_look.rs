@@ -20,13 +20,13 @@ const CLOSE_SIDE: f32 = 1920.0;
 
 pub(crate) struct SecondLook<'a> {
     pub ocr: &'a dyn Ocr,
-    pub kept: &'a mut Kept,
+    pub kept: &'a Kept,
     pub scan: &'a Scan,
     pub tools: &'a Tools,
 }
 
 impl SecondLook<'_> {
-    pub fn settle(&mut self, tracks: &mut Tracks) -> Result<(), MediaError> {
+    pub fn settle(&self, tracks: &mut Tracks) -> Result<(), MediaError> {
         let mut found = Vec::new();
         let mut vain = 0;
         for search in Alignment::of(tracks).cues_to_search_for() {
@@ -50,7 +50,7 @@ impl SecondLook<'_> {
     }
 
     /// From another frame if one was kept.
-    fn read_again(&mut self, line: &mut Line) -> Result<(), MediaError> {
+    fn read_again(&self, line: &mut Line) -> Result<(), MediaError> {
         self.tools.check_cancelled()?;
         let score = |time: Time| (time != line.read_at, line.span.depth(time));
         if let Some((_, frame)) = self.kept.best_during(line.span, self.scan, score)? {
@@ -61,7 +61,7 @@ impl SecondLook<'_> {
 
     /// The cue in print too small for the first look, or else whatever came and went with it: half a line of letters,
     /// or a row of boxes, is no text to the detector.
-    fn search(&mut self, search: &Search, tracks: &Tracks) -> Result<Vec<Line>, MediaError> {
+    fn search(&self, search: &Search, tracks: &Tracks) -> Result<Vec<Line>, MediaError> {
         self.tools.check_cancelled()?;
         let span = search.span;
         let Some((time, frame)) = self.kept.best_during(span, self.scan, |time| span.depth(time))? else {

@@ -30,7 +30,7 @@ impl Sources<'_> {
     pub fn tracks(
         &self,
         text: Option<TextTrack>,
-        kept: &mut Kept,
+        kept: &Kept,
         warnings: &mut Vec<String>,
     ) -> Result<Tracks, MediaError> {
         let script = self.script.map(|script| self.script_track(script));
@@ -60,6 +60,7 @@ impl Sources<'_> {
             SecondLook { ocr, kept, scan: self.scan, tools: self.tools }.settle(&mut tracks)?;
         }
         tracks.text.iter_mut().for_each(TextTrack::drop_undisputed_steps);
+        release_freed_memory();
         if let Some(transcriber) = transcriber {
             transcriber.listen_again(&mut tracks, self.track_models.second_recogniser.as_ref(), warnings)?;
         }
@@ -101,4 +102,13 @@ impl Sources<'_> {
             ..track
         })
     }
+}
+
+/// glibc keeps what each thread has freed for that thread. After a film is read that is up to 150 MiB, of no use to the
+/// models that come next.
+fn release_freed_memory() {
+    // SAFETY: it touches only memory that is free.
+    #[cfg(all(target_os = "linux", target_env = "gnu"))]
+    #[allow(unsafe_code)]
+    let _ = unsafe { libc::malloc_trim(0) };
 }

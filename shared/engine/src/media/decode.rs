@@ -86,8 +86,8 @@ pub(crate) struct Ending {
 
 impl Decoder {
     pub fn start(probe: &Probe, wanted: Wanted, tools: &Tools) -> Result<Decoder, MediaError> {
-        // One core is for the scan, and each further thread costs ffmpeg some CPU.
-        let threads = std::thread::available_parallelism().map_or(1, usize::from).clamp(2, 9) - 1;
+        // Each thread holds frames of its own.
+        let threads = std::thread::available_parallelism().map_or(1, usize::from).min(8);
         let options = ["-nostdin", "-nostats", "-filter_threads", "1", "-threads", &threads.to_string()];
         let mut command = tools.command("ffmpeg", &options, &probe.path);
         command.args(["-map", &format!("0:{}", probe.video_stream), "-vf", &filters(wanted, probe)]);

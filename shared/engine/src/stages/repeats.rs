@@ -10,11 +10,13 @@ use frameaudit_core::judging::manifest::Frame;
 use frameaudit_core::judging::repeats::{self, Likeness, Pair, PairAnswer, RepeatPass, Signature};
 use frameaudit_core::picture::grey::{Grey, sketch_factor};
 use frameaudit_core::picture::rect::Rect;
-use futures::{StreamExt, stream};
+use futures::{StreamExt, TryStreamExt, stream};
 use serde::{Deserialize, Serialize};
 
 /// Calls in one film's repeat pass. Pairs beyond it are left to the pixels.
 const MOST_REPEAT_QUESTIONS: usize = 12;
+/// Each holds a decoded frame, of about 8 MB.
+const SIGNED_AT_ONCE: usize = 3;
 
 /// What the pass is claimed and charged as.
 const UNIT: &str = "repeats";
@@ -60,11 +62,10 @@ impl Run<'_> {
         if frames.windows(2).all(|pair| pair[0].shot == pair[1].shot) {
             return Ok(pass);
         }
+        let signings: Vec<_> = frames.iter().map(|frame| self.signature(frame)).collect();
+        let signed: Vec<_> = stream::iter(signings).buffered(SIGNED_AT_ONCE).try_collect().await?;
         let mut signatures = Vec::new();
-        for frame in frames {
-            let (captions, own) = (self.manifest.caption_area(frame), frame.clone());
-            let jpeg = self.image(&frame.image).await?;
-            let signed = blocking(move || sign(&jpeg, captions, &own)).await;
+        for (frame, signed) in frames.iter().zip(signed) {
             signatures.push(signed.map_err(|error| pass.unjudged = Some(format!("{}: {error}", frame.id))).ok());
         }
         let (frames, replays) = (frames.clone(), self.manifest.replays.clone());
@@ -74,6 +75,12 @@ impl Run<'_> {
         }
 
         Ok(pass)
+    }
+
+    async fn signature(&self, frame: &Frame) -> Result<Result<Signature, JudgeError>, StageError> {
+        let (captions, own) = (self.manifest.caption_area(frame), frame.clone());
+        let jpeg = self.image(&frame.image).await?;
+        Ok(blocking(move || sign(&jpeg, captions, &own)).await)
     }
 
     async fn ask_about(&self, pass: &mut RepeatPass, claim: Option<&Claim>) -> Result<(), StageError> {
